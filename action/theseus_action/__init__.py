@@ -1,0 +1,1 @@
+"""What only GitHub needs: turns an event into commits, and publishes the report."""

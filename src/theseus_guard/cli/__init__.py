@@ -1,0 +1,84 @@
+"""The `theseus` command. Only the module of the chosen command is imported, so a hook pays for nothing else."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from theseus_guard import __version__
+from theseus_guard.cli.command import CLEAN, COULD_NOT_CHECK, Command, guarded, show
+from theseus_guard.model import TheseusError
+
+# group -> command -> (module, summary)
+GROUPS = {
+    "Gate a change": {
+        "check": ("check", "judge the staged change, a range of commits, or the whole index"),
+        "report": ("report", "findings and every measure of a change"),
+        "accept": ("ledger", "rule that a finding is deliberate"),
+        "restore": ("restore", "put dropped reason comments back beside their code"),
+    },
+    "Set up": {
+        "init": ("init", "propose an area map, bless today's groups, add the hook and the workflow"),
+        "bless": ("ledger", "record today's duplicate groups in the ledger"),
+        "lock": ("ledger", "record the SHA-256 of files that no change may edit"),
+        "self-test": ("selftest", "prove that each gate fires, and stays quiet when it should"),
+        "backtest": ("backtest", "replay history through the gate"),
+    },
+    "Find what is there": {
+        "duplicates": ("duplicates", "list duplicate groups, or ask whether a function exists already"),
+        "knots": ("structure", "links between areas, and areas that import each other"),
+        "shape": ("structure", "complexity of functions and files"),
+        "census": ("census", "decisions that are written in several places"),
+        "cochange": ("cochange", "areas that change together"),
+        "boilerplate": ("boilerplate", "how much of a set of documents is repeated template"),
+        "survey": ("survey", "all standing measures on one HTML page"),
+    },
+    "Judge from outside (these run your code)": {
+        "probe": ("probe", "find tests that pin the text or place of code"),
+        "replay": ("replay", "run old and new code on the same inputs"),
+        "rank": ("rank", "order several attempts at one task"),
+    },
+}
+COMMANDS = {name: entry for group in GROUPS.values() for name, entry in group.items()}
+
+_EXAMPLES = """Examples:
+  theseus init                         set up this repository
+  theseus check                        judge what is staged
+  theseus report --base main           measure this branch
+  theseus duplicates --like - < new.py ask before writing a function
+  theseus COMMAND --help               flags of one command
+
+Exit codes: 0 nothing blocks, 1 something blocks, 2 could not check."""
+
+
+def overview() -> str:
+    sections = [
+        "\n".join([f"{title}:", *(f"  {name:<12} {summary}" for name, (_, summary) in commands.items())])
+        for title, commands in GROUPS.items()
+    ]
+    return "\n\n".join(["usage: theseus COMMAND [--config FILE] [options]", *sections, _EXAMPLES])
+
+
+def _dispatch(arguments: list[str]) -> int:
+    from argparse import ArgumentParser
+
+    # `--config FILE` may come before the command.
+    position = 2 if arguments[:1] == ["--config"] else int("".join(arguments[:1]).startswith("--config="))
+    name = arguments.pop(position) if len(arguments) > position else ""
+    if name in ("", "-h", "--help", "help", "--version"):
+        show(f"theseus {__version__}" if name == "--version" else overview())
+        return CLEAN if name else COULD_NOT_CHECK
+    if name not in COMMANDS:
+        from difflib import get_close_matches
+
+        nearest = get_close_matches(name, COMMANDS, n=1, cutoff=0)[0]
+        raise TheseusError(f"unknown command '{name}'; did you mean '{nearest}'? `theseus --help` lists them")
+    module, summary = COMMANDS[name]
+    command: Command = import_module(f"{__name__}.{module}").COMMANDS[name]
+    parser = ArgumentParser(prog=f"theseus {name}", description=summary[0].upper() + summary[1:] + ".")
+    command.add_arguments(parser)
+    parser.add_argument("--config", metavar="FILE", help="use these settings on both sides of the change")
+    return command.run(parser.parse_args(arguments))
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return guarded(lambda: _dispatch(list(sys.argv[1:] if argv is None else argv)))

@@ -1,0 +1,89 @@
+"""What all commands share: their shape, common flags, and how they print and end."""
+
+import io
+import os
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from theseus_guard.formats.plain import inert
+from theseus_guard.model import TheseusError
+
+CLEAN, BLOCKED, COULD_NOT_CHECK, INTERRUPTED = 0, 1, 2, 130
+
+
+class Command(NamedTuple):
+    add_arguments: Callable[[ArgumentParser], None]
+    run: Callable[[Namespace], int]
+
+
+def add_format(parser: ArgumentParser, extra: Sequence[str] = ()) -> None:
+    parser.add_argument("--format", choices=("text", "json", *extra), default="text", help="default: text")
+
+
+def add_revision(parser: ArgumentParser) -> None:
+    parser.add_argument("revision", nargs="?", metavar="REV", help="the commit to read; default: the index")
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"'{text}' is not a whole number, 1 or more")
+    return int(text)
+
+
+def show(text: str) -> None:
+    """Prints a result. A reader that went away does not change the verdict."""
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def show_json(data: dict[str, object]) -> None:
+    import json
+
+    show(json.dumps({"schema": 1, **data}, indent=2))
+
+
+def use_colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def progress(task: str, done: int, total: int) -> None:
+    """One line on a terminal, which clears itself at the end."""
+    if sys.stderr.isatty():
+        line = f"theseus: {task} {done}/{total}"
+        print(f"\r{line}" if done < total else f"\r{' ' * len(line)}\r", end="", file=sys.stderr, flush=True)
+
+
+def program() -> str:
+    """How to type `theseus` so that it works: a hook's environment is not on the PATH of its user."""
+    import shlex
+    import shutil
+
+    beside_python = shutil.which("theseus", path=os.path.dirname(sys.executable))
+    on_path = shutil.which("theseus")
+    if on_path and not os.environ.get("PRE_COMMIT") and os.path.realpath(on_path) == os.path.realpath(sys.argv[0]):
+        return "theseus"
+    return shlex.join([beside_python] if beside_python else [sys.executable, "-P", "-m", "theseus_guard"])
+
+
+def guarded(work: Callable[[], int]) -> int:
+    """Runs a command so that every way of failing gives one message and its own exit code."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        return work()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except (TheseusError, OSError) as error:
+        problem = str(error)
+    except Exception as error:
+        # Python would exit with 1, which means "blocked".
+        if os.environ.get("THESEUS_DEBUG"):
+            raise
+        problem = f"internal error: {error!r}; set THESEUS_DEBUG=1 to see where"
+    print(f"theseus: {inert(problem)}", file=sys.stderr)
+    return COULD_NOT_CHECK

@@ -1,0 +1,1 @@
+"""One pure module per measure: facts in, numbers out."""

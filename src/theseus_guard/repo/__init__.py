@@ -1,0 +1,1 @@
+"""Git objects, and the facts read from them."""

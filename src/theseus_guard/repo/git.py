@@ -1,0 +1,180 @@
+"""Every call to git. Reads objects and the index, never the working tree."""
+
+import os
+import subprocess
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from theseus_guard.model import TheseusError
+
+MAX_BLOB_BYTES = 5 * 1024 * 1024
+
+# Spelled out, so that nobody's git configuration changes a verdict.
+RAW_DIFF = ("--raw", "-z", "--no-abbrev", "-r", "-M", "-l2000", "--no-ext-diff", "--no-textconv", "--no-relative")
+
+
+class FileChange(NamedTuple):
+    """One regular file in a diff. A side on which it does not exist has an empty path and id."""
+
+    old_path: str
+    old_id: str
+    path: str
+    id: str
+
+
+def decode(raw: bytes) -> str:
+    """Git's bytes as text that encodes back to the same bytes, in any locale."""
+    return raw.decode("utf-8", "surrogateescape")
+
+
+def encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+class Git:
+    def __init__(self, directory: str = ".") -> None:
+        self.root = directory
+        self._reader: subprocess.Popen[bytes] | None = None
+        self._environment = {key: value for key, value in os.environ.items() if key != "GIT_DIFF_OPTS"}
+        done = self._start("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir")
+        if done.returncode:
+            raise TheseusError(f"{os.path.abspath(directory)} is not in a git working tree: {_complaint(done)}")
+        self.root, self.git_dir, self.common_dir = os.fsdecode(done.stdout).rstrip("\n").split("\n")
+
+    def _start(self, *args: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+        try:
+            return subprocess.run(
+                ["git", *args], cwd=self.root, env=self._environment, input=stdin, capture_output=True, check=False
+            )
+        except OSError as error:
+            raise TheseusError(f"cannot run git: {error}") from error
+
+    def run(self, *args: str, stdin: bytes = b"") -> bytes:
+        done = self._start(*args, stdin=stdin)
+        if done.returncode:
+            raise TheseusError(f"git {args[0]} failed: {_complaint(done)}")
+        return done.stdout
+
+    def ask(self, *args: str) -> str | None:
+        """The one-line answer of a command that may fail."""
+        done = self._start(*args)
+        return None if done.returncode else decode(done.stdout).strip()
+
+    def find_commit(self, revision: str) -> str | None:
+        return self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+
+    def commit(self, revision: str) -> str:
+        found = self.find_commit(revision)
+        if found is None:
+            raise TheseusError(f"unknown revision '{revision}'{self._shallow_hint()}")
+        return found
+
+    def merge_base(self, *revisions: str) -> str:
+        found = self.ask("merge-base", "--octopus", *map(self.commit, revisions))
+        if found is None:
+            raise TheseusError(f"{' and '.join(revisions)} have no common ancestor{self._shallow_hint()}")
+        return found
+
+    def is_shallow(self) -> bool:
+        return self.ask("rev-parse", "--is-shallow-repository") == "true"
+
+    def _shallow_hint(self) -> str:
+        return "; this clone is shallow, so try `git fetch --unshallow`" if self.is_shallow() else ""
+
+    @cached_property
+    def empty_tree(self) -> str:
+        return decode(self.run("hash-object", "-t", "tree", "--stdin")).strip()
+
+    def staged_parents(self) -> list[str]:
+        """The parents that the next commit will have."""
+        head = self.find_commit("HEAD")
+        # During `pre-merge-commit` there is no MERGE_HEAD yet, only these variables.
+        incoming = [key.removeprefix("GITHEAD_").lower() for key in os.environ if key.startswith("GITHEAD_")]
+        merge_head = os.path.join(self.git_dir, "MERGE_HEAD")
+        if os.path.exists(merge_head):
+            with open(merge_head, encoding="ascii") as file:
+                incoming += file.read().split()
+        return list(dict.fromkeys([head, *sorted(incoming)])) if head else []
+
+    def files(self, commit: str | None) -> dict[str, str]:
+        """The blob id of each regular file in a commit, or in the index. Symlinks and submodules are left out."""
+        listing = self.run("ls-tree", "-r", "-z", "--full-tree", commit) if commit else self.run("ls-files", "-s", "-z")
+        rows = [row.partition("\t") for row in decode(listing).split("\0") if row.startswith("100")]
+        if commit:
+            return {path: about[12:] for about, _, path in rows}
+        unmerged = next((path for about, _, path in rows if about[-1] != "0"), None)
+        if unmerged is not None:
+            raise TheseusError(f"{unmerged}: unresolved merge conflict; resolve it and `git add` it first")
+        return {path: about[7:-2] for about, _, path in rows}
+
+    def diff(self, base: str, head: str | None) -> list[FileChange]:
+        """The files that differ between a commit and another, or the index."""
+        if head is None:
+            output = self.run("diff-index", *RAW_DIFF, "--cached", "--ita-invisible-in-index", base, "--")
+        else:
+            output = self.run("diff-tree", *RAW_DIFF, base, head, "--")
+        return next(parse_raw_diffs(output))[1]
+
+    def blob(self, blob_id: str) -> bytes:
+        """At most one byte more than `MAX_BLOB_BYTES`, which is enough to tell that a blob is too large."""
+        if self._reader is None:
+            self._reader = subprocess.Popen(
+                ["git", "cat-file", "--batch"],
+                cwd=self.root,
+                env=self._environment,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+            )
+        requests, replies = self._reader.stdin, self._reader.stdout
+        assert requests is not None
+        assert replies is not None
+        requests.write(blob_id.encode() + b"\n")
+        requests.flush()
+        header = replies.readline().split()
+        if len(header) != 3:
+            self.close()
+            raise TheseusError(f"git has no object {blob_id}; a partial clone needs its remote to be reachable")
+        size = int(header[2])
+        content = replies.read(min(size, MAX_BLOB_BYTES + 1))
+        if len(content) < size:
+            self.close()  # quicker than draining a huge blob
+        else:
+            replies.read(1)
+        return content
+
+    def stage(self, paths: Iterable[str]) -> None:
+        """Stages exactly these files, or their removal, even if they are ignored or outside a sparse checkout."""
+        listed = b"".join(encode(path) + b"\0" for path in paths)
+        self.run("update-index", "--add", "--remove", "-z", "--stdin", stdin=listed)
+
+    def close(self) -> None:
+        if self._reader is not None:
+            with self._reader as reader:
+                reader.kill()
+            self._reader = None
+
+
+def _complaint(done: subprocess.CompletedProcess[bytes]) -> str:
+    return decode(done.stderr).strip().partition("\n")[0].removeprefix("fatal: ")
+
+
+def parse_raw_diffs(output: bytes) -> Iterator[tuple[str, list[FileChange]]]:
+    """Splits `--raw -z` output at each commit header. What precedes the first header comes first."""
+    header = ""
+    changes: list[FileChange] = []
+    fields = iter(decode(output).split("\0")[:-1])
+    for field in fields:
+        if not field.lstrip("\n").startswith(":"):
+            yield header, changes
+            header, changes = field.lstrip("\n"), []
+            continue
+        old_mode, mode, old_id, new_id, status = field.lstrip("\n:").split()
+        old_path = next(fields)
+        path = next(fields) if status[0] in "RC" else old_path
+        old = (old_path, old_id) if old_mode.startswith("100") else ("", "")
+        new = (path, new_id) if mode.startswith("100") else ("", "")
+        if old != new:
+            changes.append(FileChange(*old, *new))
+    yield header, changes

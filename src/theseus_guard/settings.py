@@ -1,0 +1,123 @@
+"""`.theseus/config.yaml`: what it may hold, and what applies when it is silent."""
+
+import re
+from typing import Any, NamedTuple
+
+from theseus_guard import patterns, yamlfile
+from theseus_guard.areas import UNMAPPED, Area
+from theseus_guard.patterns import Pattern
+from theseus_guard.rules import LEVELS, RULES
+from theseus_guard.yamlfile import Value
+
+SETTINGS_PATH = ".theseus/config.yaml"
+RANK_CRITERIA = ("green", "passed", "mutation", "lines")
+
+KEYS = {
+    "": ("version", "areas", "exclude", "include_tests", "rules", "duplicates", "reasons", "rank"),
+    "areas": ("name", "paths"),
+    "duplicates": ("min_statements", "min_tokens", "parallel"),
+    "parallel": ("paths", "reason"),
+    "reasons": ("tickets",),
+    "rank": ("test", "mutation", "order", "timeout"),
+}
+
+
+class Settings(NamedTuple):
+    areas: tuple[Area, ...] = ()
+    exclude: tuple[Pattern, ...] = ()
+    include_tests: bool = False
+    rules: tuple[tuple[str, str], ...] = ()
+    min_statements: int = 5
+    min_tokens: int = 40
+    parallel: tuple[tuple[Pattern, ...], ...] = ()
+    tickets: tuple[str, ...] | None = None
+    rank_test: str = ""
+    rank_mutation: str = ""
+    rank_order: tuple[str, ...] = RANK_CRITERIA
+    rank_timeout: int = 600
+
+    def level(self, rule: str) -> str:
+        return dict(self.rules).get(rule, RULES[rule].default)
+
+
+def parse_settings(content: bytes, file: str = SETTINGS_PATH) -> Settings:
+    top = yamlfile.load(content, file).mapping(KEYS[""])
+    absent = Value(None, file, 1, "")
+    duplicates, reasons, rank = (top.get(key, absent).mapping(KEYS[key]) for key in ("duplicates", "reasons", "rank"))
+    if "version" in top:
+        top["version"].count()
+    readers = {
+        "areas": (top.get("areas"), lambda value: tuple(map(_area, value.items()))),
+        "exclude": (top.get("exclude"), _patterns),
+        "include_tests": (top.get("include_tests"), Value.flag),
+        "rules": (top.get("rules"), _levels),
+        "min_statements": (duplicates.get("min_statements"), Value.count),
+        "min_tokens": (duplicates.get("min_tokens"), Value.count),
+        "parallel": (duplicates.get("parallel"), lambda value: tuple(map(_family, value.items()))),
+        "tickets": (reasons.get("tickets"), lambda value: tuple(map(_ticket_pattern, value.items()))),
+        "rank_test": (rank.get("test"), Value.text),
+        "rank_mutation": (rank.get("mutation"), Value.text),
+        "rank_order": (rank.get("order"), lambda value: tuple(item.choice(RANK_CRITERIA) for item in value.items())),
+        "rank_timeout": (rank.get("timeout"), Value.count),
+    }
+    given: dict[str, Any] = {field: read(value) for field, (value, read) in readers.items() if value}
+    return Settings(**given)
+
+
+def settings_from_json(data: list[Any]) -> Settings:
+    """The inverse of `json.dumps(settings)`, which lets a warm run skip importing ruamel.yaml and pathspec."""
+
+    def frozen(value: Any) -> Any:
+        return tuple(map(frozen, value)) if isinstance(value, list) else value
+
+    def revived(rows: Any) -> tuple[Pattern, ...]:
+        return tuple(Pattern(*row) for row in rows)
+
+    plain = Settings(*frozen(data))
+    return plain._replace(
+        areas=tuple(Area(name, revived(paths)) for name, paths in plain.areas),
+        exclude=revived(plain.exclude),
+        parallel=tuple(map(revived, plain.parallel)),
+    )
+
+
+def _area(value: Value) -> Area:
+    fields = value.mapping(KEYS["areas"], required=KEYS["areas"])
+    if fields["name"].text() == UNMAPPED:
+        fields["name"].fail(f"'{UNMAPPED}' names the files that no area claims; choose another name")
+    return Area(fields["name"].text(), _patterns(fields["paths"]))
+
+
+def _family(value: Value) -> tuple[Pattern, ...]:
+    fields = value.mapping(KEYS["parallel"], required=KEYS["parallel"])
+    fields["reason"].text()
+    return _patterns(fields["paths"])
+
+
+def _levels(value: Value) -> tuple[tuple[str, str], ...]:
+    return tuple(sorted((rule, level.choice(LEVELS)) for rule, level in value.mapping(RULES).items()))
+
+
+def _patterns(value: Value) -> tuple[Pattern, ...]:
+    return tuple(map(_pattern, value.items()))
+
+
+def _pattern(value: Value) -> Pattern:
+    text = value.text()
+    if re.search(r"\\(\w|$)", text):
+        value.fail(f"bad pattern '{text}': folders are separated by /, on Windows too")
+    try:
+        # Git would let "./src/" match nothing, which nobody who types it means.
+        return patterns.translate(re.sub(r"^(!?)\./", r"\1/", text))
+    except ValueError as error:
+        value.fail(f"bad pattern '{text}': {error}")
+
+
+def _ticket_pattern(value: Value) -> str:
+    text = value.text()
+    try:
+        if re.compile(text).match(""):
+            value.fail(f"bad ticket pattern '{text}': it matches empty text")
+    except re.error as error:
+        value.fail(f"bad ticket pattern '{text}': {error}")
+    return text
