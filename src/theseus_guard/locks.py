@@ -11,7 +11,7 @@ LOCKS_PATH = ".theseus/locks.yaml"
 def parse_locks(content: bytes) -> dict[str, str]:
     """The digest of each locked path."""
     top = yamlfile.load(content, LOCKS_PATH).mapping(("version", "locks"), required=("version",))
-    top["version"].count()
+    top["version"].number()
     locks = {}
     for item in top["locks"].items() if "locks" in top else ():
         fields = item.mapping(("path", "sha256"), required=("path", "sha256"))

@@ -19,19 +19,23 @@ def digest(*parts: object, size: int = 4) -> str:
     return blake2b(text.encode(errors="surrogatepass"), digest_size=size).hexdigest()
 
 
+class Prints(NamedTuple):
+    """Three ever looser hashes of one body. They are 63 bits wide, so that SQLite can index them."""
+
+    exact: int  # ignores local names
+    renamed: int  # also ignores literal values
+    loose: int  # also ignores bare names and imported modules
+
+
 class Body(NamedTuple):
-    """The fingerprint of a function body. Hashes are 63 bits wide, so that SQLite can index them."""
+    """The fingerprint of a function body."""
 
     tokens: int
     statements: int
     branches: bool
-    exact: int  # ignores local names
-    renamed: int  # also ignores literal values
-    outline: int  # also ignores bare names and imported modules
-    twin: int  # shared by all members of a duplicate group; 0 under the floor
-    twin_by_name: int  # `twin` with recursive calls left as written; 0 without recursion
+    prints: Prints
+    as_written: Prints | None  # for a recursive function: with its own name left in
     shingles: str  # packed; see `languages.fingerprint`
-    bands: tuple[int, ...]
     vocabulary: str  # callees, attributes and short strings, one on each line
 
 
@@ -122,14 +126,39 @@ class Place(NamedTuple):
     name: str = ""
 
 
+class Placed(NamedTuple):
+    """A named function in its file."""
+
+    path: str
+    function: Function
+    body: Body
+
+    @property
+    def place(self) -> Place:
+        return Place(self.path, self.function.line, self.function.name)
+
+    @property
+    def label(self) -> tuple[str, str]:
+        return self.path, self.function.qualified
+
+    def encloses(self, other: "Placed") -> bool:
+        inner, outer = other.function, self.function
+        within = outer.line <= inner.line and inner.end_line <= outer.end_line
+        return within and self.path == other.path and inner.qualified.startswith(f"{outer.qualified}.")
+
+    def __hash__(self) -> int:
+        return hash((self.path, self.function.line))  # hashing the body is slow and adds nothing
+
+
 class Insertion(NamedTuple):
-    """How to put a comment back: at `line`, in place of the `replaces` lines that hold what is left of it."""
+    """How to put a comment back: above `line`, or at its end."""
 
     path: str
     line: int
     text: str
     trailing: bool = False
-    replaces: int = 0
+    replaces: int = 0  # lines that hold what is left of the comment
+    remnant: str = ""  # what is left of a trailing one
 
 
 class GroupMark(NamedTuple):
@@ -151,5 +180,5 @@ class Finding(NamedTuple):
     level: Level = "block"  # a check sets "warn" to cap the configured level
     subject: str = ""  # names the same fault when a wider range gives it another id
     group: GroupMark | None = None
-    fix: Insertion | None = None
+    restorable: bool = False
     reason: str = ""  # why it was accepted

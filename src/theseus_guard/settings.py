@@ -1,6 +1,7 @@
 """`.theseus/config.yaml`: what it may hold, and what applies when it is silent."""
 
 import re
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from theseus_guard import patterns, yamlfile
@@ -45,20 +46,20 @@ def parse_settings(content: bytes, file: str = SETTINGS_PATH) -> Settings:
     absent = Value(None, file, 1, "")
     duplicates, reasons, rank = (top.get(key, absent).mapping(KEYS[key]) for key in ("duplicates", "reasons", "rank"))
     if "version" in top:
-        top["version"].count()
-    readers = {
+        top["version"].number()
+    readers: dict[str, tuple[Value | None, Callable[[Value], object]]] = {
         "areas": (top.get("areas"), lambda value: tuple(map(_area, value.items()))),
         "exclude": (top.get("exclude"), _patterns),
         "include_tests": (top.get("include_tests"), Value.flag),
         "rules": (top.get("rules"), _levels),
-        "min_statements": (duplicates.get("min_statements"), Value.count),
-        "min_tokens": (duplicates.get("min_tokens"), Value.count),
+        "min_statements": (duplicates.get("min_statements"), Value.number),
+        "min_tokens": (duplicates.get("min_tokens"), Value.number),
         "parallel": (duplicates.get("parallel"), lambda value: tuple(map(_family, value.items()))),
         "tickets": (reasons.get("tickets"), lambda value: tuple(map(_ticket_pattern, value.items()))),
         "rank_test": (rank.get("test"), Value.text),
         "rank_mutation": (rank.get("mutation"), Value.text),
         "rank_order": (rank.get("order"), lambda value: tuple(item.choice(RANK_CRITERIA) for item in value.items())),
-        "rank_timeout": (rank.get("timeout"), Value.count),
+        "rank_timeout": (rank.get("timeout"), Value.number),
     }
     given: dict[str, Any] = {field: read(value) for field, (value, read) in readers.items() if value}
     return Settings(**given)

@@ -18,7 +18,9 @@ PREFIXES = (FIXED, MEMBER, KEY, MODULE, MARK, *LITERALS)
 END_OPERATION = MARK + b")"  # keeps precedence, so that all grouping parentheses can go
 END_STATEMENT = MARK + b";"
 END_BLOCK = MARK + b"}"
-PARAMETER = MARK + b"("  # precedes each parameter name of a nested function
+FUNCTION = MARK + b"function"  # stands for the signature of a nested function
+PARAMETER = MARK + b"("  # precedes each of its parameter names
+MARKS = frozenset((END_OPERATION, END_STATEMENT, END_BLOCK, FUNCTION, PARAMETER))
 
 COMMA = FIXED + b","
 DOT = FIXED + b"."

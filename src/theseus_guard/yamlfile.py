@@ -26,9 +26,10 @@ class Value(NamedTuple):
         if self.data is not None and not isinstance(self.data, dict):
             self.fail(f"{self.label} must be a mapping with keys among: {', '.join(keys)}")
         found = {}
-        for key, data in (self.data or {}).items():
+        rows: Any = self.data or {}
+        for key, data in rows.items():
             # A key merged in with `<<` has no position of its own.
-            position = (self.data.lc.data or {}).get(key)
+            position = (rows.lc.data or {}).get(key)
             value = Value(data, self.file, position[0] + 1 if position else self.line, f"'{key}'")
             if key not in keys:
                 value.fail(f"unknown key '{key}'; {_nearest(str(key), keys)}")
@@ -61,7 +62,7 @@ class Value(NamedTuple):
             self.fail(f"{self.label} must be true or false")
         return self.data
 
-    def count(self) -> int:
+    def number(self) -> int:
         if isinstance(self.data, bool) or not isinstance(self.data, int) or self.data < 1:
             self.fail(f"{self.label} must be a whole number, 1 or more")
         return int(self.data)
@@ -75,7 +76,8 @@ def _nearest(key: str, keys: Collection[str]) -> str:
 
 def load(content: bytes, file: str) -> Value:
     """Also refuses a stored format that is newer than this release."""
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
 
     if len(content) > MAX_BYTES:
         raise TheseusError(f"{file}: larger than the limit of {MAX_BYTES // 1024} KiB")

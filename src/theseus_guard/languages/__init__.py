@@ -1,0 +1,61 @@
+"""Source bytes -> facts. Nothing above this package knows a syntax tree or names a language."""
+
+from theseus_guard.languages.base import Language
+from theseus_guard.languages.go import GO
+from theseus_guard.languages.java import JAVA
+from theseus_guard.languages.javascript import JAVASCRIPT, TSX, TYPESCRIPT
+from theseus_guard.languages.python import PYTHON
+from theseus_guard.languages.rust import RUST
+
+LANGUAGES = {language.name: language for language in (PYTHON, JAVASCRIPT, TYPESCRIPT, TSX, GO, RUST, JAVA)}
+
+# Source that we do not parse. The area map still applies to it.
+UNPARSED_SUFFIXES = tuple(
+    f".{suffix}"
+    for suffix in [
+        "c",
+        "h",
+        "cc",
+        "cpp",
+        "cxx",
+        "hpp",
+        "cs",
+        "kt",
+        "kts",
+        "scala",
+        "swift",
+        "m",
+        "mm",
+        "rb",
+        "php",
+        "dart",
+        "ex",
+        "exs",
+        "erl",
+        "hs",
+        "ml",
+        "clj",
+        "lua",
+        "pl",
+        "r",
+        "jl",
+        "zig",
+        "vue",
+        "svelte",
+        "astro",
+        "groovy",
+        "fs",
+        "sh",
+        "bash",
+        "ps1",
+        "sql",
+        "pyx",
+    ]
+)
+
+_BY_SUFFIX = {suffix: language for language in LANGUAGES.values() for suffix in language.suffixes}
+PARSED_SUFFIXES = tuple(_BY_SUFFIX)
+
+
+def language_of(path: str) -> Language | None:
+    return _BY_SUFFIX.get(path[path.rfind(".") :])

@@ -1,0 +1,166 @@
+"""A function's tokens -> the hashes by which its copies are found."""
+
+import re
+import struct
+from binascii import a2b_base64, b2a_base64
+from bisect import bisect
+from collections.abc import Collection, Mapping, Sequence
+from hashlib import blake2b
+from itertools import pairwise, repeat
+from zlib import crc32
+
+from theseus_guard import tokens as t
+from theseus_guard.languages.walker import Unit
+from theseus_guard.model import Body, Prints
+
+NEAR_FLOOR = 5  # statements
+_BANDS, _ROWS = 16, 4  # finds 98.8% of pairs at Jaccard 0.7, and 2.5% of those at 0.2
+_SPACE = 1 << 32
+_PIVOTS = [(band + row * _BANDS) * _SPACE // (_BANDS * _ROWS) for band in range(_BANDS) for row in range(_ROWS)]
+
+_OWN_NAME = b"$own"
+_ANY_NAME, _ANY_LITERAL = b"$", b"$literal"
+_SWAPPED = t.MARK + b"swapped"
+_LONG_LITERAL = 30
+_QUERY = rb"(?is)\b(select\b.*\bfrom|insert\s+into|update\b.*\bset|delete\s+from|(create|alter|drop)\s+(table|index))\b"
+_COMPLAINS = frozenset(
+    b" raise| throw| assert|.debug|.info|.warn|.warning|.error|.exception|.Errorf|.log|print|panic".split(b"|")
+)
+_OPERATORS = frozenset(t.FIXED + operator for operator in b"- / // % ** < > <= >= << >> in + ??".split())
+_BREAKS = frozenset((t.COMMA, t.END_STATEMENT, t.FIXED + b":", t.FIXED + b"{", t.FIXED + b"="))
+
+
+def _hash(family: str, stream: Sequence[bytes]) -> int:
+    return int.from_bytes(blake2b(b"\0".join(stream), digest_size=8, person=family.encode()).digest()) >> 1
+
+
+def fingerprint(unit: Unit, tokens: list[bytes], family: str, selves: Collection[bytes]) -> Body:
+    body = _without_braces(tokens[unit.start : unit.end])
+    local = (unit.bound | set(unit.parameters)) - unit.unbound
+    without_own_name = _without_own_name(body, unit, local, selves)
+    prints, loose = _prints(without_own_name or body, unit, local, family)
+    counted = _counted(loose)
+    return Body(
+        tokens=len(counted),
+        statements=unit.statements or int(bool(counted)),
+        branches=unit.branches,
+        prints=prints,
+        as_written=_prints(body, unit, local, family)[0] if without_own_name else None,
+        shingles=_shingles(counted),
+        vocabulary=_vocabulary(body, local),
+    )
+
+
+def _without_braces(body: list[bytes]) -> list[bytes]:
+    if body[:1] == [t.FIXED + b"{"] and body[-1] == t.FIXED + b"}":
+        return body[1:-1]
+    return body
+
+
+def _without_own_name(body: list[bytes], unit: Unit, local: set[bytes], selves: Collection[bytes]) -> list[bytes]:
+    """The body with its recursive calls made anonymous; empty if it has none."""
+    name = unit.name.encode()
+    own = t.MEMBER + name if unit.method else name
+    if own not in body or own in local:
+        return []
+    anonymous = list(body)
+    for index, token in enumerate(body):
+        # `self.client.get()` inside `get` is another object's method.
+        if token == own and (body[index - 1] != t.DOT or body[index - 2] in selves):
+            anonymous[index] = _OWN_NAME
+    return anonymous if anonymous != body else []
+
+
+def _prints(body: list[bytes], unit: Unit, local: set[bytes], family: str) -> tuple[Prints, list[bytes]]:
+    numbered: dict[bytes, bytes] = {}
+    literals: dict[bytes, bytes] = {}
+    loosened: dict[bytes, bytes] = {}
+    for token in dict.fromkeys(body):
+        prefix = token[:1]
+        if prefix in t.LITERALS:
+            literals[token], loosened[token] = prefix, _ANY_LITERAL
+        elif prefix == t.MODULE or prefix not in t.PREFIXES:
+            loosened[token] = _ANY_NAME
+            if token in local:
+                numbered[token] = b"$%d" % len(numbered)
+    order = _operand_order(body, unit.parameters, numbered)
+    for token in _meaningful_literals(body, literals):
+        del literals[token]
+    loose = list(map(loosened.get, body, body))
+    exact = _hash(family, [*map(numbered.get, body, body), *order])
+    renamed = _hash(family, [*map((numbered | literals).get, body, body), *order])
+    return Prints(exact, renamed, _hash(family, loose)), loose
+
+
+def _operand_order(body: list[bytes], parameters: Sequence[bytes], numbered: Mapping[bytes, bytes]) -> list[bytes]:
+    """Numbering by first use cannot tell `a - b` from `b - a` when that is the first use of both."""
+    used = [name for name in numbered if name in parameters]
+    marks = []
+    for first, second in pairwise(used):
+        if parameters.index(first) > parameters.index(second):
+            between = set(body[body.index(first) : body.index(second)])
+            if between & _OPERATORS and not between & _BREAKS:
+                marks.append(_SWAPPED + numbered[first])
+    return marks
+
+
+def _meaningful_literals(body: list[bytes], literals: Collection[bytes]) -> list[bytes]:
+    """The long strings of a body that is mostly about them, such as a query or a template. Messages do not count."""
+    long = [token for token in literals if len(token) > _LONG_LITERAL or (len(token) > 14 and re.search(_QUERY, token))]
+    long = [token for token in long if not _is_message(body, body.index(token))]
+    if 2 * sum(map(len, long)) >= len(body):
+        return long
+    return [token for token in long if re.search(_QUERY, token[:2000])]
+
+
+def _is_message(body: list[bytes], index: int) -> bool:
+    for token in reversed(body[max(0, index - 40) : index]):
+        if token in _COMPLAINS:
+            return True
+        if token == t.END_STATEMENT:
+            break
+    return False
+
+
+def _counted(stream: list[bytes]) -> list[bytes]:
+    if t.PARAMETER in stream:
+        stream = [token for before, token in pairwise([b"", *stream]) if before != t.PARAMETER]
+    return [token for token in stream if token not in t.MARKS]
+
+
+def _shingles(counted: list[bytes]) -> str:
+    runs = zip(counted, counted[1:], counted[2:], counted[3:], strict=False)
+    hashes = sorted(set(map(crc32, map(b"".join, runs))))
+    return b2a_base64(struct.pack(f"<{len(hashes)}I", *hashes), newline=False).decode()
+
+
+def shingles_of(body: Body) -> tuple[int, ...]:
+    """The sorted hashes of each run of four tokens, with bare names and literals blanked."""
+    packed = a2b_base64(body.shingles)
+    return struct.unpack(f"<{len(packed) // 4}I", packed)
+
+
+def _vocabulary(body: list[bytes], local: Collection[bytes]) -> str:
+    words = set()
+    for token in set(body).difference(local):
+        prefix = token[:1]
+        if prefix in (t.MEMBER, t.KEY, t.MODULE):
+            words.add(token[1:])
+        elif (prefix == t.STRING and 2 < len(token) <= 60 and b"\n" not in token) or prefix not in t.PREFIXES:
+            words.add(token)
+    return b"\n".join(sorted(words)).decode(errors="replace")
+
+
+def copy_keys(body: Body) -> list[int]:
+    """Any two bodies that are the same apart from names and literals share one of these."""
+    return [prints.loose for prints in (body.prints, body.as_written) if prints]
+
+
+def near_keys(body: Body) -> list[int]:
+    """Two bodies a few edits apart very likely share one of these: MinHash, as each pivot's successor on a ring."""
+    ring = shingles_of(body)
+    if body.statements < NEAR_FLOOR or not ring:
+        return []
+    successors = map((*ring, ring[0]).__getitem__, map(bisect, repeat(ring), _PIVOTS))
+    packed = struct.pack(f"<{len(_PIVOTS)}I", *successors)
+    return [band << 32 | crc32(packed[band * 4 * _ROWS : (band + 1) * 4 * _ROWS]) for band in range(_BANDS)]

@@ -1,0 +1,137 @@
+"""Go."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from theseus_guard.languages.base import ALL_CHILDREN, Language, Syntax, Tree, folders_above, joined
+from theseus_guard.languages.walker import Walker, declared_name, text_of, word_of
+from theseus_guard.model import Import
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+
+def _function_name(node: "Node") -> str:
+    if receiver := node.child_by_field_name("receiver"):
+        owner = re.findall(r"\w+", word_of(receiver).partition("[")[0])[-1:]
+        return ".".join([*owner, declared_name(node)])
+    values = node.parent if node.type == "func_literal" else None
+    holder = values.parent if values and values.named_child_count == 1 else None
+    if holder and holder.type in ("short_var_declaration", "var_spec", "assignment_statement"):
+        return word_of(holder.child(0))
+    return declared_name(node)
+
+
+def _literal_value(walker: Walker, node: "Node") -> None:
+    """The keys of a struct literal are fields; those of a map literal are expressions."""
+    literal = node.parent.child_by_field_name("type") if node.parent else None
+    is_map = literal is not None and literal.type == "map_type"
+    for child in node.children:
+        key = child.child_by_field_name("key")
+        is_field = key is not None and not is_map and text_of(key).decode(errors="replace").isidentifier()
+        if is_field:
+            walker.visit_with_key(child, key)
+        else:
+            walker.visit((child,))
+
+
+def _short_binding(walker: Walker, node: "Node") -> None:
+    if any(child.type == ":=" for child in node.children):
+        walker.unit.bound.update(walker.bound_names(node.children_by_field_name("left")))
+    walker.visit(node.children)
+
+
+def _import(walker: Walker, node: "Node") -> None:
+    walker.add_import(node, word_of(node.child_by_field_name("path"))[1:-1])
+    walker.visit(node.children)
+
+
+class _Resolver:
+    """An import names a package, so it links to every file of that package."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+
+    @cached_property
+    def _modules(self) -> dict[str, str]:
+        """The module path declared in each folder."""
+        manifests = [path for path in self._tree.files if posixpath.basename(path) == "go.mod"]
+        declared = ((path, re.search(r'(?m)^\s*module\s+"?([^\s"]+)', self._tree.text(path))) for path in manifests)
+        return {posixpath.dirname(path): match[1] for path, match in declared if match}
+
+    @cached_property
+    def _packages(self) -> dict[str, list[str]]:
+        packages = defaultdict(list)
+        for path in self._tree.files:
+            if path.endswith(".go") and not path.endswith("_test.go"):
+                packages[posixpath.dirname(path)].append(path)
+        return packages
+
+    def resolve(self, importer: str, written: Import) -> Sequence[str] | None:
+        own = next((folder for folder in folders_above(importer) if folder in self._modules), None)
+        owners = [
+            (len(module), folder == own, joined(folder, written.target[len(module) + 1 :]))
+            for folder, module in self._modules.items()
+            if f"{written.target}/".startswith(f"{module}/")
+        ]
+        return self._packages.get(max(owners)[2]) if owners else []
+
+
+_SYNTAX = Syntax(
+    names="identifier type_identifier package_identifier",
+    members="field_identifier",
+    numbers="int_literal float_literal imaginary_literal",
+    booleans="true false",
+    comments="comment",
+    ignored="';' '\n' '\0' empty_statement",
+    annotations="",
+    parentheses="parenthesized_expression",
+    operations="binary_expression unary_expression",
+    statements="expression_statement send_statement inc_statement dec_statement assignment_statement "
+    "short_var_declaration var_declaration const_declaration type_declaration return_statement go_statement "
+    "defer_statement if_statement for_statement expression_switch_statement type_switch_statement select_statement "
+    "break_statement continue_statement goto_statement fallthrough_statement function_declaration method_declaration",
+    blocks="field_declaration const_spec var_spec method_elem import_spec",
+    decisions="if_statement for_statement expression_case type_case communication_case '&&' '||'",
+    branches="if_statement expression_switch_statement type_switch_statement select_statement",
+    imports="import_declaration package_clause",
+    functions="function_declaration method_declaration func_literal",
+    classes={"type_spec": "name"},
+    binders={
+        "short_var_declaration": "left",
+        "type_switch_statement": "alias",
+        **dict.fromkeys(("var_spec", "const_spec"), "name"),
+    },
+    patterns={
+        **dict.fromkeys(("expression_list", "parameter_list"), ALL_CHILDREN),
+        **dict.fromkeys(("parameter_declaration", "variadic_parameter_declaration"), "name"),
+    },
+    readers={
+        **dict.fromkeys(("interpreted_string_literal", "raw_string_literal", "rune_literal"), Walker.quoted),
+        **dict.fromkeys(("range_clause", "receive_statement"), _short_binding),
+        "literal_value": _literal_value,
+        "import_spec": _import,
+    },
+    function_name=_function_name,
+    parameter_fields="receiver parameters result",
+    selves="",
+)
+
+GO = Language(
+    name="go",
+    family="go",
+    suffixes=(".go",),
+    grammar=("tree_sitter_go", "language"),
+    syntax=_SYNTAX,
+    resolver=_Resolver,
+    import_word=lambda path: posixpath.basename(posixpath.dirname(path)) or None,
+    manifests=r"go\.mod",
+    test_paths=r"_test\.go$",
+    generated_paths=r"\.pb(\.gw)?\.go$|(^|/)zz_generated",
+    directives=r"go:\w+|\+build\b|nolint\b|lint:(file-)?ignore|#nosec\b|revive:|export \w+$|line \S+:\d|\+\w+:\w",
+    doc_comments=(),
+)

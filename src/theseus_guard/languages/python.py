@@ -1,0 +1,314 @@
+"""Python."""
+
+import posixpath
+import re
+import sys
+from collections.abc import Sequence
+from functools import cached_property
+from importlib.util import decode_source
+from typing import TYPE_CHECKING
+
+from theseus_guard import tokens as t
+from theseus_guard.languages import python_cst
+from theseus_guard.languages.base import ALL_CHILDREN, Language, Syntax, Tree, joined
+from theseus_guard.languages.walker import Walker, code_children, declared_name, text_of, word_of
+from theseus_guard.model import Import
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
+
+
+def _string(walker: Walker, node: "Node", continued: bool = False) -> None:
+    walker.string(b"", continued)
+    for part in node.children[1:-1]:
+        if part.type == "interpolation":
+            walker.visit(part.children)
+            walker.string(b"")
+        else:
+            walker.string(_content(node, part), joined=True)
+    if walker.tokens[-1] == t.STRING and walker.tokens[-2] == t.FIXED + b"}" and len(node.children) > 2:
+        walker.tokens.pop()
+
+
+def _content(string: "Node", part: "Node") -> bytes:
+    content = text_of(part)
+    # Doubled braces are how an f-string spells the single ones of a plain string beside it.
+    if (b"{{" in content or b"}}" in content) and b"f" in text_of(string.child(0)).lower():
+        return content.replace(b"{{", b"{").replace(b"}}", b"}")
+    return content
+
+
+def _adjacent_strings(walker: Walker, node: "Node") -> None:
+    for position, piece in enumerate(node.children):
+        if piece.type == "string":
+            _string(walker, piece, continued=position > 0)
+        else:
+            walker.visit((piece,))
+
+
+def _format_specifier(walker: Walker, node: "Node") -> None:
+    walker.string(re.sub(rb"\{.*\}", b"", text_of(node)))
+    walker.visit(node.named_children)
+
+
+def _expression_statement(walker: Walker, node: "Node") -> None:
+    children = node.children
+    if len(children) > 1:
+        _tuple(walker, node)
+    elif children[0].type in ("string", "concatenated_string"):
+        walker.docstrings.append(node)
+    else:
+        walker.visit(children)
+
+
+def _tuple(walker: Walker, node: "Node") -> None:
+    """With or without its parentheses."""
+    items = [child for child in node.children if child.type not in ("(", ")")]
+    if len(items) == 1:
+        walker.visit(items)
+        return
+    walker.tokens.append(t.OPEN)
+    walker.visit(items)
+    walker.close(t.CLOSE)
+
+
+def _with_items(walker: Walker, node: "Node") -> None:
+    walker.parentheses(node)
+    if walker.tokens[-1] == t.COMMA:
+        walker.tokens.pop()
+
+
+def _assignment(walker: Walker, node: "Node") -> None:
+    children = node.children
+    if walker.keeps_annotations or children[1].type != ":":
+        walker.visit(children)
+    elif len(children) > 3:
+        walker.visit([children[0], *children[3:]])
+
+
+def _keyword(walker: Walker, node: "Node") -> None:
+    name, *rest = node.children
+    walker.key(name)
+    walker.visit(rest)
+
+
+def _global(walker: Walker, node: "Node") -> None:
+    walker.unit.unbound.update(map(text_of, node.named_children))
+    walker.visit(node.children)
+
+
+def _dotted_name(walker: Walker, node: "Node") -> None:
+    """In a `case`, an undotted name captures, unless it names a class."""
+    after = node.next_sibling
+    if node.child_count == 1 and (after is None or after.type != "("):
+        walker.unit.bound.add(text_of(node))
+    walker.visit(node.children)
+
+
+def _case(walker: Walker, node: "Node") -> None:
+    pattern, *rest = code_children(node)
+    walker.unit.decisions += len(rest) > 1 or not re.fullmatch(rb"(?!None|True|False)[^\W\d]\w*", text_of(pattern))
+    walker.visit(node.children)
+
+
+def _if(walker: Walker, node: "Node") -> None:
+    children = node.children
+    condition = children[1]
+    if condition.end_byte - condition.start_byte > 40 or not text_of(condition).endswith(b"TYPE_CHECKING"):
+        walker.visit(children)
+        return
+    negated = text_of(condition).startswith(b"not ")
+    was_type_only = walker.type_only
+    for child in children:
+        walker.type_only = was_type_only or (child.type == "block") != negated
+        walker.visit((child,))
+    walker.type_only = was_type_only
+
+
+def _import(walker: Walker, node: "Node") -> None:
+    source = "".join(word_of(node.child_by_field_name("module_name")).split())
+    walker.fixed(b"import")
+    if source:
+        walker.tokens += (t.MODULE + source.encode(), t.FIXED + b"from")
+    for child in node.named_children[bool(source) :]:
+        if child.is_extra:
+            walker.visit((child,))
+            continue
+        name = word_of(child.child_by_field_name("name") or child)
+        walker.tokens.append(t.MODULE + name.encode())
+        if alias := text_of(child.child_by_field_name("alias")):
+            walker.tokens += (t.FIXED + b"as", alias)
+            walker.unit.bound.add(alias)
+        walker.add_import(node, source or name, member=name if source else "")
+
+
+def _arguments(walker: Walker, node: "Node") -> None:
+    callee = walker.tokens[-1]
+    start = len(walker.tokens)
+    walker.visit(node.children)
+    if callee in (b".import_module", b"import_module", b"__import__"):
+        walker.add_import(node, _dynamic_target(walker.tokens[start + 1 : -1]), deferred=True)
+
+
+def _dynamic_target(arguments: list[bytes]) -> str:
+    """The module that literal arguments name; empty if they are computed."""
+    arguments = [token for token in arguments if not token.startswith(t.KEY) and token != t.FIXED + b"="]
+    if not arguments or not arguments[0].startswith(t.STRING) or arguments[1:2] not in ([], [t.COMMA]):
+        return ""
+    name = t.spelling(arguments[0])
+    if name.startswith(".") and arguments[2:] and arguments[2].startswith(t.STRING):
+        dots = len(name) - len(name.lstrip("."))
+        return f"{t.spelling(arguments[2]).rsplit('.', dots - 1)[0]}.{name[dots:]}"
+    return name
+
+
+def _encoding(content: bytes) -> str:
+    from tokenize import detect_encoding
+
+    return detect_encoding(iter(content.splitlines(keepends=True)).__next__)[0]
+
+
+def _repair(source: bytes) -> bytes:
+    return re.sub(rb"(?m)^([ \t]*)lazy (import|from)\b", rb"\1\2     ", source)
+
+
+class _Resolver:
+    """Searches the importer's own root first, as a script or an installed package would, then the other roots."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._files = tree.files
+        self._local_roots: dict[str, list[str]] = {}
+
+    @cached_property
+    def _shared_roots(self) -> list[str]:
+        """Folders that could be on `sys.path`: each project, its `src`, and what holds a top-level package."""
+        markers = [path for path in self._files if path.endswith(("__init__.py", *_MANIFESTS))]
+        projects = {"", *(posixpath.dirname(path) for path in markers if posixpath.basename(path) in _MANIFESTS)}
+        holders = {posixpath.dirname(posixpath.dirname(path)) for path in markers if path.endswith("/__init__.py")}
+        roots = {*projects, *(posixpath.join(project, "src") for project in projects)}
+        roots |= {holder for holder in holders if not re.search(r"(^|/)_?(tests?|vendor|fixtures|examples)\b", holder)}
+        outside_packages = [root for root in roots if root in projects or not self._in_package(root)]
+        return sorted(outside_packages, key=lambda root: (root.count("/"), root))
+
+    def _in_package(self, folder: str) -> bool:
+        while folder:
+            if f"{folder}/__init__.py" in self._files and posixpath.basename(folder) != "src":
+                return True
+            folder = posixpath.dirname(folder)
+        return False
+
+    def _roots(self, folder: str) -> list[str]:
+        if folder not in self._local_roots:
+            own = [root for root in reversed(self._shared_roots) if f"{folder}/".startswith(f"{root}/") or not root]
+            script = [] if self._in_package(folder) else [folder]
+            self._local_roots[folder] = list(dict.fromkeys([*script, *own, *self._shared_roots]))
+        return self._local_roots[folder]
+
+    def _module(self, path: str) -> str | None:
+        names = (posixpath.join(path, "__init__.py"), f"{path}.py", f"{path}.pyi")
+        return next((name for name in names if name in self._files), None)
+
+    def _find(self, path: str, member: str) -> str | None:
+        return (member and self._module(posixpath.join(path, member))) or self._module(path)
+
+    def resolve(self, importer: str, written: Import) -> Sequence[str] | None:
+        name = written.target.lstrip(".")
+        dots, parts = len(written.target) - len(name), name.split(".")
+        folder = posixpath.dirname(importer)
+        if not written.target:
+            return None
+        if dots:
+            found = self._find(joined(folder, *[".."] * (dots - 1), *parts), written.member)
+            return [found] if found else None
+        if parts[0] in sys.stdlib_module_names:
+            return []
+        for root in self._roots(folder):
+            found = self._find(posixpath.join(root, *parts), written.member)
+            # `import redis` in a loose redis.py means the library.
+            if found and (found != importer or len(parts) > 1):
+                return [found]
+        is_ours = any(posixpath.join(root, parts[0], "__init__.py") in self._files for root in self._roots(folder))
+        return None if is_ours else []
+
+
+def _import_word(path: str) -> str | None:
+    stem = posixpath.basename(path).partition(".")[0]
+    return None if stem == "__init__" else stem
+
+
+_SYNTAX = Syntax(
+    names="identifier",
+    members="",
+    numbers="integer float",
+    booleans="true false",
+    comments="comment",
+    ignored="line_continuation ';'",
+    annotations="",
+    parentheses="parenthesized_expression parenthesized_list_splat",
+    operations="binary_operator boolean_operator comparison_operator not_operator unary_operator await "
+    "conditional_expression named_expression lambda yield",
+    statements="expression_statement return_statement pass_statement raise_statement assert_statement delete_statement "
+    "break_statement continue_statement global_statement nonlocal_statement import_statement import_from_statement "
+    "future_import_statement print_statement exec_statement type_alias_statement if_statement elif_clause "
+    "for_statement while_statement try_statement with_statement match_statement function_definition class_definition",
+    blocks="block",
+    decisions="if_statement elif_clause conditional_expression for_statement while_statement for_in_clause if_clause "
+    "except_clause boolean_operator default_parameter typed_default_parameter",
+    branches="if_statement conditional_expression try_statement match_statement",
+    imports="import_statement import_from_statement future_import_statement",
+    functions="function_definition lambda",
+    classes={"class_definition": "name"},
+    binders={
+        **dict.fromkeys(("assignment", "augmented_assignment", "for_statement", "for_in_clause"), "left"),
+        **dict.fromkeys(("as_pattern_target", "splat_pattern"), ALL_CHILDREN),
+        **dict.fromkeys(("named_expression", "class_definition"), "name"),
+    },
+    patterns={
+        **dict.fromkeys(("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list"), ALL_CHILDREN),
+        **dict.fromkeys(("parameters", "lambda_parameters", "typed_parameter"), ALL_CHILDREN),
+        **dict.fromkeys(("list_splat_pattern", "dictionary_splat_pattern", "list_splat"), ALL_CHILDREN),
+        **dict.fromkeys(("default_parameter", "typed_default_parameter"), "name"),
+    },
+    readers={
+        "string": _string,
+        "concatenated_string": _adjacent_strings,
+        "format_specifier": _format_specifier,
+        "expression_statement": _expression_statement,
+        **dict.fromkeys(("tuple", "expression_list", "pattern_list", "tuple_pattern"), _tuple),
+        "with_clause": _with_items,
+        "assignment": _assignment,
+        **dict.fromkeys(("keyword_argument", "keyword_pattern"), _keyword),
+        "global_statement": _global,
+        "dotted_name": _dotted_name,
+        "case_clause": _case,
+        "if_statement": _if,
+        **dict.fromkeys(("import_statement", "import_from_statement"), _import),
+        "argument_list": _arguments,
+    },
+    function_name=declared_name,
+    selves="self cls",
+)
+
+PYTHON = Language(
+    name="python",
+    family="python",
+    suffixes=(".py", ".pyw"),
+    grammar=("tree_sitter_python", "language"),
+    syntax=_SYNTAX,
+    resolver=_Resolver,
+    import_word=_import_word,
+    manifests=r"pyproject\.toml|setup\.(py|cfg)",
+    test_paths=r"(^|/)(test_[^/]*|[^/]*_test|tests?|conftest)\.py$",
+    generated_paths=r"_pb2(_grpc)?\.py$|(^|/)alembic/versions/",
+    directives=r"noqa\b|(type|pylint|pyright|mypy|ruff|flake8|fmt|isort|yapf|pragma|ty|pytype|skipcq) ?:|nosec\b"
+    r"|nosemgrep\b|noinspection\b|pyre-\w+|-\*-|(en)?coding[:=]|/usr/bin/|/bin/",
+    line_comment="#",
+    doc_comments=(),
+    decode=decode_source,
+    encoding=_encoding,
+    repair=_repair,
+    validate=python_cst.validate,
+    insert_comments=python_cst.insert_comments,
+)
