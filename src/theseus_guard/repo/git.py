@@ -3,6 +3,7 @@
 import os
 import subprocess
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
 
@@ -53,7 +54,7 @@ class Git:
     def run(self, *args: str, stdin: bytes = b"") -> bytes:
         done = self._start(*args, stdin=stdin)
         if done.returncode:
-            raise TheseusError(f"git {args[0]} failed: {_complaint(done)}")
+            raise TheseusError(f"git failed: {_complaint(done)}")
         return done.stdout
 
     def ask(self, *args: str) -> str | None:
@@ -148,6 +149,25 @@ class Git:
         """Stages exactly these files, or their removal, even if they are ignored or outside a sparse checkout."""
         listed = b"".join(encode(path) + b"\0" for path in paths)
         self.run("update-index", "--add", "--remove", "-z", "--stdin", stdin=listed)
+
+    @contextmanager
+    def including_unstaged(self) -> Iterator[None]:
+        """Reads the index that `git commit -a` would use. Git throws that one away when a hook stops the commit."""
+        import shutil
+        import tempfile
+
+        usual = self._environment
+        index = os.path.join(self.root, usual.get("GIT_INDEX_FILE", os.path.join(self.git_dir, "index")))
+        with tempfile.TemporaryDirectory() as folder:
+            self._environment = usual | {"GIT_INDEX_FILE": os.path.join(folder, "index")}
+            try:
+                if os.path.exists(index):
+                    shutil.copy2(index, self._environment["GIT_INDEX_FILE"])
+                    self.run("add", "--update")
+                self.close()  # so that it sees the new blobs
+                yield
+            finally:
+                self._environment = usual
 
     def close(self) -> None:
         if self._reader is not None:

@@ -1,0 +1,136 @@
+"""The SQLite file under the git directory. It holds data only, and deleting it is always safe."""
+
+import json
+import os
+import sqlite3
+import time
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
+from importlib.util import find_spec
+from typing import NamedTuple, TypeVar
+from zlib import crc32
+
+from theseus_guard.languages import LANGUAGES
+from theseus_guard.model import digest
+
+T = TypeVar("T")
+
+_MAX_BYTES = 1 << 30
+_UNUSED_SECONDS = 30 * 24 * 3600
+_SCHEMA = """
+PRAGMA synchronous = OFF;
+CREATE TABLE IF NOT EXISTS entries (id INTEGER PRIMARY KEY, name TEXT UNIQUE, checksum INTEGER, value TEXT);
+CREATE TABLE IF NOT EXISTS keys (key INTEGER, entry INTEGER, PRIMARY KEY (key, entry)) WITHOUT ROWID;
+"""
+
+
+class Entry(NamedTuple):
+    name: str
+    value: str
+    keys: Collection[int] = ()
+
+
+def extractor_version() -> str:
+    """Changes with the code that makes entries and with each library behind it, without importing any of them."""
+    package = os.path.dirname(os.path.dirname(__file__))
+    checksums = []
+    for folder in (package, os.path.join(package, "languages"), os.path.join(package, "repo")):
+        for name in sorted(os.listdir(folder)):
+            if name.endswith(".py"):
+                with open(os.path.join(folder, name), "rb") as file:
+                    checksums.append(crc32(file.read()))
+    libraries = ("tree_sitter", "libcst", "pathspec", *(language.grammar[0] for language in LANGUAGES.values()))
+    homes = {
+        os.path.dirname(os.path.dirname(spec.origin)) for spec in map(find_spec, libraries) if spec and spec.origin
+    }
+    return digest(
+        *checksums, *sorted(name for home in homes for name in os.listdir(home) if name.startswith(libraries))
+    )
+
+
+class Cache:
+    def __init__(self, folder: str) -> None:
+        self._path = os.path.join(folder, f"facts-{extractor_version()}.sqlite")
+        self._places = [self._path, self._path, ":memory:"]
+        self._connection: sqlite3.Connection | None = None
+        self._names: set[str] | None = None
+
+    @property
+    def _db(self) -> sqlite3.Connection:
+        if self._connection is None:
+            self._tidy()
+            self._connection = sqlite3.connect(self._places[0], timeout=10)
+            self._connection.executescript(_SCHEMA)
+        return self._connection
+
+    def _tidy(self) -> None:
+        with suppress(OSError):
+            os.makedirs(os.path.dirname(self._path), exist_ok=True)
+            for file in os.scandir(os.path.dirname(self._path)):
+                unused = file.path != self._path and file.stat().st_mtime < time.time() - _UNUSED_SECONDS
+                if file.name.startswith("facts-") and (unused or file.stat().st_size > _MAX_BYTES):
+                    os.remove(file.path)
+
+    def surviving(self, work: Callable[[], T]) -> T:
+        """Repeats `work` on a new file if this one is corrupt, and in memory if no file can be written."""
+        while True:
+            try:
+                return work()
+            except sqlite3.Error as error:
+                self.close()
+                if len(self._places) == 1:
+                    raise
+                del self._places[0]
+                if getattr(error, "sqlite_errorname", "") in ("SQLITE_BUSY", "SQLITE_FULL", "SQLITE_READONLY"):
+                    del self._places[:-1]
+                else:
+                    with suppress(OSError):
+                        os.remove(self._path)
+
+    @property
+    def names(self) -> set[str]:
+        if self._names is None:
+            (joined,) = self._db.execute("SELECT group_concat(name, ' ') FROM entries").fetchone()
+            self._names = set((joined or "").split(" "))
+        return self._names
+
+    def get(self, name: str) -> str | None:
+        row = self._db.execute("SELECT checksum, value FROM entries WHERE name = ?", (name,)).fetchone()
+        if row and row[0] != crc32(str(row[1]).encode()):
+            raise sqlite3.DatabaseError("an entry does not match its checksum")
+        return str(row[1]) if row else None
+
+    def put(self, entries: Iterable[Entry]) -> None:
+        """All or nothing, so a run that is killed leaves no entry without its keys."""
+        with self._db as db:
+            for name, value, keys in entries:
+                row = (name, crc32(value.encode()), value)
+                added = db.execute("INSERT OR IGNORE INTO entries (name, checksum, value) VALUES (?, ?, ?)", row)
+                if added.rowcount and keys:
+                    pairs = (added.lastrowid, json.dumps(list(keys)))
+                    db.execute("INSERT INTO keys SELECT value, ? FROM json_each(?)", pairs)
+                if self._names is not None:
+                    self._names.add(name)
+
+    def holding(self, keys: Collection[int]) -> set[str]:
+        """The names of the entries that have any of these keys."""
+        holders = "SELECT entry FROM keys WHERE key IN (SELECT value FROM json_each(?))"
+        rows = self._db.execute(f"SELECT name FROM entries WHERE id IN ({holders})", (json.dumps(list(keys)),))
+        return {name for (name,) in rows}
+
+    def remember(self, name: str, compute: Callable[[], object]) -> object:
+        """The result of `compute` as JSON data, worked out once."""
+
+        def recall() -> object:
+            value = self.get(name)
+            if value is None:
+                value = json.dumps(compute())
+                self.put([Entry(name, value)])
+            return json.loads(value)
+
+        return self.surviving(recall)
+
+    def close(self) -> None:
+        if self._connection is not None:
+            self._connection.close()
+        self._connection = self._names = None

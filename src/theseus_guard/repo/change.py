@@ -1,0 +1,45 @@
+"""Two snapshots and the files that differ between them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+
+from theseus_guard.repo.git import FileChange
+from theseus_guard.repo.snapshot import Snapshot
+from theseus_guard.settings import Settings
+
+
+class Change:
+    """Both snapshots carry the settings that judge the change; `declared` holds what each side says itself."""
+
+    def __init__(
+        self, base: Snapshot, head: Snapshot, files: Sequence[FileChange], declared: tuple[Settings, Settings]
+    ) -> None:
+        self.base, self.head, self.files = base, head, files
+        self.settings = head.settings
+        self.base_settings, self.head_settings = declared
+        self.paths = {path for file in files for path in (file.old_path, file.path) if path}
+        self.renames = {file.old_path: file.path for file in files if file.old_path and file.path}
+
+    @property
+    def is_first(self) -> bool:
+        return self.base.commit is None
+
+    @cached_property
+    def old_sources(self) -> list[str]:
+        return _sources(self.base, [file.old_path for file in self.files])
+
+    @cached_property
+    def new_sources(self) -> list[str]:
+        return _sources(self.head, [file.path for file in self.files])
+
+    def loses_a_comment(self, old_path: str) -> bool:
+        heir = self.renames.get(old_path, "")
+        remaining = self.head.facts(heir).remarks if self.head.is_parsed(heir) else ()
+        return bool(Counter(self.base.facts(old_path).remarks) - Counter(remaining))
+
+
+def _sources(snapshot: Snapshot, paths: Sequence[str]) -> list[str]:
+    candidates = sorted(filter(snapshot.is_parsed, paths))
+    snapshot.prepare(candidates)
+    return list(filter(snapshot.is_source, candidates))

@@ -1,0 +1,38 @@
+"""Which lines of a file a change touched, read by unidiff."""
+
+from typing import NamedTuple
+
+from theseus_guard.repo.git import FileChange, Git, decode
+
+# Diffing two blob ids keeps paths, attributes and personal settings out of it.
+_PATCH = (
+    "--no-color",
+    "--no-ext-diff",
+    "--no-textconv",
+    "--no-relative",
+    "--text",
+    "--src-prefix=a/",
+    "--dst-prefix=b/",
+)
+_LAYOUT = ("-U3", "--inter-hunk-context=0", "--diff-algorithm=myers", "--indent-heuristic")
+
+
+class Hunks(NamedTuple):
+    """Line numbers of the new file."""
+
+    added: frozenset[int]
+    shown: tuple[range, ...]  # each hunk with its context: where a review comment can stand
+
+
+def hunks_of(git: Git, file: FileChange) -> Hunks:
+    from unidiff.patch import PatchSet
+
+    if not file.path or file.id == file.old_id:
+        return Hunks(frozenset(), ())
+    if not file.old_path:
+        whole = range(1, len(git.blob(file.id).removesuffix(b"\n").split(b"\n")) + 1)
+        return Hunks(frozenset(whole), (whole,))
+    patch = git.run("-c", "diff.suppressBlankEmpty=false", "diff", *_PATCH, *_LAYOUT, file.old_id, file.id)
+    hunks = [hunk for patched in PatchSet(decode(patch)) for hunk in patched]
+    added = frozenset(line.target_line_no or 0 for hunk in hunks for line in hunk if line.is_added)
+    return Hunks(added, tuple(range(hunk.target_start, hunk.target_start + hunk.target_length) for hunk in hunks))

@@ -1,0 +1,125 @@
+"""The facts of every blob: extracted once, on every core, and found again by key."""
+
+import gc
+import json
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import lru_cache
+from typing import Any
+
+from theseus_guard.languages import LANGUAGES
+from theseus_guard.languages.facts import read_facts, search_keys
+from theseus_guard.model import Body, Facts, Function, Import, Prints
+from theseus_guard.repo.cache import Cache, Entry
+from theseus_guard.repo.git import Git
+
+Progress = Callable[[str, int, int], None]
+_Batch = list[tuple[str, bytes]]
+
+_BATCH_BYTES = 300_000
+_BATCHES_PER_WORKER = 2  # with less work than this, starting a process costs more than it saves
+
+
+def blob_name(language: str, blob_id: str) -> str:
+    """The same bytes have other facts in another language."""
+    return f"{language}:{blob_id}"
+
+
+def _extract(batch: _Batch) -> list[Entry]:
+    entries = []
+    for name, content in batch:
+        facts = read_facts(LANGUAGES[name.partition(":")[0]], content)
+        entries.append(Entry(name, json.dumps(facts, separators=(",", ":")), search_keys(facts)))
+    return entries
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    gc.disable()  # extraction makes millions of objects and no cycles
+
+
+def _revive_body(row: list[Any]) -> Body:
+    tokens, statements, branches, prints, as_written, *rest = row
+    return Body(tokens, statements, branches, Prints(*prints), as_written and Prints(*as_written), *rest)
+
+
+def _revive(value: str) -> Facts:
+    functions, imports, remarks, *rest = json.loads(value)
+    revived = tuple(Function._make([*row[:-1], row[-1] and _revive_body(row[-1])]) for row in functions)
+    return Facts(revived, tuple(map(Import._make, imports)), tuple(remarks), *rest)
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class FactIndex:
+    def __init__(self, git: Git, cache: Cache, progress: Progress) -> None:
+        self._git, self._cache, self._progress = git, cache, progress
+        self.facts = lru_cache(maxsize=8192)(self._load)
+
+    def _load(self, name: str) -> Facts:
+        def load() -> Facts:
+            self._extract_missing([name])
+            return _revive(self._cache.get(name) or "")
+
+        return self._cache.surviving(load)
+
+    def prepare(self, names: Collection[str]) -> None:
+        self._cache.surviving(lambda: self._extract_missing(names))
+
+    def holding(self, keys: Collection[int], among: Collection[str]) -> set[str]:
+        def search() -> set[str]:
+            self._extract_missing(among)
+            return {name for name in self._cache.holding(keys) if name in among}
+
+        return self._cache.surviving(search)
+
+    def _extract_missing(self, names: Collection[str]) -> None:
+        stored = self._cache.names
+        missing = [name for name in dict.fromkeys(names) if name not in stored]
+        done = 0
+        for entries in _extracted(self._batches(missing)) if missing else ():
+            self._cache.put(entries)
+            if done or len(entries) < len(missing):
+                self._progress("reading files", done + len(entries), len(missing))
+            done += len(entries)
+
+    def _batches(self, names: Iterable[str]) -> Iterator[_Batch]:
+        batch, size = [], 0
+        for name in names:
+            content = self._git.blob(name.partition(":")[2])
+            batch.append((name, content))
+            size += len(content)
+            if size >= _BATCH_BYTES:
+                yield batch
+                batch, size = [], 0
+        if batch:
+            yield batch
+
+
+def _extracted(batches: Iterator[_Batch]) -> Iterator[list[Entry]]:
+    """Keeps only a few batches in flight, so that memory does not grow with the repository."""
+    from itertools import chain, islice
+
+    first = list(islice(batches, usable_cores() * _BATCHES_PER_WORKER))
+    workers = len(first) // _BATCHES_PER_WORKER
+    if workers < 2:
+        yield from map(_extract, chain(first, batches))
+        return
+    from concurrent.futures import Future, ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    pending: deque[Future[list[Entry]]] = deque()
+    pool = ProcessPoolExecutor(min(workers, 61), get_context("spawn"), _start_worker)  # Windows allows 61
+    try:
+        for batch in chain(first, batches):
+            pending.append(pool.submit(_extract, batch))
+            if len(pending) > 3 * workers:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,96 @@
+"""The open repository: gives snapshots and changes, each with the settings that apply to it."""
+
+import os
+from collections.abc import Sequence
+from typing import Any, Self, cast
+
+from theseus_guard.model import TheseusError
+from theseus_guard.repo.cache import Cache
+from theseus_guard.repo.change import Change
+from theseus_guard.repo.git import FileChange, Git
+from theseus_guard.repo.index import Progress
+from theseus_guard.repo.snapshot import Snapshot, Store
+from theseus_guard.settings import SETTINGS_PATH, Settings, parse_settings, settings_from_json
+
+_MISSPELLED_SETTINGS = ".theseus/config.yml"
+
+
+class Workspace:
+    def __init__(self, directory: str = ".", config: str | None = None, progress: Progress | None = None) -> None:
+        self._override = None if config is None else _read_settings_file(config)
+        self.git = Git(directory)
+        self.progress = progress or (lambda task, done, total: None)
+        cache = Cache(os.environ.get("THESEUS_CACHE") or os.path.join(self.git.common_dir, "theseus"))
+        self.store = Store(self.git, cache, self.progress)
+        self._settings: dict[str, Settings] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.git.close()
+        self.store.cache.close()
+
+    def settings_in(self, files: dict[str, str]) -> Settings:
+        blob_id = files.get(SETTINGS_PATH)
+        if self._override is not None:
+            return self._override
+        if blob_id is None:
+            if _MISSPELLED_SETTINGS in files:
+                raise TheseusError(f"{_MISSPELLED_SETTINGS}: the settings are read from {SETTINGS_PATH}; rename it")
+            return Settings()
+        if blob_id not in self._settings:
+            data = self.store.cache.remember(f"settings:{blob_id}", lambda: parse_settings(self.git.blob(blob_id)))
+            self._settings[blob_id] = settings_from_json(cast(list[Any], data))
+        return self._settings[blob_id]
+
+    def snapshot(self, revision: str | None = None) -> Snapshot:
+        """A commit, or the index, under its own settings."""
+        commit = None if revision is None else self.git.commit(revision)
+        files = self.git.files(commit)
+        return Snapshot(self.store, commit, files, self.settings_in(files))
+
+    def changes(self, base: str | None = None, head: str | None = None) -> list[Change]:
+        """Merge-base(base, head)..head; or, without `base`, the index against each parent of the next commit."""
+        if base is None:
+            if head is not None:
+                raise TheseusError("--head needs --base")
+            files = self.git.files(None)
+            changes = [self.change(parent, None, files) for parent in self.git.staged_parents()]
+            return changes or [self.change(None, None, files)]
+        commit = self.git.commit(head or "HEAD")
+        return [self.change(self.git.merge_base(base, head or "HEAD"), commit, self.git.files(commit))]
+
+    def change(
+        self, base: str | None, head: str | None, files: dict[str, str], diff: Sequence[FileChange] | None = None
+    ) -> Change:
+        """`files` are those of the head. A `base` of None is the nothing before a first commit."""
+        if diff is None:
+            diff = self.git.diff(base or self.git.empty_tree, head)
+        base_files = files_before(files, diff)
+        head_settings = self.settings_in(files)
+        try:
+            base_settings = self.settings_in(base_files)
+            has_own = self._override is not None or SETTINGS_PATH in base_files
+        except TheseusError:
+            base_settings, has_own = Settings(), False
+        judging = base_settings if has_own else Settings(areas=head_settings.areas)
+        sides = Snapshot(self.store, base, base_files, judging), Snapshot(self.store, head, files, judging)
+        return Change(*sides, diff, (base_settings, head_settings))
+
+
+def files_before(files: dict[str, str], diff: Sequence[FileChange]) -> dict[str, str]:
+    """Undoing the diff is much quicker than listing a second tree."""
+    before = dict(files)
+    for file in diff:
+        before.pop(file.path, None)
+    before.update((file.old_path, file.old_id) for file in diff if file.old_path)
+    return before
+
+
+def _read_settings_file(path: str) -> Settings:
+    try:
+        with open(path, "rb") as file:
+            return parse_settings(file.read(), path)
+    except OSError as error:
+        raise TheseusError(f"{path}: cannot read the settings: {error.strerror}") from error
