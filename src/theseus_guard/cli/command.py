@@ -5,10 +5,14 @@ import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from theseus_guard.formats.plain import inert
 from theseus_guard.model import TheseusError
+
+if TYPE_CHECKING:
+    from theseus_guard.repo.snapshot import Snapshot
+    from theseus_guard.repo.workspace import Workspace
 
 CLEAN, BLOCKED, COULD_NOT_CHECK, INTERRUPTED = 0, 1, 2, 130
 
@@ -24,6 +28,11 @@ def add_format(parser: ArgumentParser, extra: Sequence[str] = ()) -> None:
 
 def add_revision(parser: ArgumentParser) -> None:
     parser.add_argument("revision", nargs="?", metavar="REV", help="the commit to read; default: the index")
+
+
+def add_range(parser: ArgumentParser) -> None:
+    parser.add_argument("--base", metavar="REV", help="take merge-base(REV, head)..head instead of the staged change")
+    parser.add_argument("--head", metavar="REV", help="with --base; default: HEAD")
 
 
 def positive(text: str) -> int:
@@ -55,6 +64,22 @@ def progress(task: str, done: int, total: int) -> None:
     if sys.stderr.isatty():
         line = f"theseus: {task} {done}/{total}"
         print(f"\r{line}" if done < total else f"\r{' ' * len(line)}\r", end="", file=sys.stderr, flush=True)
+
+
+def open_workspace(args: Namespace) -> "Workspace":
+    from theseus_guard.repo.workspace import Workspace
+
+    return Workspace(config=args.config, progress=progress)
+
+
+def unread_json(snapshot: "Snapshot") -> dict[str, object]:
+    """The source files that a standing measure could not fully read."""
+    return {"unreadable": [{"path": path, "cause": cause} for path, cause in snapshot.problems.items()]}
+
+
+def unread_text(snapshot: "Snapshot") -> str:
+    """The same as lines to append to a result."""
+    return "".join("\n" + inert(f"Not fully read: {path}: {cause}") for path, cause in snapshot.problems.items())
 
 
 def program() -> str:

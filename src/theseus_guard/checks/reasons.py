@@ -1,0 +1,67 @@
+"""`reason-dropped` and `reason-rewritten`: a rewrite loses the comments that said why."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from theseus_guard.checks import finding_id
+from theseus_guard.model import Finding, Place, digest
+from theseus_guard.repo.change import Change
+
+if TYPE_CHECKING:
+    from theseus_guard.measures.fates import Loss
+
+_QUOTE_LENGTH = 160
+
+
+def quote_of(loss: "Loss") -> str:
+    """The comment on one line; of a docstring, only the lines that cite a lost ticket."""
+    comment = loss.reason.comment
+    citing = [line for line in comment.text.split("\n") if any(ticket in line for ticket in loss.tickets)]
+    text = " ".join((" ".join(citing) if comment.kind == "docstring" and citing else comment.text).split())
+    return text if len(text) <= _QUOTE_LENGTH else text[: _QUOTE_LENGTH - 1].rstrip() + "…"
+
+
+def _finding(loss: "Loss") -> Finding | None:
+    if loss.home is None or loss.fate == "with-code":
+        return None
+    reason, scope = loss.reason, loss.home.scope
+    what = (
+        f"{', '.join(sorted(loss.tickets))} is gone from the comment"
+        if loss.tickets and loss.remnants
+        else "this reason is gone"
+    )
+    if loss.survivor:
+        line, message = loss.survivor.spans[0].line, f'{what}, and its code is still here: "{quote_of(loss)}"'
+        advice = "If it no longer holds"
+    else:
+        line, message = (
+            scope.line,
+            f'{what}, and its code in {scope.name or "this file"} was rewritten: "{quote_of(loss)}"',
+        )
+        advice = "If it still holds, say it beside the new code. If not"
+    rule, was = f"reason-{loss.fate}", Place(reason.document.path, reason.comment.line, "before this change")
+    identity = finding_id(rule, reason.document.path, reason.home.scope.name, reason.prose.words)
+    return Finding(
+        identity,
+        rule,
+        loss.home.document.path,
+        line,
+        message,
+        (was,),
+        advice,
+        subject=digest(reason.prose.words),
+        restorable=bool(loss.survivor),
+    )
+
+
+def identified(losses: Iterable["Loss"]) -> Iterator[tuple[Finding, "Loss"]]:
+    """The losses that are findings. The first related place of each finding names its reason in the base."""
+    return ((finding, loss) for loss in losses if (finding := _finding(loss)))
+
+
+def check(change: Change) -> Iterator[Finding]:
+    # Most changes lose none, and then the rest of this check is not even imported.
+    if any(map(change.loses_a_comment, change.old_sources)):
+        from theseus_guard.measures.retention import losses_of
+
+        yield from (finding for finding, _ in identified(losses_of(change)))

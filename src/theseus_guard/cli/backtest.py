@@ -1,0 +1,67 @@
+"""`theseus backtest`."""
+
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+from collections.abc import Sequence
+
+from theseus_guard import gate
+from theseus_guard.backtest import Trial, backtest
+from theseus_guard.cli.command import CLEAN, Command, add_format, open_workspace, positive, show, show_json, use_colour
+from theseus_guard.formats.findings import findings_json, headline
+from theseus_guard.formats.plain import counted, inert, table
+from theseus_guard.measures.share import percent
+from theseus_guard.rules import CHECKS, RULES
+
+_SHOWN_PER_COMMIT = 8
+
+
+def _add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("revision", nargs="?", default="HEAD", metavar="REV", help="the newest commit; default: HEAD")
+    parser.add_argument("--last", type=positive, default=100, metavar="N", help="how many commits; default: 100")
+    parser.add_argument("--only", action="append", choices=CHECKS, default=[], help="run this check; may be repeated")
+    add_format(parser)
+
+
+def _rates(trials: Sequence[Trial]) -> list[dict[str, object]]:
+    """How many commits each rule would have met at each level."""
+    hits: Counter[tuple[str, str]] = Counter(
+        pair for trial in trials for pair in {(finding.rule, finding.level) for finding in trial.findings}
+    )
+    pairs = [(rule, level) for level in ("block", "warn", "accepted") for rule in RULES if hits[rule, level]]
+    return [
+        {"rule": rule, "level": level, "commits": hits[rule, level], "share": percent(hits[rule, level], len(trials))}
+        for rule, level in pairs
+    ]
+
+
+def _trial_text(trial: Trial) -> str:
+    lines = [f"  {headline(finding, use_colour())}" for finding in trial.findings[:_SHOWN_PER_COMMIT]]
+    lines += [f"  and {len(trial.findings) - _SHOWN_PER_COMMIT:,} more"] * (len(trial.findings) > _SHOWN_PER_COMMIT)
+    lines += [inert(f"  could not check: {trial.problem}")] * bool(trial.problem)
+    return "\n".join([inert(f"{trial.commit.id[:10]} {trial.commit.subject}"), *lines, ""])
+
+
+def _run(args: Namespace) -> int:
+    with open_workspace(args) as workspace:
+        trials = backtest(workspace, args.revision, args.last, args.only)
+        cut_short = len(trials) < args.last and workspace.git.is_shallow()
+    blocked, rates = sum(gate.blocks(trial.findings) for trial in trials), _rates(trials)
+    if args.format == "json":
+        commits = [
+            {"commit": trial.commit.id, "subject": trial.commit.subject, "findings": findings_json(trial.findings)}
+            | ({"error": trial.problem} if trial.problem else {})
+            for trial in trials
+        ]
+        show_json({"commits": commits, "blocked": blocked, "rates": rates, "shallow": cut_short})
+        return CLEAN
+    rows = [(rate["rule"], rate["level"], rate["commits"], f"{rate['share']}%") for rate in rates]
+    lines = [_trial_text(trial) for trial in trials if trial.findings or trial.problem]
+    lines += table([("rule", "level", "commits", "share"), *rows], indent="") if rows else []
+    lines.append(
+        f"{blocked:,} of {counted(len(trials), 'commit')} would have been blocked ({percent(blocked, len(trials)) or 0}%)."
+    )
+    show("\n".join(lines + ["This clone is shallow, so older commits are missing."] * cut_short))
+    return CLEAN
+
+
+COMMANDS = {"backtest": Command(_add_arguments, _run)}

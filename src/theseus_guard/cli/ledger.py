@@ -1,0 +1,169 @@
+"""`theseus accept`, `bless` and `lock`: the commands that record a ruling."""
+
+import os
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from theseus_guard import gate
+from theseus_guard.checks.duplicates import blocking_groups
+from theseus_guard.cli.check import findings_for
+from theseus_guard.cli.command import CLEAN, Command, add_format, add_range, open_workspace, show, show_json
+from theseus_guard.cli.worktree import read_file, write_and_stage
+from theseus_guard.formats.plain import counted, inert
+from theseus_guard.ledger import (
+    LEDGER_FOLDER,
+    MARKER_PATH,
+    Acceptance,
+    is_ledger_file,
+    parse_entry,
+    render_entry,
+    render_marker,
+)
+from theseus_guard.locks import LOCKS_PATH, parse_locks, render_locks
+from theseus_guard.measures.allowance import Rebless, rebless
+from theseus_guard.model import Finding, TheseusError
+from theseus_guard.repo.snapshot import Snapshot
+from theseus_guard.repo.workspace import Workspace
+
+
+def _reason(text: str) -> str:
+    if not text.strip():
+        raise ArgumentTypeError("say why, for the reviewer")
+    return text.strip()
+
+
+def _accept_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("ids", nargs="+", metavar="ID", help="as printed with the finding")
+    parser.add_argument("--reason", required=True, type=_reason, metavar="TEXT", help="why it is deliberate")
+    add_range(parser)
+    parser.add_argument("--all", action="store_true", help="the finding came from `check --all`")
+    add_format(parser)
+
+
+def _places_to_look(workspace: Workspace, args: Namespace) -> Iterator[list[Finding]]:
+    yield findings_for(workspace, args)
+    if not args.base and not args.all:
+        with workspace.git.including_unstaged():
+            unstaged = findings_for(workspace, args)
+        yield unstaged
+        yield gate.judge_all(workspace.snapshot())
+
+
+def _chosen(workspace: Workspace, args: Namespace) -> list[Finding]:
+    known: dict[str, Finding] = {}
+    for findings in _places_to_look(workspace, args):
+        known = {finding.id: finding for finding in findings} | known
+        if known.keys() >= set(args.ids):
+            return [known[identity] for identity in dict.fromkeys(args.ids)]
+    unknown = ", ".join(identity for identity in args.ids if identity not in known)
+    raise TheseusError(
+        f"no finding has the id {unknown}; `theseus check` lists the current ones, so give it the same --base"
+    )
+
+
+def _accept(args: Namespace) -> int:
+    with open_workspace(args) as workspace:
+        findings = _chosen(workspace, args)
+        staged = workspace.git.files(None)
+        # An equal entry counts already if this change added it, and is spent if the base has it.
+        spent = workspace.changes(args.base, args.head)[0].base.files
+        files = {}
+        for finding in (finding for finding in findings if finding.level != "accepted"):
+            entry = Acceptance(
+                finding.id, finding.rule, finding.path, finding.message, args.reason, finding.subject, finding.group
+            )
+            while (path := render_entry(entry)[0]) in spent or (args.all and path in staged):
+                entry = entry._replace(repeat=entry.repeat + 1)
+            files[path] = render_entry(entry)[1]
+        write_and_stage(workspace.git, files)
+    if args.format == "json":
+        show_json({"accepted": [finding.id for finding in findings], "files": list(files)})
+        return CLEAN
+    for finding in findings:
+        already = "was already " if finding.level == "accepted" else ""
+        show(inert(f"{finding.id} {already}accepted: {finding.path}: {finding.message}"))
+    if files:
+        show(f"Staged {counted(len(files), 'entry', 'entries')} in {LEDGER_FOLDER}accepted/ to commit with the change.")
+    return CLEAN
+
+
+def _bless_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--reason", type=_reason, metavar="TEXT", help="also record groups beyond an existing ledger")
+    add_format(parser)
+
+
+def bless(workspace: Workspace, snapshot: Snapshot, reason: str | None) -> Rebless:
+    """Reads the ledger from the working tree, since that is what it overwrites."""
+    git = workspace.git
+    on_disk = [file.relative_to(git.root).as_posix() for file in Path(git.root, LEDGER_FOLDER).rglob("*.yaml")]
+    parsed = {path: parse_entry(path, read_file(git, path) or b"") for path in sorted(on_disk)}
+    entries = {path: entry for path, entry in parsed.items() if entry}
+    is_first = MARKER_PATH not in parsed and all(isinstance(entry, Acceptance) for entry in entries.values())
+    result = rebless(blocking_groups(snapshot), entries, snapshot.settings, "" if is_first and not reason else reason)
+    files: dict[str, bytes | None] = dict.fromkeys(
+        [*result.retired, *(path for path in snapshot.files if is_ledger_file(path) and path not in parsed)]
+    )
+    files |= dict(map(render_entry, result.written))
+    write_and_stage(git, files | ({} if MARKER_PATH in parsed else {MARKER_PATH: render_marker()}))
+    git.stage([MARKER_PATH, *result.kept])
+    return result
+
+
+def _bless(args: Namespace) -> int:
+    with open_workspace(args) as workspace:
+        result = bless(workspace, workspace.snapshot(), args.reason)
+    groups = len(result.written) + len(result.kept)
+    if args.format == "json":
+        show_json(
+            {"groups": groups, "written": len(result.written), "retired": len(result.retired), "beyond": result.beyond}
+        )
+        return CLEAN
+    show(
+        f"The ledger holds {counted(groups, 'group')}: {len(result.written)} written, {len(result.retired)} retired. It is staged."
+    )
+    if result.beyond:
+        show(
+            f'Not recorded: {counted(result.beyond, "copy", "copies")} beyond the ledger. To loosen it, add --reason "…".'
+        )
+    return CLEAN
+
+
+def _lock_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="files or folders; they are staged as they are now")
+    add_format(parser)
+
+
+def _staged_under(workspace: Workspace, given: str) -> list[str]:
+    """Stages the files first: a lock committed without its content would be broken from the start."""
+    git = workspace.git
+    path = Path(os.path.relpath(os.path.realpath(given), os.path.realpath(git.root))).as_posix()
+    if path.startswith("../") or not os.path.exists(given):
+        raise TheseusError(f"{given}: no such file in this repository")
+    git.run("--literal-pathspecs", "add", "--", path)
+    inside = [file for file in git.files(None) if path in (".", file) or file.startswith(f"{path}/")]
+    if not inside:
+        raise TheseusError(f"{given}: holds no file that git tracks")
+    return [file for file in inside if not file.startswith(".theseus/") or file == path != LOCKS_PATH]
+
+
+def _lock(args: Namespace) -> int:
+    with open_workspace(args) as workspace:
+        existing = read_file(workspace.git, LOCKS_PATH)
+        locks = {} if existing is None else parse_locks(existing)
+        paths = sorted({path for given in args.paths for path in _staged_under(workspace, given)})
+        snapshot = workspace.snapshot()
+        locks |= {path: snapshot.sha256(path) for path in paths}
+        write_and_stage(workspace.git, {LOCKS_PATH: render_locks(locks)})
+    if args.format == "json":
+        show_json({"locked": [{"path": path, "sha256": locks[path]} for path in paths]})
+    else:
+        show(f"Locked {counted(len(paths), 'file')} in {LOCKS_PATH}, which is staged.")
+    return CLEAN
+
+
+COMMANDS = {
+    "accept": Command(_accept_arguments, _accept),
+    "bless": Command(_bless_arguments, _bless),
+    "lock": Command(_lock_arguments, _lock),
+}

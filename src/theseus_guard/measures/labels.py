@@ -1,0 +1,122 @@
+"""Compares the area maps of two sides file by file, and labels both by the map of the base."""
+
+from collections import Counter
+from functools import cached_property
+from typing import NamedTuple
+
+from theseus_guard.areas import UNMAPPED, AreaMap, InferredMap
+from theseus_guard.repo.change import Change
+
+
+class Relabel(NamedTuple):
+    path: str
+    old: str
+    new: str
+
+
+class MapEdit(NamedTuple):
+    kind: str
+    subject: str  # a path or an area
+    old: str = ""
+    new: str = ""
+
+
+class Labels:
+    """Area names are those of the head: a renamed area is followed, never counted as a new one."""
+
+    def __init__(self, change: Change) -> None:
+        self._change = change
+        self._old_areas, self._new_areas = change.base_settings.areas, change.head_settings.areas
+        self.inferred = not (self._old_areas or self._new_areas)
+        self.map_changed = bool(self._old_areas) and self._old_areas != self._new_areas
+
+    @cached_property
+    def _maps(self) -> tuple[AreaMap, AreaMap]:
+        change = self._change
+        if self.inferred:
+            # One map for both sides, so that a folder which grows past a threshold changes nothing.
+            added = [file.path for file in change.files if file.path not in change.base.files]
+            both = InferredMap([*change.base.candidates, *filter(change.head.is_parsed, added)])
+            return both, both
+        head = change.head.map_of(change.head_settings)
+        return change.head.map_of(change.base_settings) if self._old_areas else head, head
+
+    @cached_property
+    def _pairs(self) -> list[tuple[str, str]]:
+        """Each source file on both sides, by its old and new path."""
+        base, head, renames = self._change.base, self._change.head, self._change.renames
+        paired = ((path, renames.get(path, path)) for path in base.files if base.in_scope(path))
+        return [(old, new) for old, new in paired if new in head.files]
+
+    @cached_property
+    def renamed(self) -> dict[str, str]:
+        """Old name -> new name. An area is renamed when its name is gone and a new one holds most of its files."""
+        if not self.map_changed and all(old == new for old, new in self._change.renames.items()):
+            return {}
+        old_map, new_map = self._maps
+        flows = Counter((old_map.area_of(old), new_map.area_of(new)) for old, new in self._pairs)
+        sources, targets = Counter(old for old, _ in flows), Counter(new for _, new in flows)
+        whole = {old: new for old, new in flows if sources[old] == targets[new] == 1}
+        old_names, new_names = (
+            (set(sources), set(targets)) if self.inferred else (set(old_map.names), set(new_map.names))
+        )
+        renamed: dict[str, str] = {}
+        for (old, new), _ in sorted(flows.items(), key=lambda flow: (-flow[1], flow[0])):
+            is_vacated = old not in new_names or whole.get(old) == new
+            is_free = new not in old_names or whole.get(new, new) not in (new, UNMAPPED)
+            is_taken = old in renamed or new in renamed.values()
+            if old != new and UNMAPPED not in (old, new) and is_vacated and is_free and not is_taken:
+                renamed[old] = new
+        return renamed
+
+    def old_area(self, path: str) -> str:
+        area = self._maps[0].area_of(path)
+        return self.renamed.get(area, area)
+
+    def new_area(self, path: str) -> str:
+        """A path that the base lacks takes the label of the head, unless that map was merged or deleted around it."""
+        if path in self._change.base.files:
+            return self.old_area(path)
+        area, inherited = self._maps[1].area_of(path), self.old_area(path)
+        return inherited if self.map_changed and (inherited, area) in self._relabelled_flows else area
+
+    @cached_property
+    def _relabelled_flows(self) -> set[tuple[str, str]]:
+        return {(self.renamed.get(relabel.old, relabel.old), relabel.new) for relabel in self.relabels}
+
+    @cached_property
+    def relabels(self) -> list[Relabel]:
+        if not self.map_changed:
+            return []
+        old_map, new_map = self._maps
+        staying = sorted(path for path in self._change.base.files if self._change.head.in_scope(path))
+        moved = [path for path in staying if self.old_area(path) != new_map.area_of(path)]
+        return [Relabel(path, old_map.area_of(path), new_map.area_of(path)) for path in moved]
+
+    def edits(self) -> list[MapEdit]:
+        """Everything that the change did to the map, or to a file's place on it."""
+        if self.inferred:
+            return []
+        if not self._old_areas:
+            return [MapEdit("first-map", ", ".join(self._maps[1].names))]
+        change, new_map = self._change, self._maps[1]
+        arrivals = [file.path for file in change.files if not file.old_path and change.head.in_scope(file.path)]
+
+        def crossing(old: str, new: str) -> bool:
+            return self.old_area(old) != new_map.area_of(new)
+
+        edits = [
+            *(MapEdit("area-renamed", old, old, new) for old, new in self.renamed.items()),
+            *(MapEdit("relabel", *relabel) for relabel in self.relabels),
+            *(
+                MapEdit("new-file-claimed", path, "", new_map.area_of(path))
+                for path in arrivals
+                if self.map_changed and crossing(path, path)
+            ),
+            *(
+                MapEdit("file-moved", new, self.old_area(old), new_map.area_of(new))
+                for old, new in change.renames.items()
+                if old != new and change.head.in_scope(new) and crossing(old, new)
+            ),
+        ]
+        return edits or ([MapEdit("patterns-edited", "")] if self.map_changed else [])

@@ -1,0 +1,107 @@
+"""What knowledge a change lost: its reasons, tickets and comment lines."""
+
+import re
+from collections.abc import Iterable, Set
+from typing import NamedTuple
+
+from theseus_guard.languages import PARSED_SUFFIXES
+from theseus_guard.measures.documents import Document, Side
+from theseus_guard.measures.fates import Loss, lost_reasons
+from theseus_guard.measures.prose import tickets_in
+from theseus_guard.repo.change import Change
+from theseus_guard.repo.snapshot import Snapshot
+
+
+class Retention(NamedTuple):
+    tickets: tuple[int, int]  # before and after
+    comment_lines: tuple[int, int]
+    dropped_tickets: dict[str, list[str]]  # each with the files that cited it
+    still_cited: dict[str, list[str]]  # the unchanged files whose comments cite a dropped ticket
+    losses: list[Loss]
+
+
+def read_side(snapshot: Snapshot, paths: Iterable[str]) -> Side:
+    tickets = snapshot.settings.tickets
+    return Side(
+        [
+            Document(path, snapshot.language(path), snapshot.outline(path), not snapshot.problem(path), tickets)
+            for path in paths
+        ]
+    )
+
+
+def _still_read(change: Change, path: str) -> bool:
+    """A file that left the scope, by a move or a generated-code header, has lost nothing that we can see."""
+    heir = change.renames.get(path)
+    return heir is None or change.head.is_source(heir)
+
+
+def losses_of(change: Change) -> list[Loss]:
+    base, head = change.base, change.head
+    old_paths = [path for path in change.old_sources if _still_read(change, path)]
+    thinned = [path for path in old_paths if change.loses_a_comment(path)]
+    if not thinned:
+        return []
+    # Most edited comments are settled within their own files, which spares reading the others closely.
+    heirs = [change.renames[path] for path in thinned if path in change.renames]
+    before, after = read_side(base, thinned), read_side(head, heirs)
+    if all(
+        len(after.saying.get(words, ())) >= len(remarks) or not any(remark.prose.is_reason for remark in remarks)
+        for words, remarks in before.saying.items()
+    ):
+        return []
+    if len(thinned) < len(old_paths) or len(heirs) < len(change.new_sources):
+        before, after = read_side(base, old_paths), read_side(head, change.new_sources)
+    return lost_reasons(before, after, change.renames)
+
+
+def cited_tickets(snapshot: Snapshot, path: str) -> frozenset[str]:
+    return tickets_in(
+        "\n\n".join(comment.text for comment in snapshot.outline(path).comments), snapshot.settings.tickets
+    )
+
+
+def ticket_order(ticket: str) -> list[str | int]:
+    return [int(part) if part.isdecimal() else part for part in re.split(r"(\d+)", ticket)]
+
+
+def measure_retention(change: Change, losses: list[Loss]) -> Retention:
+    """A file that is broken on either side counts on neither."""
+    broken = {path for path in change.old_sources if change.base.problem(path)}
+    broken |= {path for path in change.new_sources if change.head.problem(path)}
+    broken |= {path for pair in change.renames.items() if broken.intersection(pair) for path in pair}
+    old_paths = [path for path in change.old_sources if path not in broken and _still_read(change, path)]
+    new_paths = [path for path in change.new_sources if path not in broken]
+    sides = [(change.base, old_paths), (change.head, new_paths)]
+    cited: list[dict[str, list[str]]] = [{}, {}]
+    lines = [0, 0]
+    for number, (snapshot, paths) in enumerate(sides):
+        for path in paths:
+            lines[number] += sum(
+                comment.end_line - comment.line + 1
+                for comment in snapshot.outline(path).comments
+                if comment.kind != "docstring"
+            )
+            for ticket in cited_tickets(snapshot, path):
+                cited[number].setdefault(ticket, []).append(path)
+    dropped = {ticket: cited[0][ticket] for ticket in sorted(cited[0].keys() - cited[1].keys(), key=ticket_order)}
+    return Retention(
+        (len(cited[0]), len(cited[1])), (lines[0], lines[1]), dropped, _still_cited(change, dropped.keys()), losses
+    )
+
+
+def _still_cited(change: Change, tickets: Set[str]) -> dict[str, list[str]]:
+    """Tests count here: they are often the last place that says what a ticket was about."""
+    head, sources = change.head, set(change.new_sources)
+    endings = {re.split(r"\W", ticket)[-1] for ticket in tickets}
+    cited: dict[str, list[str]] = {}
+    for path in sorted(head.files) if tickets else ():
+        if path in sources or not path.endswith(PARSED_SUFFIXES) or head.scope.kind(path) == "excluded":
+            continue
+        # Plain text rules most files out, before any is parsed.
+        text = head.text(path)
+        is_possible = len(endings) > 50 or any(ending in text for ending in endings)
+        if is_possible and tickets & tickets_in(text, head.settings.tickets):
+            for ticket in tickets & cited_tickets(head, path):
+                cited.setdefault(ticket, []).append(path)
+    return {ticket: cited[ticket] for ticket in tickets if ticket in cited}
