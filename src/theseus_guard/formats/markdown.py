@@ -1,0 +1,72 @@
+"""Markdown in which repository text stays text: no mention, link, HTML or table cell gets out."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from theseus_guard.formats.plain import inert
+
+_LONGEST_TEXT = 240
+_ENTITIES = dict(
+    zip(
+        "&<>@|`[]*_\\~$!:#",
+        [
+            "amp",
+            "lt",
+            "gt",
+            "commat",
+            "vert",
+            "grave",
+            "lsqb",
+            "rsqb",
+            "ast",
+            "lowbar",
+            "bsol",
+            "#126",
+            "dollar",
+            "excl",
+            "colon",
+            "num",
+        ],
+        strict=True,
+    )
+)
+# Plain words and figures, with the punctuation of a sentence. Seven hexadecimal digits would link to a commit.
+_HARMLESS = re.compile(r"(?!\(?[0-9a-f]{7})\(?(?:[^\W_]+(?:[-'][^\W\d_]+)*|[\d,.]+%?|→|↔)\)?[,;:.?]?")
+
+
+def code(text: str) -> str:
+    text = inert(text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…")
+    if text.strip() and not re.search(r"[<@|`]|\\$", text):
+        return f"`{text}`"
+    return (
+        "<code>" + "".join(f"&{_ENTITIES[letter]};" if letter in _ENTITIES else letter for letter in text) + "</code>"
+    )
+
+
+def sentence(text: str) -> str:
+    """One of our messages: what is quoted in it, and any word that is not plain, is set as code."""
+    plain, quote, quoted = text.partition(': "')
+    words = [
+        word if _HARMLESS.fullmatch(word) else _as_code(word) for word in plain[: 4 * _LONGEST_TEXT].split(" ") if word
+    ]
+    return " ".join(words) + (f": {code(quoted.removesuffix(chr(34)))}" if quote else "")
+
+
+def _as_code(word: str) -> str:
+    core = word.lstrip("(").rstrip("),;:")
+    start = word.index(core)
+    return word[:start] + code(core) + word[start + len(core) :] if core else code(word)
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
+    """The cells must be safe already. All columns but the first align right."""
+    lines = [header, ["---", *["---:"] * (len(header) - 1)], *rows]
+    return ["| " + " | ".join(map(str, cells)) + " |" for cells in lines]
+
+
+def folded(summary: str, lines: Sequence[str]) -> list[str]:
+    return [f"<details><summary>{summary}</summary>", "", *lines, "", "</details>"] if lines else []
+
+
+def mermaid_label(text: str) -> str:
+    return '"' + (re.sub(r"[^\w ./-]", " ", text[:40]).strip() or "area") + '"'

@@ -1,0 +1,139 @@
+"""A report as terminal text and as JSON."""
+
+from theseus_guard.checks.reasons import quote_of
+from theseus_guard.formats import wording
+from theseus_guard.formats.findings import CommandFor, findings_json, findings_text, place_json
+from theseus_guard.formats.plain import inert, table
+from theseus_guard.formats.structure import knot_json, knot_lines, shape_json, unresolved_json, unresolved_lines
+from theseus_guard.measures.retention import Retention
+from theseus_guard.measures.share import percent
+from theseus_guard.measures.verbatim import METHOD, Row, Verbatim
+from theseus_guard.report import Report
+
+_SHOWN_ROWS = 30
+_MARKS = {True: "[x]", False: "[ ]", None: "[?] unchecked:"}
+
+
+def _row_json(row: Row, key: str = "name") -> dict[str, object]:
+    counts = {"new_lines": row.new_lines, "matched": row.matched, "share": row.share}
+    return ({key: row.name} if key else {}) | counts | {"added": row.added, "moved": row.moved}
+
+
+def _verbatim_json(verbatim: Verbatim) -> dict[str, object]:
+    return {
+        **_row_json(verbatim.total, key=""),
+        "old_lines": verbatim.old_lines,
+        "old_share": verbatim.surviving_share,
+        "loose": {
+            "matched": verbatim.loosely_matched,
+            "share": percent(verbatim.loosely_matched, verbatim.total.new_lines),
+        },
+        "longest_run": {
+            "lines": verbatim.longest_run,
+            **(place_json(verbatim.run_start) if verbatim.run_start else {}),
+        },
+        "restyled": verbatim.restyled,
+        "copied": verbatim.copied,
+        "character": verbatim.character,
+        "regions": [_row_json(row) for row in verbatim.regions],
+        "files": [_row_json(row, "path") for row in verbatim.files],
+        "method": METHOD,
+    }
+
+
+def _retention_json(retention: Retention) -> dict[str, object]:
+    reasons = [
+        {
+            "path": loss.reason.document.path,
+            "line": loss.reason.comment.line,
+            "text": loss.reason.comment.text,
+            "fate": loss.fate,
+        }
+        for loss in retention.losses
+    ]
+    return {
+        "tickets": dict(zip(("before", "after"), retention.tickets, strict=True)),
+        "comment_lines": dict(zip(("before", "after"), retention.comment_lines, strict=True)),
+        "tickets_dropped": list(retention.dropped_tickets),
+        "dropped_from": retention.dropped_tickets,
+        "still_cited": retention.still_cited,
+        "reasons": reasons,
+    }
+
+
+def report_json(report: Report) -> dict[str, object]:
+    return {
+        "base": report.base,
+        "head": report.head,
+        "findings": findings_json(report.findings),
+        "verbatim": _verbatim_json(report.verbatim),
+        "knots": {
+            "tied": [knot_json(knot) for knot, _ in report.knots.tied],
+            "untied": list(map(knot_json, report.knots.untied)),
+            "unresolved": unresolved_json(report.knots.unresolved),
+            "inferred": report.areas_inferred,
+        },
+        "retention": _retention_json(report.retention),
+        "map_edits": [edit._asdict() for edit in report.map_edits],
+        "shape": {"before": shape_json(report.shape[0]), "after": shape_json(report.shape[1])},
+        "not_read": report.not_read,
+        "move": {"name": report.move, "checklist": [item._asdict() for item in report.checklist]}
+        if report.move
+        else None,
+    }
+
+
+def _capped(title: str, lines: list[str]) -> list[str]:
+    more = [f"  and {len(lines) - _SHOWN_ROWS:,} more; --format json lists them all"] * (len(lines) > _SHOWN_ROWS)
+    return [title, *(f"  {inert(line)}" for line in lines[:_SHOWN_ROWS]), *more] if lines else []
+
+
+def _share_lines(first_column: str, rows: list[Row]) -> list[str]:
+    cells = [
+        (row.name, f"{row.share}%", f"{row.matched:,}/{row.new_lines:,}", row.added, row.moved)
+        for row in rows
+        if row.new_lines
+    ]
+    header, *lines = table([(first_column, "verbatim", "lines", "added", "moved"), *cells], indent="")
+    return _capped(f"  {header}", lines)
+
+
+def _retention_lines(retention: Retention) -> list[str]:
+    tickets = [
+        f"{ticket}: "
+        + (
+            f"still cited in {', '.join(retention.still_cited[ticket][:3])}"
+            if ticket in retention.still_cited
+            else "cited in no other comment"
+        )
+        for ticket in retention.dropped_tickets
+    ]
+    reasons = [
+        f"{loss.reason.document.path}:{loss.reason.comment.line} {loss.fate}: {quote_of(loss)}"
+        for loss in retention.losses
+    ]
+    return [
+        wording.retention_counts(retention),
+        *_capped("Tickets dropped:", tickets),
+        *_capped("Reasons lost:", reasons),
+    ]
+
+
+def report_text(report: Report, command: CommandFor, colour: bool) -> str:
+    verbatim, knots = report.verbatim, report.knots
+    sections = [
+        [wording.summary(report)],
+        _capped(f"Declared move: {report.move}", [f"{_MARKS[item.done]} {item.text}" for item in report.checklist]),
+        _share_lines("region", verbatim.regions),
+        _share_lines("file", verbatim.files),
+        _capped(f"Method: {METHOD}", wording.verbatim_details(verbatim)),
+        table([("shape of the changed files", "before", "after"), *wording.shape_rows(*report.shape)]),
+        *([inert(f"Knot tied: {' ↔ '.join(knot.areas)}"), *knot_lines(knot)] for knot, _ in knots.tied),
+        [inert(f"Knot untied: {' ↔ '.join(knot.areas)}") for knot in knots.untied],
+        unresolved_lines(knots.unresolved),
+        _retention_lines(report.retention),
+        _capped("Area map:", [wording.map_edit(edit) for edit in report.map_edits]),
+        [wording.not_read(report)] * bool(report.not_read),
+        [findings_text(report.findings, command, colour)],
+    ]
+    return "\n\n".join("\n".join(section) for section in sections if section)
