@@ -1,0 +1,29 @@
+"""`theseus rank`."""
+
+from argparse import ArgumentParser, Namespace
+from functools import partial
+
+from theseus_guard.cli.command import CLEAN, Command, add_format, progress, show, show_json
+from theseus_guard.formats import rank as formats
+from theseus_guard.judge.rank import rank
+from theseus_guard.repo.workspace import Workspace
+
+
+def _add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("branches", nargs="+", metavar="BRANCH", help="an attempt; any revision will do")
+    parser.add_argument("--base", metavar="REV", help="where the attempts started, if they share later commits too")
+    parser.add_argument("--halfway", action="store_true", help="drop attempts that pass under half the leader's tests")
+    add_format(parser, ["markdown"])
+
+
+def _run(args: Namespace) -> int:
+    with Workspace(config=args.config) as workspace:
+        ranking = rank(workspace, args.branches, args.base, args.halfway, partial(progress, "attempt"))
+    if args.format == "json":
+        show_json(formats.as_json(ranking))
+    else:
+        show(formats.as_markdown(ranking) if args.format == "markdown" else formats.as_text(ranking))
+    return CLEAN
+
+
+COMMANDS = {"rank": Command(_add_arguments, _run)}

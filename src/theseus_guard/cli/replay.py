@@ -1,0 +1,73 @@
+"""`theseus replay`."""
+
+import os
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from functools import partial
+
+from theseus_guard.cli.command import BLOCKED, CLEAN, Command, add_format, positive, progress, show, show_json
+from theseus_guard.formats import replay as formats
+from theseus_guard.judge.replay import replay
+from theseus_guard.judge.replay_runner import Request
+from theseus_guard.judge.scratch import DEFAULT_SECONDS
+from theseus_guard.model import TheseusError
+from theseus_guard.repo.git import Git
+
+
+def _variable(text: str) -> tuple[str, str]:
+    name, given, value = text.partition("=")
+    if not name or not (given or name in os.environ):
+        raise ArgumentTypeError(f"'{name}' is not set; give NAME=VALUE")
+    return name, value if given else os.environ[name]
+
+
+def _add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    repeated = partial(add, action="append", default=[])
+    number = partial(add, type=positive, metavar="N")
+    add("scenarios", metavar="SCENARIOS.py", help="defines generate(rng) and run(input)")
+    add("--base", required=True, metavar="REV", help="the old code")
+    add("--head", default="HEAD", metavar="REV", help="the new code; default: HEAD")
+    number("--inputs", default=3000, help="generated for each seed; default: %(default)s")
+    number("--seeds", default=2, help="how many seeds; default: %(default)s")
+    add("--seed", type=int, default=1, metavar="N", help="the first seed; default: %(default)s")
+    add("--self-check", action="store_true", help="first prove the scenarios: old against old, mutants, coverage")
+    repeated("--cover", metavar="FILE", help="a file whose lines --self-check counts; default: the changed ones")
+    add("--capture", default="", metavar="CMD", help="a test command whose calls to --function become inputs")
+    repeated("--function", metavar="NAME", help="what to capture, as package.module.function")
+    add("--python", default=sys.executable, metavar="PATH", help="the interpreter that has your dependencies")
+    repeated("--env", type=_variable, metavar="NAME[=VALUE]", help="let this variable into the scrubbed environment")
+    number("--timeout", default=DEFAULT_SECONDS, metavar="SECONDS", help="a process; default: %(default)s")
+    number("--input-timeout", default=10, metavar="SECONDS", help="an input; default: %(default)s")
+    add_format(parser)
+
+
+def _run(args: Namespace) -> int:
+    if args.function and not args.capture:
+        raise TheseusError("--function needs --capture CMD, the tests that call it")
+    if args.cover and not args.self_check:
+        raise TheseusError("--cover has a meaning only with --self-check")
+    request = Request(
+        scenarios=args.scenarios,
+        base=args.base,
+        head=args.head,
+        seeds=range(args.seed, args.seed + args.seeds),
+        per_seed=args.inputs,
+        self_check=args.self_check,
+        cover=args.cover,
+        capture=args.capture,
+        functions=args.function,
+        python=args.python,
+        variables=dict(args.env),
+        seconds=args.timeout,
+        input_seconds=args.input_timeout,
+    )
+    result = replay(Git(), request, partial(progress, "step"))
+    if args.format == "json":
+        show_json(formats.as_json(result))
+    else:
+        show(formats.as_text(result))
+    return CLEAN if result.ok else BLOCKED
+
+
+COMMANDS = {"replay": Command(_add_arguments, _run)}

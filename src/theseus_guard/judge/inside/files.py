@@ -1,0 +1,113 @@
+"""Finds the files that an input wrote or removed, and undoes that for the next input."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from .imports import is_within
+
+# audit event -> which of its arguments are paths that it changes
+_CHANGES = {
+    "open": (0,),
+    "os.mkdir": (0,),
+    "os.remove": (0,),
+    "os.rmdir": (0,),
+    "os.rename": (0, 1),
+    "os.link": (1,),
+    "os.symlink": (1,),
+    "os.truncate": (0,),
+    "shutil.rmtree": (0,),
+    "sqlite3.connect": (0,),
+}
+_STARTS_PROGRAM = ("subprocess.Popen", "os.system", "os.posix_spawn", "os.spawn", "os.fork")
+_ABSENT, _FOLDER = "<absent>", "<folder>"
+
+
+class FileWatch:
+    def __init__(self, tree: str, home: str) -> None:
+        self._names = {tree: ".", home: "~"}
+        self._before: dict[str, bytes | str] = {}
+        self._stamps: dict[str, tuple[int, int]] | None = None
+        self._watching = False
+        sys.addaudithook(self._audit)
+
+    def begin(self) -> None:
+        self._before, self._stamps, self._watching = {}, None, True
+
+    def end(self, undo: bool) -> dict[str, bytes | str]:
+        """What is at each changed path now. A file that came and went is no change."""
+        self._watching = False
+        changed = set(self._before)
+        if self._stamps is not None:
+            now = self._scan()
+            changed |= {path for path, _ in now.items() ^ self._stamps.items()}
+            self._before.update(dict.fromkeys(now.keys() - self._stamps.keys() - self._before.keys(), _ABSENT))
+        after = {path: _state(path) for path in sorted(changed)}
+        if undo:
+            self._undo()
+        return {self._shown(path): state for path, state in after.items() if self._matters(path, state)}
+
+    def _matters(self, path: str, state: bytes | str) -> bool:
+        # Outside the scratch folder nothing is undone, so the new code finds there what the old code wrote.
+        return state != self._before.get(path) or (isinstance(state, bytes) and not self._is_ours(path))
+
+    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if not self._watching:
+            return
+        if event in _STARTS_PROGRAM and self._stamps is None:
+            self._stamps = self._scan()  # what another program does raises no event here
+        if event in _CHANGES and _changes_by_path(event, arguments):
+            paths = [os.path.abspath(os.fsdecode(arguments[index])) for index in _CHANGES[event]]
+            if event in ("os.rename", "shutil.rmtree"):
+                inside = [str(child.relative_to(paths[0])) for child in Path(paths[0]).rglob("*")]
+                paths += [os.path.join(path, child) for path in paths for child in inside]
+            self._before.update({path: _state(path) for path in paths if path not in self._before})
+
+    def _scan(self) -> dict[str, tuple[int, int]]:
+        found = {path: path.lstat() for root in self._names for path in Path(root).rglob("*")}
+        return {str(path): (0, 0) if path.is_dir() else (s.st_mtime_ns, s.st_size) for path, s in found.items()}
+
+    def _undo(self) -> None:
+        for path, state in sorted(self._before.items()):
+            if self._is_ours(os.path.realpath(path)) and _state(path) != state:
+                with suppress(OSError):
+                    _restore(Path(path), state)
+
+    def _is_ours(self, path: str) -> bool:
+        return any(is_within(path, root) for root in self._names)
+
+    def _shown(self, path: str) -> str:
+        names = (name + path[len(root) :] for root, name in self._names.items() if is_within(path, root))
+        return next(names, path).replace(os.sep, "/").removeprefix("./")
+
+
+def _changes_by_path(event: str, arguments: tuple[Any, ...]) -> bool:
+    if isinstance(arguments[0], int):
+        return False
+    if event == "open":
+        return bool(arguments[2] & (os.O_WRONLY | os.O_RDWR))
+    # With a folder descriptor, as `rmtree` uses, the name is not relative to the current folder.
+    return event not in ("os.remove", "os.rmdir") or arguments[1] in (-1, None)
+
+
+def _state(path: str) -> bytes | str:
+    if os.path.isfile(path):
+        with suppress(OSError):
+            return Path(path).read_bytes()
+    return _FOLDER if os.path.isdir(path) else _ABSENT
+
+
+def _restore(path: Path, state: bytes | str) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    if isinstance(state, bytes):
+        path.write_bytes(state)
+        return
+    path.unlink(missing_ok=True)
+    if state == _FOLDER:
+        path.mkdir()

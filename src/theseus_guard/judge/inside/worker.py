@@ -1,0 +1,105 @@
+"""One side of a replay. It does the job in the JSON file that it is given, and answers in notes."""
+
+from __future__ import annotations
+
+import faulthandler
+import json
+import os
+import sys
+import traceback
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .describe import describe
+from .imports import is_within
+from .notes import Notes
+from .scenarios import ScenarioError, Scenarios, packed
+
+if TYPE_CHECKING:
+    from .recorder import Recorder
+
+Job = dict[str, Any]
+
+
+def _plan(job: Job, recorder: Recorder) -> dict[str, object]:
+    """Builds every input once, so that both sides get the same."""
+    scenarios = Scenarios()
+    recorder.world.reset("import")
+    scenarios.load(job["scenarios"])
+    scenarios.require_functions()
+    keys = [("cases", str(index)) for index in range(len(scenarios.cases))]
+    keys += [("generated", f"{seed}/{index}") for seed in job["seeds"] for index in range(job["count"])]
+    inputs = []
+    for tier, key in keys:
+        recorder.world.reset(f"build {key}")
+        inputs.append((tier, key, packed(scenarios.build(tier, key))))
+    return {"inputs": inputs, **{name: scenarios.listed(name) for name in ("mutants", "capture", "cover")}}
+
+
+def _replay(job: Job, recorder: Recorder) -> dict[str, object]:
+    scenarios = Scenarios()
+    with open(job["observations"], "w", encoding="ascii", buffering=1) as out, open(os.devnull, "w") as nowhere:
+        recorder.world.reset("import")
+        loaded = recorder.observe(lambda _: scenarios.load(job["scenarios"]), None, undo=False)
+        print(json.dumps(loaded), file=out)
+        for tier, key, data in () if "exception" in loaded else job["inputs"]:
+            # This watchdog needs no signal, and also ends a loop in C code.
+            faulthandler.dump_traceback_later(job["input_seconds"], exit=True, file=nowhere)
+            recorder.world.reset(f"build {key}")
+            try:
+                function, argument = scenarios.step(tier, key, data)
+            except Exception as error:
+                print(json.dumps({"input": None, "unbuilt": describe(error)}), file=out)
+                continue
+            recorder.world.reset(f"run {key} {data}")
+            print(json.dumps(recorder.observe(function, argument)), file=out)
+        faulthandler.cancel_dump_traceback_later()
+    files = {str(vars(module).get("__file__")) for module in list(sys.modules.values()) if hasattr(module, "__dict__")}
+    return {"loaded": sorted(_relative(file, job) for file in files if is_within(file, job["tree"]))}
+
+
+def _replay_measured(job: Job, recorder: Recorder) -> dict[str, object]:
+    from coverage import Coverage
+
+    coverage = Coverage(data_file=None, config_file=False, source_dirs=[job["tree"]])
+    with coverage.collect():
+        answer = _replay(job, recorder)
+    analyses = {path: coverage.analysis2(os.path.join(job["tree"], path)) for path in job["measure"]}
+    return answer | {"lines": {path: [len(found[1]), found[3]] for path, found in analyses.items()}}
+
+
+def _relative(file: str, job: Job) -> str:
+    return Path(file).relative_to(job["tree"]).as_posix()
+
+
+def _work(job: Job) -> dict[str, object]:
+    missing = [name for name in job["needs"] if find_spec(name.replace("-", "_")) is None]
+    if missing:
+        return {"missing": missing}
+    from .recorder import Recorder
+
+    recorder = Recorder(job["tree"], job["home"])
+    sys.path[:0] = job["search_path"]
+    sys.argv[:] = [job["scenarios"]]
+    try:
+        return {"plan": _plan, "replay": _replay, "measure": _replay_measured}[job["task"]](job, recorder)
+    except ScenarioError as error:
+        return {"error": str(error)}
+    except BaseException as error:
+        frames = [
+            frame for frame in traceback.extract_tb(error.__traceback__) if is_within(frame.filename, job["tree"])
+        ]
+        place = f"{_relative(frames[-1].filename, job)}:{frames[-1].lineno}: " if frames else ""
+        return {"error": f"{place}{type(error).__name__}: {error}"}
+
+
+def main(job_file: str) -> None:
+    job = json.loads(Path(job_file).read_bytes())
+    notes = Notes(job["notes"])
+    notes.add("answer", json.loads(json.dumps(_work(job), default=str)))
+    os._exit(0)  # a thread that the user's code left running must not keep us
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,125 @@
+"""Measures several attempts at one task, by the rule and the locks of the commit from which they all started."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from theseus_guard.judge.scratch import Scratch, open_scratch
+from theseus_guard.judge.standings import Attempt, Mutation, Score, lagging, partial_scores, spread, standings
+from theseus_guard.judge.suite import require_junit, run_suite
+from theseus_guard.locks import LOCKS_PATH, parse_locks
+from theseus_guard.model import TheseusError
+from theseus_guard.repo.snapshot import Snapshot
+from theseus_guard.repo.workspace import Workspace
+from theseus_guard.settings import SETTINGS_PATH, Settings
+
+
+class Disqualified(NamedTuple):
+    branch: str
+    commit: str
+    locked_files: list[str]
+
+
+class Ranking(NamedTuple):
+    base: str
+    rule: Settings
+    order: list[str]  # the criteria that were applied
+    attempts: list[tuple[int, Attempt]]
+    dropped: list[Attempt]
+    disqualified: list[Disqualified]
+    spread: dict[str, tuple[Score, Score]]
+    warnings: list[str]
+
+
+def rank(
+    workspace: Workspace, branches: Sequence[str], base: str | None, halfway: bool, progress: Callable[[int, int], None]
+) -> Ranking:
+    git = workspace.git
+    commits = {branch: git.commit(branch) for branch in branches}
+    # A lone attempt is its own ancestor, and would set its own rule.
+    anchor = [base] if base else ["HEAD"] * (len(set(commits.values())) == 1)
+    start = workspace.snapshot(git.merge_base(*commits, *anchor))
+    rule = _rule(start)
+    locks = parse_locks(start.content(LOCKS_PATH)) if LOCKS_PATH in start.files else {}
+    # The settings of an attempt are never read: they could exclude its code from the count of lines.
+    trees = {name: Snapshot(workspace.store, commit, git.files(commit), rule) for name, commit in commits.items()}
+    touched = {name: [p for p in locks if tree.files.get(p) != start.files.get(p)] for name, tree in trees.items()}
+    eligible = [name for name in commits if not touched[name]]
+    with open_scratch(git) as scratch:
+        attempts = []
+        for done, name in enumerate(eligible):
+            progress(done, len(eligible))
+            attempts.append(_tested(scratch, name, commits[name], trees[name]))
+        dropped = lagging(attempts) if halfway else []
+        attempts = [_mutated(scratch, each, rule) for each in attempts if each not in dropped]
+        progress(len(eligible), len(eligible))
+    order, warnings = _criteria(rule, attempts)
+    return Ranking(
+        base=str(start.commit),
+        rule=rule,
+        order=order,
+        attempts=standings(attempts, order),
+        dropped=dropped,
+        disqualified=[Disqualified(name, commits[name], paths) for name, paths in touched.items() if paths],
+        spread=spread(attempts, order),
+        warnings=warnings + ["no file is locked, so an attempt may have changed the tests that judge it"] * (not locks),
+    )
+
+
+def _rule(start: Snapshot) -> Settings:
+    if not start.settings.rank_test:
+        raise TheseusError(
+            f"the common ancestor {start.commit:.7} has no `test` under `rank:` in {SETTINGS_PATH}; "
+            "commit the rule before the attempts start, or pass --config FILE"
+        )
+    require_junit(start.settings.rank_test, "`test` under `rank:`")
+    return start.settings
+
+
+def _criteria(rule: Settings, attempts: Sequence[Attempt]) -> tuple[list[str], list[str]]:
+    """The criteria that can be applied, and a warning if mutation is not among them after all."""
+    partial = partial_scores(attempts) if rule.rank_mutation else []
+    order = [name for name in rule.rank_order if name != "mutation" or (rule.rank_mutation and not partial)]
+    warning = f"mutation scores rank no attempt, because of a partial or missing score: {', '.join(partial)}"
+    return order, [warning] if partial else []
+
+
+def _tested(scratch: Scratch, branch: str, commit: str, tree: Snapshot) -> Attempt:
+    scratch.export(commit)
+    suite = run_suite(scratch, tree.settings.rank_test, tree.settings.rank_timeout)
+    passed, failed, skipped = len(suite.tests("passed")), len(suite.tests("failed")), len(suite.tests("skipped"))
+    green = passed > 0 and not failed and suite.status == 0
+    return Attempt(branch, commit, green, passed, failed, skipped, _source_lines(tree), suite.error)
+
+
+def _source_lines(tree: Snapshot) -> int:
+    """Comments are free, so that deleting reasons wins nothing. Calling a file generated wins nothing either."""
+    tree.prepare(tree.candidates)
+    return sum(
+        tree.facts(path).lines if tree.facts(path).refusal else len(tree.outline(path).code_lines)
+        for path in tree.candidates
+    )
+
+
+def _mutated(scratch: Scratch, attempt: Attempt, rule: Settings) -> Attempt:
+    if not rule.rank_mutation:
+        return attempt
+    scratch.export(attempt.commit)
+    done = scratch.shell(rule.rank_mutation, rule.rank_timeout)
+    mutation = None if done.status is None else read_mutation(done.stdout)
+    error = "" if mutation else f"the mutation command gave no usable killed, total and not_run; it {done.ending()}"
+    return attempt._replace(mutation=mutation, mutation_error=error)
+
+
+def read_mutation(output: str) -> Mutation | None:
+    """From the last JSON object with `killed` that a command printed, among whatever else it printed."""
+    for start in reversed([found.start() for found in re.finditer(r'\{\s*"', output)]):
+        with suppress(ValueError, RecursionError):
+            fields = json.JSONDecoder().raw_decode(output, start)[0]
+            if "killed" in fields:
+                counts = Mutation(fields["killed"], fields.get("total"), fields.get("not_run", 0))
+                whole = all(type(count) is int and count >= 0 for count in counts)
+                return counts if whole and counts.total >= max(counts.killed, 1) else None
+    return None
