@@ -1,0 +1,76 @@
+"""Areas that land in the same change. Sees only what history shows: a squashed branch is one change."""
+
+from collections import Counter
+from itertools import combinations
+from typing import NamedTuple
+
+from theseus_guard.areas import UNMAPPED
+from theseus_guard.measures.knots import import_map
+from theseus_guard.measures.share import percent
+from theseus_guard.repo.git import Git
+from theseus_guard.repo.history import Commit, read_history
+from theseus_guard.repo.snapshot import Snapshot
+
+BULK_FILES = 50
+
+
+class Pair(NamedTuple):
+    areas: tuple[str, str]
+    changes: int
+    bulk: int  # of those changes, the sweeps that say little about design
+    share: float | None  # of the changes to either area, so that a busy area does not pair with everything
+    linked: bool  # by an import, in either direction
+
+
+class CoChange(NamedTuple):
+    pairs: list[Pair]
+    commits: int
+    days: int
+    unmapped: list[str]  # changed files that no area claims
+    shallow: bool
+
+
+def _window(git: Git, tip: str | None, days: int) -> list[Commit]:
+    if tip is None:
+        return []
+    (newest,) = read_history(git, tip, "--max-count=1")
+    return read_history(git, tip, "--first-parent", f"--max-age={max(0, newest.time - days * 86_400)}")
+
+
+def cochange(git: Git, snapshot: Snapshot, days: int = 60) -> CoChange:
+    shallow = git.is_shallow()
+    # The oldest commit of a shallow clone seems to add every file.
+    commits = [
+        commit
+        for commit in _window(git, snapshot.commit or git.find_commit("HEAD"), days)
+        if commit.parents or not shallow
+    ]
+    area_of = snapshot.area_map.area_of
+    together: Counter[tuple[str, str]] = Counter()
+    in_bulk: Counter[tuple[str, str]] = Counter()
+    touched: Counter[str] = Counter()
+    unmapped = set()
+    for commit in commits:
+        paths = {path for file in commit.files for path in (file.old_path, file.path)}
+        sources = [
+            path for path in paths if snapshot.scope.kind(path) == "source" and not snapshot.is_marked_generated(path)
+        ]
+        unmapped |= {path for path in sources if area_of(path) == UNMAPPED}
+        areas = sorted(set(map(area_of, sources)) - {UNMAPPED})
+        touched.update(areas)
+        together.update(combinations(areas, 2))
+        in_bulk.update(combinations(areas, 2) if len(sources) > BULK_FILES else ())
+    links = import_map(snapshot).links if together else {}
+    pairs = [
+        Pair(
+            (one, other),
+            count,
+            in_bulk[one, other],
+            percent(count, touched[one] + touched[other] - count),
+            (one, other) in links or (other, one) in links,
+        )
+        for (one, other), count in together.items()
+    ]
+    return CoChange(
+        sorted(pairs, key=lambda pair: (-pair.changes, pair.areas)), len(commits), days, sorted(unmapped), shallow
+    )
