@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -38,14 +38,12 @@ def rank(
 ) -> Ranking:
     git = workspace.git
     commits = {branch: git.commit(branch) for branch in branches}
-    # A lone attempt is its own ancestor, and would set its own rule.
-    anchor = [base] if base else ["HEAD"] * (len(set(commits.values())) == 1)
-    start = workspace.snapshot(git.merge_base(*commits, *anchor))
+    start = _common_ancestor(workspace, commits, base)
     rule = _rule(start)
     locks = parse_locks(start.content(LOCKS_PATH)) if LOCKS_PATH in start.files else {}
     # The settings of an attempt are never read: they could exclude its code from the count of lines.
     trees = {name: Snapshot(workspace.store, commit, git.files(commit), rule) for name, commit in commits.items()}
-    touched = {name: [p for p in locks if tree.files.get(p) != start.files.get(p)] for name, tree in trees.items()}
+    touched = {name: _changed(locks, start, tree) for name, tree in trees.items()}
     eligible = [name for name in commits if not touched[name]]
     with open_scratch(git) as scratch:
         attempts = []
@@ -56,6 +54,8 @@ def rank(
         attempts = [_mutated(scratch, each, rule) for each in attempts if each not in dropped]
         progress(len(eligible), len(eligible))
     order, warnings = _criteria(rule, attempts)
+    if not locks:
+        warnings.append("no file is locked, so an attempt may have changed the tests that judge it")
     return Ranking(
         base=str(start.commit),
         rule=rule,
@@ -64,8 +64,15 @@ def rank(
         dropped=dropped,
         disqualified=[Disqualified(name, commits[name], paths) for name, paths in touched.items() if paths],
         spread=spread(attempts, order),
-        warnings=warnings + ["no file is locked, so an attempt may have changed the tests that judge it"] * (not locks),
+        warnings=warnings,
     )
+
+
+def _common_ancestor(workspace: Workspace, commits: dict[str, str], base: str | None) -> Snapshot:
+    # A lone attempt is its own ancestor, and would set its own rule.
+    if base is None and len(set(commits.values())) == 1:
+        base = "HEAD"
+    return workspace.snapshot(workspace.git.merge_base(*commits, *filter(None, [base])))
 
 
 def _rule(start: Snapshot) -> Settings:
@@ -76,6 +83,10 @@ def _rule(start: Snapshot) -> Settings:
         )
     require_junit(start.settings.rank_test, "`test` under `rank:`")
     return start.settings
+
+
+def _changed(paths: Iterable[str], start: Snapshot, tree: Snapshot) -> list[str]:
+    return [path for path in paths if tree.files.get(path) != start.files.get(path)]
 
 
 def _criteria(rule: Settings, attempts: Sequence[Attempt]) -> tuple[list[str], list[str]]:
