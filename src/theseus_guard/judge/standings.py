@@ -1,5 +1,6 @@
 """The score rule of `rank`: measured attempts in, an order out."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -49,18 +50,22 @@ def lagging(attempts: Sequence[Attempt]) -> list[Attempt]:
     return [each for each in attempts if each.passed * 2 < most]
 
 
-def _merit(attempt: Attempt, criterion: str) -> Score:
+def _cost(attempt: Attempt, criterion: str) -> Score:
+    """Lower is better. No score is worse than a score of zero."""
     value = attempt.measure(criterion)
     if value is None:
-        return -1
-    return -value if criterion == "lines" else value
+        return 1
+    return value if criterion == "lines" else -value
 
 
 def standings(attempts: Sequence[Attempt], order: Sequence[str]) -> list[tuple[int, Attempt]]:
     """Best first, each with its place. Equals share a place, and are listed by name."""
-    merits = {each: [_merit(each, criterion) for criterion in order] for each in attempts}
-    places = [(1 + sum(other > merits[each] for other in merits.values()), each) for each in attempts]
-    return sorted(places, key=lambda placed: (placed[0], placed[1].branch))
+
+    def costs(attempt: Attempt) -> list[Score]:
+        return [_cost(attempt, criterion) for criterion in order]
+
+    ranked = sorted(attempts, key=lambda each: (costs(each), each.branch))
+    return [(1 + bisect_left(ranked, costs(each), key=costs), each) for each in ranked]
 
 
 def spread(attempts: Sequence[Attempt], order: Sequence[str]) -> dict[str, tuple[Score, Score]]:
