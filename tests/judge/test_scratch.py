@@ -67,6 +67,13 @@ def test_an_editable_install_imports_the_export(repo, tmp_path, monkeypatch, ins
         assert "No module named 'shop'" in scratch.shell(f'{PYTHON} -c "import shop"', 60).stderr
 
 
+def test_the_export_wins_over_an_installed_copy_but_not_over_the_standard_library(repo):
+    commit = repo.commit({"src/psutil.py": "print('committed')\n", "src/colorsys.py": "print('shadow')\n"})
+    with open_scratch(Git(str(repo.path))) as scratch:
+        scratch.export(commit)
+        assert scratch.shell(f'{PYTHON} -c "import psutil, colorsys"', 60).stdout.strip() == "committed"
+
+
 def test_a_time_limit_ends_the_children_too(repo, tmp_path):
     commit = repo.commit({"sleeper.py": SLEEPER})
     with open_scratch(Git(str(repo.path))) as scratch:

@@ -1,8 +1,8 @@
 """The record of attempts, as text, Markdown and JSON."""
 
-import re
 from collections.abc import Callable, Iterator
 
+from theseus_guard.formats import markdown
 from theseus_guard.formats.plain import counted, inert, table
 from theseus_guard.judge.rank import Ranking
 from theseus_guard.judge.standings import Attempt, Score
@@ -49,21 +49,14 @@ def as_text(ranking: Ranking) -> str:
 
 def as_markdown(ranking: Ranking) -> str:
     commands = {"Test": ranking.rule.rank_test, "Mutation": ranking.rule.rank_mutation}
-    rows = [_HEADINGS, ["---", "---", *["--:"] * (len(_HEADINGS) - 2)], *_rows(ranking, _code)]
     blocks = [
         ["# Record of attempts"],
         [_rule(ranking)],
-        [f"- {name} command: {_code(command)}" for name, command in commands.items() if command],
-        ["| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |" for row in rows],
-        [f"- {remark}" for remark in _remarks(ranking, _code)],
+        [f"- {name} command: {markdown.code(command)}" for name, command in commands.items() if command],
+        markdown.table(_HEADINGS, _rows(ranking, markdown.code)),
+        [f"- {remark}" for remark in _remarks(ranking, markdown.code)],
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block)
-
-
-def _code(text: str) -> str:
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    padding = " " * ("`" in text)
-    return f"{fence}{padding}{inert(text.strip())}{padding}{fence}"
 
 
 def _rule(ranking: Ranking) -> str:

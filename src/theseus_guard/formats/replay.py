@@ -24,7 +24,7 @@ def as_json(replay: Replay) -> dict[str, object]:
 
 def as_text(replay: Replay) -> str:
     lines = list(_self_check(replay.self_check)) if replay.self_check else []
-    tiers = ", ".join(f"{number:,} {tier}" for tier, number in replay.tiers.items())
+    tiers = ", ".join(f"{tier}: {number:,}" for tier, number in replay.tiers.items())
     heading = f"{replay.base[:7]} against {replay.head[:7]}: {counted(replay.inputs, 'input')}"
     lines += [f"{heading} ({tiers})" if tiers else heading, *_differences(replay.differences, "  ")]
     if any(replay.network.values()):

@@ -120,7 +120,7 @@ def _first_difference(old: Node, new: Node) -> tuple[str, str]:
         return "order", ""
     step, before, after = next(row for row in zip(old_steps, old_values, new_values, strict=True) if row[1] != row[2])
     kind, where = _first_difference(before, after)
-    return kind, ("[*]" if step[1:-1].isdigit() else step) + where
+    return kind, ("[*]" if step[1:-1].isdigit() and old[0] != "tuple" else step) + where
 
 
 def _columns(branch: Node) -> tuple[list[str], list[Node]]:

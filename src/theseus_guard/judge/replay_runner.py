@@ -107,7 +107,6 @@ class Runner:
         home.mkdir()
         job |= {
             "scenarios": scenarios,
-            "search_path": [scenarios.parent, scratch.tree, scratch.tree / "src"],
             "tree": scratch.tree,
             "home": home,
             "notes": scratch.notes_folder,

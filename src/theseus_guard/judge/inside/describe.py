@@ -137,6 +137,8 @@ def _leaf(value: Any) -> str:
         return f"<{getattr(value, '__name__', kind.__name__)}>"
     if isinstance(value, (io.StringIO, io.BytesIO)) and not value.closed:
         return f"{kind.__name__}({value.getvalue()!r})"
+    if kind.__module__.startswith("pandas") and hasattr(kind, "to_csv"):  # its repr leaves out the middle rows
+        return f"{kind.__name__}({value.to_csv()!r}, dtypes={str(value.dtypes)!r})"
     return steady(repr(value)) if _shows_itself(value) else ""
 
 

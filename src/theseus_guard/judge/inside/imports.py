@@ -49,4 +49,8 @@ class _Redirect:
 def redirect(working_tree: str, tree: str, scratch: str) -> None:
     finder = _Redirect(working_tree, tree, scratch)
     sys.path[:] = map(finder.exported, sys.path)
+    # The commit must win over an installed copy of the project, but not over the standard library.
+    installed = (index for index, entry in enumerate(sys.path) if entry.endswith(("site-packages", "dist-packages")))
+    position = next(installed, len(sys.path))
+    sys.path[position:position] = [os.path.join(tree, "src"), tree]
     sys.meta_path.insert(sys.meta_path.index(PathFinder) + 1, finder)

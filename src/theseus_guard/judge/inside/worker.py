@@ -80,7 +80,7 @@ def _work(job: Job) -> dict[str, object]:
     from .recorder import Recorder
 
     recorder = Recorder(job["tree"], job["home"])
-    sys.path[:0] = job["search_path"]
+    sys.path.insert(0, os.path.dirname(job["scenarios"]))
     sys.argv[:] = [job["scenarios"]]
     try:
         return {"plan": _plan, "replay": _replay, "measure": _replay_measured}[job["task"]](job, recorder)
