@@ -1,0 +1,91 @@
+"""`theseus-action`, which `action.yml` starts. The exit code is the verdict."""
+
+import json
+import os
+from argparse import ArgumentParser
+from collections import Counter
+from collections.abc import Sequence
+
+from theseus_action import log
+from theseus_action.inputs import read_inputs
+from theseus_action.outcome import Outcome, measure
+from theseus_action.publish import News, publish
+from theseus_action.runner import SUMMARY_LIMIT, Runner
+from theseus_guard.cli.command import BLOCKED, CLEAN, guarded
+from theseus_guard.formats import wording
+from theseus_guard.formats.comment import report_markdown
+from theseus_guard.formats.markdown import code
+from theseus_guard.formats.report import report_json
+from theseus_guard.formats.sarif import sarif
+from theseus_guard.gate import blocks
+from theseus_guard.model import TheseusError
+
+
+def _markdown(outcome: Outcome, max_bytes: int) -> str:
+    return report_markdown(outcome.report, outcome.context._replace(max_bytes=max_bytes))
+
+
+def _record(runner: Runner, outcome: Outcome) -> None:
+    """All that needs no token."""
+    report, summary = outcome.report, _markdown(outcome, SUMMARY_LIMIT)
+    log.say(wording.summary(report) + "\n")
+    log.log_findings(report.findings, outcome.context.accept_flags, outcome.context.report_only)
+    runner.add_summary(summary)
+    data = json.dumps({"schema": 1, **report_json(report)}, indent=2)
+    paths = runner.save({"report.json": data, "report.md": summary, "report.sarif": sarif(report.findings)})
+    levels, share = Counter(finding.level for finding in report.findings), report.verbatim.total.share
+    runner.set_outputs(
+        {
+            "verdict": "block" if blocks(report.findings) else "pass",
+            "blocking": levels["block"],
+            "warnings": levels["warn"],
+            "accepted": levels["accepted"],
+            "verbatim-share": "" if share is None else share,
+            **dict(zip(("json-path", "markdown-path", "sarif-path"), paths, strict=True)),
+        }
+    )
+
+
+def _problem(error: Exception) -> str:
+    return str(error) if isinstance(error, TheseusError | OSError) else f"internal error: {error!r}"
+
+
+def _failure_markdown(error: Exception) -> str:
+    return f"### ❓ Theseus Guard could not check this change\n\n{code(_problem(error))}"
+
+
+def _judge(runner: Runner) -> int:
+    inputs, event = read_inputs(os.environ), runner.event()
+    if not event.head:
+        runner.add_summary("### ✅ Theseus Guard: nothing to judge\n\nThis push deletes its branch.")
+        runner.set_outputs({"verdict": "pass", "blocking": 0, "warnings": 0, "accepted": 0})
+        return CLEAN
+    try:
+        outcome = measure(runner, inputs, event)
+    except Exception as error:
+        # Otherwise the comment would go on showing the verdict of an older commit.
+        text = _failure_markdown(error)
+        publish(runner, inputs, event, News(lambda _: text))
+        raise
+    _record(runner, outcome)
+    findings = outcome.report.findings
+    publish(runner, inputs, event, News(lambda room: _markdown(outcome, room), bool(findings), outcome.inline))
+    return BLOCKED if blocks(findings) and not inputs.report_only else CLEAN
+
+
+def _run(runner: Runner) -> int:
+    try:
+        return _judge(runner)
+    except Exception as error:
+        log.failure(_problem(error))
+        runner.add_summary(_failure_markdown(error))
+        runner.set_outputs({"verdict": "error"})
+        raise
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    description = "Judge the change of a GitHub Actions event. Reads the GITHUB_* and INPUT_* variables."
+    ArgumentParser(prog="theseus-action", description=description).parse_args(argv)
+    # Workers start as `python -c`, which would import modules from the checkout before the standard library.
+    os.environ["PYTHONSAFEPATH"] = "1"
+    return guarded(lambda: _run(Runner(os.environ)))
