@@ -23,15 +23,19 @@ def parse_event(name: str, payload: Mapping[str, Any]) -> Event:
         raise TheseusError(f"a '{name}' event names no change; run on pull_request, merge_group or push")
     try:
         return _PARSERS[name](payload)
-    except (KeyError, TypeError, ValueError) as error:
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise TheseusError(f"the payload of this {name} event lacks a valid {error}") from error
 
 
 def _commit(sha: str) -> str:
-    """GitHub writes zeros for a commit that does not exist."""
     if not re.fullmatch(r"[0-9a-f]{40}|[0-9a-f]{64}", sha):
         raise ValueError(f"commit id: '{sha}'")
-    return sha if sha.strip("0") else ""
+    return sha
+
+
+def _tip(sha: str) -> str:
+    """A push has zeros for the side on which its branch does not exist."""
+    return _commit(sha) if sha.strip("0") else ""
 
 
 def _pull_request(payload: Mapping[str, Any]) -> Event:
@@ -52,8 +56,8 @@ def _push(payload: Mapping[str, Any]) -> Event:
     to_default_branch = payload["ref"] == f"refs/heads/{default_branch}"
     # After a rebase, the range from the old tip holds other people's commits.
     is_rewritten_topic = payload.get("forced") and not to_default_branch
-    base = _commit(payload["before"]) if payload.get("before") and not is_rewritten_topic else ""
-    return Event(_commit(payload["after"]), base, default_branch=default_branch, to_default_branch=to_default_branch)
+    base = "" if is_rewritten_topic else _tip(payload.get("before") or "")
+    return Event(_tip(payload["after"]), base, default_branch=default_branch, to_default_branch=to_default_branch)
 
 
 _PARSERS = {
