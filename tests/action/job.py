@@ -1,0 +1,80 @@
+"""Plays the runner: writes an event, starts `theseus-action` against the stand-in, and reads what it left."""
+
+import json
+import re
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+from action.standin import NUMBER, REPOSITORY
+
+NO_COMMIT = "0" * 40
+
+
+class Event(NamedTuple):
+    name: str
+    payload: dict
+    base: str
+    head: str
+
+
+def pull_request(base, head, labels=()):
+    pull = {"number": NUMBER, "base": {"sha": base}, "head": {"sha": head}, "labels": [{"name": n} for n in labels]}
+    return Event("pull_request", {"pull_request": pull}, base, head)
+
+
+def merge_group(base, head):
+    return Event("merge_group", {"merge_group": {"base_sha": base, "head_sha": head}}, base, head)
+
+
+def push(before, after, branch="main", forced=False):
+    payload = {"before": before, "after": after, "ref": f"refs/heads/{branch}", "forced": forced}
+    return Event("push", payload | {"repository": {"default_branch": "main"}}, before, after)
+
+
+class Result(NamedTuple):
+    code: int
+    log: str
+    summary: str
+    outputs: dict
+
+
+def read_outputs(path):
+    return dict(line.split("=", 1) for line in Path(path).read_text(encoding="utf-8").splitlines())
+
+
+def hunks_in_diff(repo, event, path):
+    """Read from git's hunk headers, apart from the code under test."""
+    patch = repo.git("--literal-pathspecs", "diff", f"{event.base}...{event.head}", "--", path)
+    headers = re.findall(r"^@@ \S+ \+(\d+)(?:,(\d+))? @@", patch, re.MULTILINE)
+    return [range(int(start), int(start) + int(length or 1)) for start, length in headers]
+
+
+def job_variables(hub, repo, event):
+    folder = Path(tempfile.mkdtemp(dir=repo.path.parent))
+    (folder / "event.json").write_text(json.dumps(event.payload))
+    (folder / "summary").touch()
+    (folder / "outputs").touch()
+    hub.shown_lines = lambda path: hunks_in_diff(repo, event, path)
+    return {
+        "GITHUB_EVENT_NAME": event.name,
+        "GITHUB_EVENT_PATH": str(folder / "event.json"),
+        "GITHUB_STEP_SUMMARY": str(folder / "summary"),
+        "GITHUB_OUTPUT": str(folder / "outputs"),
+        "GITHUB_API_URL": hub.api_url,
+        "GITHUB_SERVER_URL": hub.url,
+        "GITHUB_REPOSITORY": REPOSITORY,
+        "GITHUB_SHA": event.head,
+        "GITHUB_WORKSPACE": str(repo.path),
+        "RUNNER_TEMP": str(folder),
+    }
+
+
+def run_action(hub, repo, event, **overrides):
+    variables = job_variables(hub, repo, event) | {"GITHUB_TOKEN": "job-token"} | overrides
+    done = repo.run("theseus-action", **variables)
+    log = done.stdout + done.stderr
+    assert "Traceback" not in log
+    assert "internal error" not in log, log
+    summary = Path(variables["GITHUB_STEP_SUMMARY"]).read_text(encoding="utf-8")
+    return Result(done.returncode, log, summary, read_outputs(variables["GITHUB_OUTPUT"]))

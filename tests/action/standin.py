@@ -1,0 +1,154 @@
+"""A stateful stand-in for one pull request, on loopback. It refuses what GitHub is known to refuse."""
+
+import json
+import re
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import count
+from typing import NamedTuple
+from urllib.parse import parse_qsl, urlsplit
+
+BOT = "github-actions[bot]"
+REPOSITORY, NUMBER = "harbour/ships", 12
+LOGINS = {"job-token": BOT, "app-token": "shipwright[bot]"}
+COMMENTS = f"/repos/{REPOSITORY}/issues/{NUMBER}/comments"
+COMMENT = f"/repos/{REPOSITORY}/issues/comments/"
+REVIEWS = f"/repos/{REPOSITORY}/pulls/{NUMBER}/reviews"
+INLINE = f"/repos/{REPOSITORY}/pulls/{NUMBER}/comments"
+GRAPHQL = "/graphql"
+
+
+class Request(NamedTuple):
+    method: str
+    path: str
+    query: dict
+    body: bytes
+    authorizations: list
+
+
+class Fault(NamedTuple):
+    """Answers the next request that matches. A status of None hangs up."""
+
+    method: str
+    path: str
+    status: int | None
+    message: str = "Server Error"
+    headers: tuple = ()
+    takes_effect: bool = False
+
+
+class StandIn(ThreadingHTTPServer):
+    def __init__(self, enterprise=False):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.api_url = self.url + "/api/v3" * enterprise
+        self.graphql_url = self.url + "/api" * enterprise + GRAPHQL
+        self.comments, self.inline, self.requests, self.faults = [], [], [], []
+        self.read_only = False
+        self.shown_lines = lambda path: []  # one range for each hunk of the diff
+        self._ids = count(100)
+
+    def add_comment(self, body, login=BOT):
+        identity = next(self._ids)
+        user = login and {"login": login}
+        self.comments.append({"id": identity, "url": f"{self.api_url}{COMMENT}{identity}", "user": user, "body": body})
+        return self.comments[-1]
+
+    def bodies(self, login=BOT):
+        return [comment["body"] for comment in self.comments if comment["user"] == {"login": login}]
+
+    def writes(self):
+        return [(r.method, r.path) for r in self.requests if r.method != "GET" and r.path != GRAPHQL]
+
+    def answer(self, request):
+        """The status, the JSON and the headers of the reply."""
+        self.requests.append(request)
+        fault = next((f for f in self.faults if f.method == request.method and request.path.startswith(f.path)), None)
+        if fault is None:
+            return self._route(request)
+        self.faults.remove(fault)
+        if fault.takes_effect:
+            self._route(request)
+        return fault.status, {"message": fault.message}, fault.headers
+
+    def _route(self, request):
+        login = LOGINS.get("".join(request.authorizations).removeprefix("token "))
+        if login is None:
+            return _refusal(403, "Bad credentials")
+        if request.path == GRAPHQL:
+            return 200, {"data": {"viewer": {"login": login}}}, ()
+        if request.method == "GET" and request.path in (COMMENTS, INLINE):
+            return self._page(self.comments if request.path == COMMENTS else self.inline, request)
+        if self.read_only:
+            return _refusal(403, "Resource not accessible by integration")
+        sent = json.loads(request.body or "{}")
+        if len(sent.get("body", "")) > 65_536:
+            return _refusal(422, "Body is too long")
+        if (request.method, request.path) == ("POST", COMMENTS):
+            return 201, self.add_comment(sent["body"], login), ()
+        if (request.method, request.path) == ("POST", REVIEWS):
+            return self._review(sent, login)
+        return self._alter_comment(request, sent)
+
+    def _page(self, items, request):
+        page, size = int(request.query.get("page", 1)), min(int(request.query.get("per_page", 30)), 100)
+        link = f'<{self.api_url}{request.path}?per_page={size}&page={page + 1}>; rel="next"'
+        return 200, items[(page - 1) * size :][:size], [("Link", link)] * (len(items) > page * size)
+
+    def _alter_comment(self, request, sent):
+        comment = next((one for one in self.comments if request.path == f"{COMMENT}{one['id']}"), None)
+        if comment is None or request.method not in ("PATCH", "DELETE"):
+            return _refusal(404, "Not Found")
+        if request.method == "DELETE":
+            self.comments.remove(comment)
+            return 204, None, ()
+        comment["body"] = sent["body"]
+        return 200, comment, ()
+
+    def _review(self, sent, login):
+        if sent.get("event") != "COMMENT" or not sent.get("body") or not sent.get("commit_id"):
+            return _refusal(422, "Validation Failed")
+        for draft in sent["comments"]:
+            ends = {draft["line"], draft.get("start_line", draft["line"])}
+            if not any(ends <= set(hunk) for hunk in self.shown_lines(draft["path"])):
+                return _refusal(422, "Line could not be resolved")
+        self.inline += [{**draft, "id": next(self._ids), "user": {"login": login}} for draft in sent["comments"]]
+        return 200, {"id": next(self._ids)}, ()
+
+
+def _refusal(status, message):
+    return status, {"message": message}, ()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def _serve(self):
+        hub, url = self.server, urlsplit(self.path)
+        whole = hub.url + url.path
+        path = GRAPHQL if whole == hub.graphql_url else re.sub(f"^{re.escape(hub.api_url)}", "", whole)
+        body = self.rfile.read(int(self.headers["Content-Length"] or 0))
+        request = Request(
+            self.command, path, dict(parse_qsl(url.query)), body, self.headers.get_all("Authorization", [])
+        )
+        status, data, headers = hub.answer(request)
+        if status is not None:
+            self.send_response(status)
+            for header in (("Content-Type", "application/json"), *headers):
+                self.send_header(*header)
+            self.end_headers()
+            self.wfile.write(b"" if data is None else json.dumps(data).encode())
+
+    do_GET = do_POST = do_PATCH = do_DELETE = _serve
+
+    def log_message(self, *ignored):
+        """The tests read `requests` instead."""
+
+
+@contextmanager
+def serving(enterprise=False):
+    with StandIn(enterprise) as hub:
+        threading.Thread(target=hub.serve_forever, kwargs={"poll_interval": 0.01}, daemon=True).start()
+        try:
+            yield hub
+        finally:
+            hub.shutdown()

@@ -1,0 +1,80 @@
+"""`action.yml`, the workflows, and the manual page about them."""
+
+import re
+import sys
+from pathlib import Path
+
+import pytest
+from ruamel.yaml import YAML
+
+from action.job import job_variables, read_outputs
+from scratch import PROJECT
+from theseus_action.inputs import read_inputs
+from theseus_guard.formats.workflow import workflow_text
+
+load = YAML(typ="safe").load
+ACTION = load(PROJECT / "action.yml")
+DEFAULTS = {name: entry["default"] for name, entry in ACTION["inputs"].items()}
+
+
+def test_run_steps_install_the_action_and_judge_the_checkout(hub, repo, faulty):
+    repo.write({f"{name}.py": "open('imported', 'w').close()\n" for name in ("venv", "pip", "github", "sitecustomize")})
+    variables = job_variables(hub, repo, faulty) | {"GITHUB_ACTION_PATH": str(PROJECT), "PYTHONPATH": str(repo.path)}
+    context = {f"inputs.{name}": value for name, value in DEFAULTS.items()}
+    context |= {"github.token": "job-token", "steps.python.outputs.python-path": sys.executable}
+
+    def evaluated(text):
+        return re.sub(r"\$\{\{ (.+?) \}\}", lambda match: evaluated(context[match[1]]), text)
+
+    def run_step(step):
+        own = {name: evaluated(value) for name, value in step["env"].items()}
+        return repo.run("bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"], **variables, **own)
+
+    install, judge = (step for step in ACTION["runs"]["steps"] if "run" in step)
+    installed = run_step(install)
+    assert installed.returncode == 0, installed.stderr
+    judged = run_step(judge)
+    assert judged.returncode == 1, judged.stderr
+
+    temp = Path(variables["RUNNER_TEMP"])
+    context |= {f"steps.{judge['id']}.outputs.{k}": v for k, v in read_outputs(variables["GITHUB_OUTPUT"]).items()}
+    context["runner.temp"] = str(temp)
+    assert {name: evaluated(entry["value"]) for name, entry in ACTION["outputs"].items()} == read_outputs(
+        variables["GITHUB_OUTPUT"]
+    )
+    (cached,) = {evaluated(step["with"]["path"]) for step in ACTION["runs"]["steps"] if "cache" in step.get("uses", "")}
+    assert list(Path(cached).glob("*.sqlite"))
+    assert list(temp.glob("theseus-venv/*/theseus-action*"))
+    assert (len(hub.bodies()), len(hub.inline)) == (1, 2)
+    assert not (repo.path / "imported").exists()
+
+
+def test_every_input_reaches_the_script_and_has_the_same_default_there():
+    (judge,) = (step for step in ACTION["runs"]["steps"] if step.get("id") == "judge")
+    variables = {name: f"INPUT_{name.upper().replace('-', '_')}" for name in DEFAULTS}
+    assert all(judge["env"][variable] == f"${{{{ inputs.{name} }}}}" for name, variable in variables.items())
+    declared = read_inputs({variables[name]: value for name, value in DEFAULTS.items()})
+    assert declared == read_inputs({"GITHUB_TOKEN": DEFAULTS["token"]})._replace(working_directory=".")
+    assert {field.replace("_", "-") for field in declared._fields} == set(DEFAULTS)
+
+
+def test_manual_lists_the_inputs_and_outputs_and_shows_the_workflow():
+    manual = (PROJECT / "docs/action.md").read_text(encoding="utf-8")
+    for title in ("inputs", "outputs"):
+        section = manual.partition(f"## {title.title()}\n")[2].partition("\n## ")[0]
+        assert re.findall(r"^\| `([\w-]+)`", section, re.MULTILINE) == list(ACTION[title])
+    assert workflow_text("OWNER/theseus-guard@REF", "main") in manual
+
+
+@pytest.mark.parametrize(
+    ("branch", "pattern"),
+    [("main", "main"), ("1.10", "1.10"), ("null", "null"), ('a,"b]#é', 'a,"b]#é'), ("!c++", r"\!c\+\+")],
+)
+def test_workflow_names_any_default_branch(branch, pattern):
+    workflow = load(workflow_text("OWNER/theseus-guard@v1", branch))
+    assert workflow["on"]["push"] == {"branches": [pattern]}
+    assert workflow["jobs"]["theseus"]["steps"][-1] == {"uses": "OWNER/theseus-guard@v1"}
+
+
+def test_this_repository_runs_the_generated_workflow():
+    assert load(PROJECT / ".github/workflows/theseus.yml") == load(workflow_text("./", "main"))

@@ -1,0 +1,120 @@
+"""Which commits each event judges, from the clone that a default checkout leaves."""
+
+import json
+from base64 import b64encode
+from pathlib import Path
+
+import pytest
+
+from action.job import NO_COMMIT, merge_group, pull_request, push, run_action
+from action.samples import WITH_REASON, weigh
+from scratch import Repo
+
+UNKNOWN = "e" * 40
+
+
+def checkout(origin, commit):
+    """One commit at depth 1, and no branch."""
+    clone = Repo.create(origin.path.parent / "checkout")
+    clone.git("remote", "add", "origin", origin.path.as_uri())
+    clone.git("fetch", "-q", "--depth=1", "origin", commit)
+    clone.git("checkout", "-q", "--detach", commit)
+    return clone
+
+
+def judged_from(result):
+    return json.loads(Path(result.outputs["json-path"]).read_bytes())["base"]
+
+
+def add_empty_commits(repo, branch, number):
+    commit = f"commit refs/heads/{branch}\ncommitter test <test@example.invalid> 2000000000 +0000\ndata 0\n"
+    stream = f"{commit}from refs/heads/{branch}^0\n" + commit * (number - 1)
+    assert repo.run("git", "fast-import", "--quiet", stdin=stream).returncode == 0
+    return repo.git("rev-parse", branch)
+
+
+def test_merge_base_far_behind_a_shallow_checkout(hub, repo, faulty):
+    clone = checkout(repo, faulty.head)
+    result = run_action(hub, clone, pull_request(add_empty_commits(repo, "main", 150), faulty.head))
+    assert (result.code, judged_from(result)) == (1, faulty.base)
+    assert (clone.git("rev-parse", "HEAD"), clone.git("status", "--porcelain")) == (faulty.head, "")
+
+
+def test_older_common_ancestor_in_sight_is_not_taken_for_the_merge_base(hub, repo):
+    root = repo.commit({"a.py": "a()\n"})
+    fork = repo.commit({"b.py": "b()\n"})
+    repo.git("checkout", "-qb", "topic")
+    head = repo.commit({"c.py": "c()\n"})
+    tip = add_empty_commits(repo, "main", 150)
+    shortcut = repo.git("commit-tree", "-m", "side", "-p", root, f"{root}^{{tree}}")
+    base = repo.git("commit-tree", "-m", "merge", "-p", tip, "-p", shortcut, f"{tip}^{{tree}}")
+    repo.git("update-ref", "refs/heads/main", base)
+    assert judged_from(run_action(hub, checkout(repo, head), merge_group(base, head))) == fork
+
+
+def test_lagging_base_does_not_blame_the_pull_request_for_the_default_branch(hub, repo):
+    lagging = repo.commit({"cargo.py": weigh("weigh")})
+    tip = repo.commit({"deck.py": weigh("heft")})
+    head = repo.commit({"mast.py": "hoist()\n"})
+    test_merge = repo.git("commit-tree", "-m", "merge", "-p", tip, "-p", head, f"{head}^{{tree}}")
+    repo.git("update-ref", "refs/pull/12/merge", test_merge)
+    result = run_action(hub, checkout(repo, test_merge), pull_request(lagging, head), GITHUB_SHA=test_merge)
+    assert (result.code, judged_from(result)) == (0, tip)
+
+
+def test_full_clone_stays_full(hub, repo, faulty):
+    clone = Repo.create(repo.path.parent / "full")
+    clone.git("remote", "add", "origin", repo.path.as_uri())
+    clone.git("fetch", "-q", "origin", "topic")
+    assert run_action(hub, clone, merge_group(add_empty_commits(repo, "main", 150), faulty.head)).code == 1
+    assert clone.git("rev-parse", "--is-shallow-repository") == "false"
+
+
+@pytest.mark.parametrize("before", [NO_COMMIT, UNKNOWN], ids=["new branch", "old tip is gone"])
+def test_push_without_an_old_tip_is_judged_against_the_default_branch(hub, repo, faulty, before):
+    head = repo.commit({"mast.py": "hoist()\n"})
+    result = run_action(hub, checkout(repo, head), push(before, head, "topic"))
+    assert (result.code, judged_from(result), hub.requests) == (1, faulty.base, [])
+
+
+def test_push_judges_its_own_commits_and_a_force_push_the_whole_branch(repo, run, faulty):
+    head = repo.commit({"mast.py": "hoist()\n"})
+    assert run(push(faulty.head, head, "topic")).code == 0
+    assert run(push(faulty.head, head, "topic", forced=True)).code == 1
+
+
+def test_default_branch_is_never_compared_with_itself(hub, repo):
+    head = repo.commit({"cargo.py": weigh("weigh"), "deck.py": weigh("heft")})
+    clone = checkout(repo, head)
+    first = run_action(hub, clone, push(NO_COMMIT, head))
+    assert (first.code, first.outputs["warnings"]) == (0, "1")
+    forced = run_action(hub, clone, push(UNKNOWN, head, forced=True))
+    assert forced.code == 2
+    assert "nothing to compare" in forced.summary
+
+
+def test_only_a_deleted_branch_passes_without_a_head(run, faulty):
+    assert run(merge_group(faulty.base, NO_COMMIT)).code == 2
+    result = run(push(faulty.head, NO_COMMIT, "topic"))
+    assert (result.code, result.outputs["verdict"]) == (0, "pass")
+    assert "deletes its branch" in result.summary
+
+
+def test_rebuild_label_makes_a_rewritten_reason_block(repo, run):
+    base = repo.commit({"pump.py": WITH_REASON})
+    head = repo.commit({"pump.py": "def drain(pump, hold):\n    return pump.empty(hold)\n"})
+    assert run(pull_request(base, head, ["rebuild", "theseus:other"])).code == 0
+    declared = run(pull_request(base, head, ["bug", "theseus:rebuild"]))
+    assert declared.code == 1
+    assert "Declared move: rebuild" in declared.summary
+
+
+def test_fetch_sends_the_job_token_once_and_only_to_the_server(hub, repo, run, faulty):
+    repo.git("remote", "add", "origin", f"{hub.url}/harbour/ships")
+    repo.git("config", f"http.{hub.url}/.extraheader", "Authorization: basic left-by-the-checkout")
+    secret = b64encode(b"x-access-token:job-token").decode()
+    result = run(merge_group(UNKNOWN, faulty.head), INPUT_TOKEN="app-token")
+    assert hub.requests[-1].authorizations == [f"basic {secret}"]
+    assert secret not in result.log + result.summary
+    run(merge_group(UNKNOWN, faulty.head), GITHUB_SERVER_URL=f"{hub.url}/elsewhere")
+    assert hub.requests[-1].authorizations == ["basic left-by-the-checkout"]
