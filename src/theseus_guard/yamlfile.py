@@ -1,7 +1,7 @@
 """Reads and writes the YAML that users see. Every complaint names the file and the line."""
 
 import io
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import Any, NamedTuple, NoReturn
 
 from theseus_guard.model import TheseusError
@@ -111,7 +111,7 @@ def _explain(error: Any, content: bytes, file: str) -> str:
     return f"{file}:{mark.line + 1}: not valid YAML: {problem}"
 
 
-def dump(data: Mapping[str, object]) -> bytes:
+def dump(data: dict[str, object]) -> bytes:
     """The same bytes on every machine."""
     from ruamel.yaml import YAML
 
@@ -119,5 +119,5 @@ def dump(data: Mapping[str, object]) -> bytes:
     writer.width = 4096
     writer.indent(mapping=2, sequence=4, offset=2)
     output = io.BytesIO()
-    writer.dump(dict(data), output)
+    writer.dump(data, output)
     return output.getvalue()
