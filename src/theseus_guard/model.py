@@ -7,6 +7,7 @@ from hashlib import blake2b
 from typing import Literal, NamedTuple
 
 Level = Literal["block", "warn", "accepted"]
+DOCSTRING = '"'  # starts each docstring in `Facts.remarks`
 
 
 class TheseusError(Exception):
@@ -68,7 +69,7 @@ class Facts(NamedTuple):
 
     functions: tuple[Function, ...] = ()
     imports: tuple[Import, ...] = ()
-    remarks: tuple[int, ...] = ()  # a checksum for each comment and docstring
+    remarks: tuple[str, ...] = ()  # each run of comments, and each docstring, with its spacing collapsed
     module_complexity: int = 1
     lines: int = 0
     generated: bool = False

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 
@@ -29,10 +30,15 @@ def literal(path: str) -> str:
     return "/" + re.sub(r"([\\*?\[\]]| $)", r"\\\1", path)
 
 
+@cache
+def _compiled(regex: str) -> re.Pattern[str]:
+    return re.compile(regex, re.DOTALL)  # a path may hold a newline
+
+
 def ruling(patterns: Iterable[Pattern], path: str) -> bool | None:
     """Whether the last pattern that matches includes `path`; None if none matches."""
     verdict = None
     for pattern in patterns:
-        if verdict is not pattern.include and re.search(pattern.regex, path, re.DOTALL):
+        if verdict is not pattern.include and _compiled(pattern.regex).search(path):
             verdict = pattern.include
     return verdict

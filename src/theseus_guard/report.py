@@ -6,9 +6,10 @@ from typing import NamedTuple
 from theseus_guard import gate
 from theseus_guard.checks.reasons import identified
 from theseus_guard.languages.editing import edited_lines, source_lines
-from theseus_guard.measures.knots import KnotChanges, knot_changes
+from theseus_guard.measures.decisions import DecisionChange, decision_changes
+from theseus_guard.measures.knot_changes import KnotChanges, knot_changes
 from theseus_guard.measures.labels import Labels, MapEdit
-from theseus_guard.measures.moves import Item, rebuild_checklist
+from theseus_guard.measures.moves import CHECKLISTS, Evidence, Item
 from theseus_guard.measures.restoration import insertion_in
 from theseus_guard.measures.retention import Retention, losses_of, measure_retention
 from theseus_guard.measures.shape import Shape, file_shapes, summarise
@@ -17,6 +18,7 @@ from theseus_guard.model import Finding, Insertion
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.git import Git
 from theseus_guard.repo.hunks import hunks_of
+from theseus_guard.repo.snapshot import Snapshot
 
 
 class Report(NamedTuple):
@@ -32,6 +34,7 @@ class Report(NamedTuple):
     not_read: list[str]  # changed source files in languages that we do not parse
     move: str | None
     checklist: list[Item]
+    decisions: Sequence[DecisionChange] = ()  # those that gained or lost sites
 
 
 class Suggestion(NamedTuple):
@@ -53,30 +56,33 @@ def build_report(git: Git, changes: Sequence[Change], move: str | None = None) -
     before = summarise(file_shapes(change.base, change.old_sources))
     after = summarise(file_shapes(change.head, change.new_sources))
     reasons_lost = sum(finding.rule.startswith("reason-") and finding.level != "accepted" for finding in findings)
-    sides = (change.base, change.head)
+    knots, decisions = knot_changes(change, labels), decision_changes(change)
+    evidence = Evidence(change, verbatim, knots, (before, after), decisions, reasons_lost)
     return Report(
         base=change.base.commit,
         head=change.head.commit,
         findings=findings,
         verbatim=verbatim,
-        knots=knot_changes(change, labels),
+        knots=knots,
         areas_inferred=labels.inferred,
         retention=measure_retention(change, losses_of(change)),
         map_edits=labels.edits(),
         shape=(before, after),
-        not_read=sorted(
-            {
-                file.path or file.old_path
-                for file in change.files
-                if any(
-                    side.in_scope(path) and not side.is_parsed(path)
-                    for side, path in zip(sides, (file.old_path, file.path), strict=True)
-                )
-            }
-        ),
+        not_read=_not_read(change),
         move=move,
-        checklist=rebuild_checklist(verbatim, before, after, reasons_lost) if move == "rebuild" else [],
+        checklist=CHECKLISTS[move](evidence) if move else [],
+        decisions=decisions,
     )
+
+
+def _not_read(change: Change) -> list[str]:
+    def is_unread(side: Snapshot, path: str) -> bool:
+        return side.in_scope(path) and not side.is_parsed(path)
+
+    files = (
+        file for file in change.files if is_unread(change.base, file.old_path) or is_unread(change.head, file.path)
+    )
+    return sorted({file.path or file.old_path for file in files})
 
 
 def suggestions(change: Change, report: Report, findings: Sequence[Finding]) -> Mapping[str, Suggestion]:

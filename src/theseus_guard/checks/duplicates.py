@@ -1,6 +1,6 @@
 """`duplicate`, `similar` and `drift`: a function written again instead of reused."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
@@ -10,7 +10,7 @@ from theseus_guard.languages.fingerprint import NEAR_FLOOR, copy_keys, near_keys
 from theseus_guard.ledger import Entry
 from theseus_guard.measures import clones, lineage
 from theseus_guard.measures.clones import Group
-from theseus_guard.model import Finding, GroupMark, Placed
+from theseus_guard.model import Body, Finding, GroupMark, Placed
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.snapshot import Snapshot
 
@@ -100,11 +100,24 @@ class _Comparison:
             yield from (_duplicate(new, old, counts, mark) for new in blamed if not is_inside_a_copy(new))
 
     def _fresh_members(self, group: Group) -> set[Placed]:
-        """Twins that were rewritten together are not fresh, however far they moved from what they were."""
-        origins = {member: self._origins[member].body for member in group.members if member in self._origins}
-        former = Counter(body.prints.renamed for body in origins.values() if body.tokens >= _STUB_TOKENS)
-        new = (member for member in group.members if member in self._new)
-        return {member for member in new if member not in origins or former[origins[member].prints.renamed] < 2}
+        """A twin that was rewritten with the others, or after them, is not fresh, however far it moved."""
+        rewritten = [member for member in group.members if member in self._new and member in self._origins]
+        pasts = {
+            member: self._origins[member].body
+            for member in rewritten
+            if self._origins[member].body.tokens >= _STUB_TOKENS
+        }
+        settled_names = {member.function.name for member in group.members if member not in self._new}
+
+        def was_a_twin(member: Placed, past: Body) -> bool:
+            catches_up = member.function.name in settled_names and bool(clones.twin_keys(past, self._settings))
+            return catches_up or any(lineage.is_edit(other, past) for twin, other in pasts.items() if twin != member)
+
+        return {
+            member
+            for member in group.members
+            if member in self._new and not (member in pasts and was_a_twin(member, pasts[member]))
+        }
 
     def similar(self) -> Iterator[Finding]:
         reported = set(self._reported)
@@ -115,15 +128,7 @@ class _Comparison:
         tiny = {member: group for group in clones.tiny_groups(self._known) for member in group.members}
         found = {}
         for new in fresh:
-            if new in tiny:
-                others = [member for member in tiny[new].members if member != new]
-                told = f"is the same small rule as {others[0].function.name}, now in {len({member.path for member in tiny[new].members})} files"
-            else:
-                others = sorted(
-                    (old for old in neighbours[new] if clones.is_near(new, old)),
-                    key=lambda old: (-clones.likeness(new.body, old.body), old),
-                )
-                told = (others and f"nearly repeats {others[0].function.name} ({_closeness(new, others[0])})") or ""
+            others, told = _as_tiny_rule(new, tiny[new]) if new in tiny else _as_near_copy(new, neighbours[new])
             if others and clones.without_parallels([*others, new], self._settings)[-1] == new:
                 found[new] = _finding("similar", new, f"{new.function.name} {told}", others, f"{_QUESTION} If parallel")
         is_inside = clones.enclosed_by([*found, *reported])
@@ -169,10 +174,20 @@ class _Comparison:
         yield from (finding for new, finding in found.items() if not is_inside(new))
 
 
-def _closeness(new: Placed, old: Placed) -> str:
-    if new.body.prints.loose == old.body.prints.loose:
-        return "the same apart from names and literals"
-    return f"{clones.likeness(new.body, old.body):.0%} alike"
+def _as_tiny_rule(new: Placed, group: Group) -> tuple[list[Placed], str]:
+    others = [member for member in group.members if member != new]
+    files = len({member.path for member in group.members})
+    return others, f"is the same small rule as {others[0].function.name}, now in {files} files"
+
+
+def _as_near_copy(new: Placed, candidates: Iterable[Placed]) -> tuple[list[Placed], str]:
+    ranked = sorted((-clones.likeness(new.body, old.body), old) for old in candidates if clones.is_near(new, old))
+    if not ranked:
+        return [], ""
+    likeness, closest = ranked[0]
+    is_same = new.body.prints.loose == closest.body.prints.loose
+    closeness = "the same apart from names and literals" if is_same else f"{-likeness:.0%} alike"
+    return [old for _, old in ranked], f"nearly repeats {closest.function.name} ({closeness})"
 
 
 def check(change: Change) -> Iterator[Finding]:

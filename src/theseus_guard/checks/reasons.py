@@ -61,7 +61,7 @@ def identified(losses: Iterable["Loss"]) -> Iterator[tuple[Finding, "Loss"]]:
 
 def check(change: Change) -> Iterator[Finding]:
     # Most changes lose none, and then the rest of this check is not even imported.
-    if any(map(change.loses_a_comment, change.old_sources)):
+    if any(change.comment_edits(path)[0] for path in change.old_sources):
         from theseus_guard.measures.retention import losses_of
 
         yield from (finding for finding, _ in identified(losses_of(change)))

@@ -1,5 +1,6 @@
 """What all commands share: their shape, common flags, and how they print and end."""
 
+import gc
 import io
 import os
 import sys
@@ -99,6 +100,7 @@ def guarded(work: Callable[[], int]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    gc.set_threshold(200_000, 20, 20)  # parsing makes millions of objects and hardly any cycles
     try:
         return work()
     except KeyboardInterrupt:

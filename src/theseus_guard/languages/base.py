@@ -91,9 +91,10 @@ class Language(NamedTuple):
     grammar: tuple[str, str]  # the module of its wheel, and the function in it
     syntax: Syntax
     resolver: Callable[[Tree], Resolver]
-    import_word: Callable[[str], str | None]  # a word in every import of this path; None if there is none
-    manifests: str  # file names that steer the resolver, as a regular expression
-    test_paths: str  # regular expressions too
+    folder_files: str  # names of the files that are imported by the name of their folder, as a regular expression
+    manifests: str  # names of the files that steer the resolver
+    layout: Callable[[str], object]  # what the resolver takes from the text of a manifest
+    test_paths: str
     generated_paths: str
     directives: str
     source_paths: str = ""  # where a folder named `test` or `vendor` is just a package

@@ -50,6 +50,10 @@ def _import(walker: Walker, node: "Node") -> None:
     walker.visit(node.children)
 
 
+def _module_path(manifest: str) -> str:
+    return "".join(re.findall(r'(?m)^\s*module\s+"?([^\s"]+)', manifest)[:1])
+
+
 class _Resolver:
     """An import names a package, so it links to every file of that package."""
 
@@ -60,8 +64,7 @@ class _Resolver:
     def _modules(self) -> dict[str, str]:
         """The module path declared in each folder."""
         manifests = [path for path in self._tree.files if posixpath.basename(path) == "go.mod"]
-        declared = ((path, re.search(r'(?m)^\s*module\s+"?([^\s"]+)', self._tree.text(path))) for path in manifests)
-        return {posixpath.dirname(path): match[1] for path, match in declared if match}
+        return {posixpath.dirname(path): _module_path(self._tree.text(path)) for path in manifests}
 
     @cached_property
     def _packages(self) -> dict[str, list[str]]:
@@ -128,8 +131,9 @@ GO = Language(
     grammar=("tree_sitter_go", "language"),
     syntax=_SYNTAX,
     resolver=_Resolver,
-    import_word=lambda path: posixpath.basename(posixpath.dirname(path)) or None,
+    folder_files=".*",
     manifests=r"go\.mod",
+    layout=_module_path,
     test_paths=r"_test\.go$",
     generated_paths=r"\.pb(\.gw)?\.go$|(^|/)zz_generated",
     directives=r"go:\w+|\+build\b|nolint\b|lint:(file-)?ignore|#nosec\b|revive:|export \w+$|line \S+:\d|\+\w+:\w",

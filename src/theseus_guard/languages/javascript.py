@@ -1,12 +1,11 @@
 """JavaScript and TypeScript, with JSX. The TypeScript grammars extend the JavaScript one, so one table serves all."""
 
-import posixpath
 import re
 from typing import TYPE_CHECKING
 
 from theseus_guard import tokens as t
 from theseus_guard.languages.base import ALL_CHILDREN, Language, Syntax
-from theseus_guard.languages.javascript_modules import ModuleResolver
+from theseus_guard.languages.javascript_modules import ModuleResolver, layout
 from theseus_guard.languages.walker import Walker, code_children, declared_name, text_of, word_of
 
 if TYPE_CHECKING:
@@ -143,11 +142,6 @@ def _repair(source: bytes) -> bytes:
     return re.sub(newer + rb"|(?<=export )type(?= \*)", lambda match: b" " * len(match[0]), source)
 
 
-def _import_word(path: str) -> str | None:
-    stem = posixpath.basename(path).partition(".")[0]
-    return None if stem == "index" else stem
-
-
 _TERMINATED = (
     "expression_statement return_statement throw_statement break_statement continue_statement debugger_statement "
     "lexical_declaration variable_declaration do_statement"
@@ -211,8 +205,9 @@ JAVASCRIPT = Language(
     grammar=("tree_sitter_javascript", "language"),
     syntax=_SYNTAX,
     resolver=ModuleResolver,
-    import_word=_import_word,
+    folder_files=r"index\..*",
     manifests=r"package\.json|[tj]sconfig.*\.json",
+    layout=layout,
     test_paths=r"[./](test|spec|test-d|cy|e2e)\.\w+$|(^|/)(__mocks__|__fixtures__|cypress|e2e)/",
     generated_paths=r"[.-](min|bundle|gen|generated)\.\w+$|_pb\.\w+$|(^|/)(dist|\.next|\.yarn)/",
     directives=r"eslint\b|@ts-\w+|(prettier|biome|deno-lint|deno-fmt|oxlint)-(ignore|disable)|(istanbul|[cv]8) ignore"

@@ -12,6 +12,7 @@ from theseus_guard.model import Import
 
 _EXTENSIONS = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".json")
 _COMPILED_FROM = {".js": (".ts", ".tsx", ".d.ts"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
+_ENTRY_FIELDS = ("source", "module", "main", "types")
 _STRING = r'("(?:\\.|[^"\\])*")'
 
 
@@ -44,23 +45,34 @@ def _table(data: Mapping[str, Any], key: str) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
+def _parsed(text: str) -> dict[str, Any]:
+    """JSON with comments and trailing commas. The imports that a broken file would steer count as unresolved."""
+    for noise in (r"//[^\n]*|/\*.*?\*/", r",(?=\s*[}\]])"):
+        text = re.sub(f"{_STRING}|{noise}", lambda match: match[1] or "", text, flags=re.DOTALL)
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError):
+        return {}
+    return data if isinstance(data, dict) else {}
+
+
+def layout(text: str) -> object:
+    data = _parsed(text)
+    options = _table(data, "compilerOptions")
+    fields = ("name", "exports", "imports", "extends", "references", *_ENTRY_FIELDS)
+    return [*map(data.get, fields), options.get("baseUrl"), options.get("paths")]
+
+
 class ModuleResolver:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._documents: dict[str, dict[str, Any]] = {}
         self._aliases: dict[str, _Aliases] = {}
+        self._resolved: dict[tuple[str, str], tuple[list[str], bool]] = {}
 
     def _json(self, path: str) -> dict[str, Any]:
-        """With comments and trailing commas. The imports that a broken file would steer count as unresolved."""
         if path not in self._documents:
-            text = self._tree.text(path) if path in self._tree.files else "{}"
-            for noise in (r"//[^\n]*|/\*.*?\*/", r",(?=\s*[}\]])"):
-                text = re.sub(f"{_STRING}|{noise}", lambda match: match[1] or "", text, flags=re.DOTALL)
-            try:
-                data = json.loads(text)
-            except (ValueError, RecursionError):
-                data = {}
-            self._documents[path] = data if isinstance(data, dict) else {}
+            self._documents[path] = _parsed(self._tree.text(path)) if path in self._tree.files else {}
         return self._documents[path]
 
     @cached_property
@@ -117,7 +129,7 @@ class ModuleResolver:
             _matches(_table(manifest, "exports") if by_subpath else {".": exports}, f"./{inside}".rstrip("/"))
         )
         if not inside:
-            targets += _leaves([manifest.get(field) for field in ("source", "module", "main", "types")])
+            targets += _leaves([manifest.get(field) for field in _ENTRY_FIELDS])
         yield from (joined(folder, target) for target in [*targets, inside])
         # Entry points name build output, which is not committed; its source has the same name under src/.
         for target in [*targets, inside]:
@@ -153,9 +165,13 @@ class ModuleResolver:
         name = written.target.partition("?")[0]
         if not name:
             return None
-        candidates, ours = self._candidates(importer, name)
+        key = (posixpath.dirname(importer), name)
+        if key not in self._resolved:
+            candidates, ours = self._candidates(importer, name)
+            self._resolved[key] = [path for path in map(self._file, candidates) if path], ours
+        files, ours = self._resolved[key]
         # Under `baseUrl`, `import "redis"` in redis.ts still means the package.
-        found = next((path for path in map(self._file, candidates) if path and path != importer), None)
+        found = next((path for path in files if path != importer), None)
         return [found] if found else None if ours else []
 
 

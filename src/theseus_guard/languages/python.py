@@ -179,7 +179,7 @@ class _Resolver:
 
     def __init__(self, tree: Tree) -> None:
         self._files = tree.files
-        self._local_roots: dict[str, list[str]] = {}
+        self._local_roots: dict[str, tuple[str, ...]] = {}
 
     @cached_property
     def _shared_roots(self) -> list[str]:
@@ -199,43 +199,38 @@ class _Resolver:
             folder = posixpath.dirname(folder)
         return False
 
-    def _roots(self, folder: str) -> list[str]:
+    def _roots(self, folder: str) -> tuple[str, ...]:
         if folder not in self._local_roots:
             own = [root for root in reversed(self._shared_roots) if f"{folder}/".startswith(f"{root}/") or not root]
             script = [] if self._in_package(folder) else [folder]
-            self._local_roots[folder] = list(dict.fromkeys([*script, *own, *self._shared_roots]))
+            roots = dict.fromkeys([*script, *own, *self._shared_roots])
+            self._local_roots[folder] = tuple(f"{root}/" if root else "" for root in roots)
         return self._local_roots[folder]
 
-    def _module(self, path: str) -> str | None:
-        names = (posixpath.join(path, "__init__.py"), f"{path}.py", f"{path}.pyi")
-        return next((name for name in names if name in self._files), None)
-
     def _find(self, path: str, member: str) -> str | None:
-        return (member and self._module(posixpath.join(path, member))) or self._module(path)
+        for module in (f"{path}/{member}", path) if member else (path,):
+            for ending in ("/__init__.py", ".py", ".pyi"):
+                if (name := (module + ending).lstrip("/")) in self._files:
+                    return name
+        return None
 
     def resolve(self, importer: str, written: Import) -> Sequence[str] | None:
         name = written.target.lstrip(".")
-        dots, parts = len(written.target) - len(name), name.split(".")
-        folder = posixpath.dirname(importer)
+        dots, path, top = len(written.target) - len(name), name.replace(".", "/"), name.partition(".")[0]
+        folder = importer.rpartition("/")[0]
         if not written.target:
             return None
         if dots:
-            found = self._find(joined(folder, *[".."] * (dots - 1), *parts), written.member)
+            found = self._find(joined(folder, *[".."] * (dots - 1), path), written.member)
             return [found] if found else None
-        if parts[0] in sys.stdlib_module_names:
+        if top in sys.stdlib_module_names:
             return []
         for root in self._roots(folder):
-            found = self._find(posixpath.join(root, *parts), written.member)
+            found = self._find(root + path, written.member)
             # `import redis` in a loose redis.py means the library.
-            if found and (found != importer or len(parts) > 1):
+            if found and (found != importer or top != name):
                 return [found]
-        is_ours = any(posixpath.join(root, parts[0], "__init__.py") in self._files for root in self._roots(folder))
-        return None if is_ours else []
-
-
-def _import_word(path: str) -> str | None:
-    stem = posixpath.basename(path).partition(".")[0]
-    return None if stem == "__init__" else stem
+        return None if any(f"{root}{top}/__init__.py" in self._files for root in self._roots(folder)) else []
 
 
 _SYNTAX = Syntax(
@@ -298,8 +293,9 @@ PYTHON = Language(
     grammar=("tree_sitter_python", "language"),
     syntax=_SYNTAX,
     resolver=_Resolver,
-    import_word=_import_word,
+    folder_files=r"__init__\.py",
     manifests=r"pyproject\.toml|setup\.(py|cfg)",
+    layout=lambda text: None,
     test_paths=r"(^|/)(test_[^/]*|[^/]*_test|tests?|conftest)\.py$",
     generated_paths=r"_pb2(_grpc)?\.py$|(^|/)alembic/versions/",
     directives=r"noqa\b|(type|pylint|pyright|mypy|ruff|flake8|fmt|isort|yapf|pragma|ty|pytype|skipcq) ?:|nosec\b"

@@ -140,10 +140,6 @@ def _shorthand_initializer(walker: Walker, node: "Node") -> None:
     walker.shorthand(node.children[-1])
 
 
-def _import_word(path: str) -> None:
-    """A new file can change what any path means, since `mod` lines decide the module tree."""
-
-
 def _binds(name: bytes) -> bool:
     return not name[:1].isupper()
 
@@ -201,8 +197,9 @@ RUST = Language(
     grammar=("tree_sitter_rust", "language"),
     syntax=_SYNTAX,
     resolver=CrateResolver,
-    import_word=_import_word,
+    folder_files=r"(mod|lib|main)\.rs",
     manifests=r"Cargo\.toml",
+    layout=lambda text: re.findall(r"""(?m)^\s*(?:name|path)\s*=.*|^.*\bpackage\s*=\s*["'][\w-]+""", text),
     test_paths=r"(^|/)(benches/|(\w+_)?tests?\.rs$)",
     generated_paths=r"(^|/)target/(debug|release)/",
     directives=r"rustfmt::|clippy::|grcov-excl|LCOV_EXCL|~",

@@ -116,7 +116,7 @@ class Walker:
 
     def __init__(self, syntax: Syntax, actions: list[Any], root: "Node") -> None:
         self.syntax = syntax
-        self._actions = actions
+        self.actions = actions
         self.tokens: list[bytes] = [t.END_STATEMENT]
         self.units: list[Unit] = []
         self.unit = self.module = Unit(root, "", "", method=False, test=False)
@@ -128,7 +128,7 @@ class Walker:
         self.in_class = self.in_test = self.type_only = False
 
     def visit(self, nodes: Sequence["Node"]) -> None:
-        actions, tokens = self._actions, self.tokens
+        actions, tokens = self.actions, self.tokens
         append = tokens.append
         for node in nodes:
             action = actions[node.kind_id]
@@ -171,7 +171,7 @@ class Walker:
             field = self.syntax.patterns.get(node.type)
             if field is not None:
                 names += self.bound_names(node.children_by_field_name(field) if field else node.children)
-            elif self._actions[node.kind_id] == _NAME or node.type.startswith("shorthand"):
+            elif self.actions[node.kind_id] == _NAME or node.type.startswith("shorthand"):
                 names.append(text_of(node))
         return list(filter(self.syntax.binds, names))
 

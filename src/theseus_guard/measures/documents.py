@@ -1,7 +1,8 @@
 """The changed files of one side, searchable by code, by scope and by comment."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ class Document:
         self, path: str, language: Language, outline: Outline, sound: bool, tickets: Sequence[str] | None
     ) -> None:
         self.path, self.language, self.outline = path, language, outline
+        self._counts: dict[int, Counter[Code]] = {}
         self.sound = sound  # it parsed without an error
         self.remarks = [
             Remark(self, comment, read_prose(comment, language.directives, tickets)) for comment in outline.comments
@@ -27,7 +29,7 @@ class Document:
         return tuple(self.outline.tokens[extent.start : extent.end])
 
     def heading(self, span: Span) -> Code:
-        """What introduces the block or list that holds `span`, such as `except KeyError:`; empty for a scope's own body."""
+        """What introduces the block or list that holds `span`, such as `except KeyError:`; empty in a plain body."""
         spans, scope = self.outline.spans, self.outline.scopes[span.scope]
         if span.parent < 0:
             return ()
@@ -47,16 +49,28 @@ class Document:
             named[scope.name].append(index)
         return named
 
-    def statements_in(self, scope: int) -> Iterator[Span]:
-        return iter(self._statements[scope])
-
     @cached_property
-    def _statements(self) -> dict[int, list[Span]]:
+    def statements(self) -> dict[int, list[Span]]:
+        """By scope."""
         by_scope = defaultdict(list)
         for span in self.outline.spans:
             if span.statement and span.end > span.start:
                 by_scope[span.scope].append(span)
         return by_scope
+
+    def statement_counts(self, scope: int) -> Counter[Code]:
+        if scope not in self._counts:
+            self._counts[scope] = Counter(map(self.code, self.statements[scope]))
+        return self._counts[scope]
+
+    def defined_by(self, span: Span) -> "Home | None":
+        """The function or class that this piece of code is the definition of."""
+        scopes = self.outline.scopes
+        number = bisect_left(scopes, span.start, lo=1, key=lambda scope: scope.start)
+        is_defined = (
+            number < len(scopes) and scopes[number].start < span.end and scopes[number].end_line == span.end_line
+        )
+        return Home(self, number) if is_defined else None
 
 
 class Remark(NamedTuple):
@@ -90,6 +104,10 @@ class Home(NamedTuple):
     def scope(self) -> Scope:
         return self.document.outline.scopes[self.number]
 
+    @property
+    def statements(self) -> Counter[Code]:
+        return self.document.statement_counts(self.number)
+
 
 class Copy(NamedTuple):
     """One place where all of some governed code stands."""
@@ -104,6 +122,10 @@ class Copy(NamedTuple):
 
 def weight(code: Sequence[Code]) -> int:
     return sum(token not in t.MARKS and token != b" ;" for piece in code for token in piece)
+
+
+def names_in(code: Sequence[Code]) -> set[bytes]:
+    return {token for piece in code for token in piece if not token.startswith((t.FIXED, t.MARK))} - {b"self"}
 
 
 def is_trivial(code: Sequence[Code]) -> bool:

@@ -100,14 +100,22 @@ _EXPLANATION = (
     r"(?i)\b(must(n't| not| never)|so (that|we|it|they)|in order to|due to|or else|the reason|intentional"
     r"|(?<!ever )since (we|it|they|this|these|there)|would (otherwise|break|fail|crash|leak|deadlock|hang|lose|race))\b"
 )
-_OTHERWISE = r"(?i)\botherwise,? (?!(just |we )?(use|return|fall|try|create|check|default|set|add|treat|keep|call|assume|continue|proceed|look|get|build|pass|skip|false|true|none|null|nil|if)(s|ed)?\b)\w"
+# "Otherwise, use the default" only narrates a branch.
+_OTHERWISE = (
+    r"(?i)\botherwise,? (?!(just |we )?(use|return|fall|try|create|check|default|set|add|treat|keep|call|assume"
+    r"|continue|proceed|look|get|build|pass|skip|false|true|none|null|nil|if)(s|ed)?\b)\w"
+)
 _UNFINISHED = r"(?im)^\W*(TODO|FIXME|XXX)\b|\b(TODO|FIXME)\b[:(]"
-_LICENCE = r"(?i)copyright\s+(\(c\)|©|\d{4})|spdx-license|licen[sc]ed under|all rights reserved|permission is hereby|general public licen"
+_LICENCE = (
+    r"(?i)copyright\s+(\(c\)|©|\d{4})|spdx-license|licen[sc]ed under|all rights reserved|permission is hereby"
+    r"|general public licen"
+)
 _RULE = r"[-=*#~_+─━═]{3,}|[─━═]{2}"
 _CODE = (
-    r"[\w.\[\]\"']+(: \S+)? ?[-+*/|:]?= ?[^=\s](?!.*(?:\b[a-z]+ ){4}).*|(await |return |raise |throw )?[\w.:!]+\(.*[),]?;?(?<![a-z.])"
-    r"|(if|elif|for|while|def|class|with|except|fn|func|function)\b.*[(=._<].*(:|\{)|(import [\w.]+|from [\w.]+ import .+)"
-    r"|(const|let|var) \w+.* = .*|[\])}]+[;,]?|[\"'][^\"']*[\"']: .*"
+    r"[\w.\[\]\"']+(: \S+)? ?[-+*/|:]?= ?[^=\s](?!.*(?:\b[a-z]+ ){4}).*"
+    r"|(await |return |raise |throw )?[\w.:!]+\((?!.*\) [^-+*/=<>|&]).*(?<![a-z.])"
+    r"|(if|elif|for|while|def|class|with|except|fn|func|function)\b(?!.*(?:\b[a-z]+ ){5}).*[(=._<].*[:{]"
+    r"|import [\w.]+|from [\w.]+ import .+|(const|let|var) \w+.* = .*|[\])}]+[;,]?|[\"'][^\"']*[\"']: \S+,"
 )
 _BANNER_WORDS = 8
 _FILLER = frozenset(
@@ -190,6 +198,13 @@ def _is_issue_number(number: str, before: str, text: str) -> bool:
     if re.search(_CITES, before):
         return True
     return 1 < len(number) != 6 and not re.search(_ORDINAL, before)
+
+
+def may_be_reason(written: str, patterns: Sequence[str] | None) -> bool:
+    """Of a run of comments as written, markers and all. True for every reason, and for some other comments."""
+    flowing = " ".join(re.sub(r"(?<!\S)(#+(?!\d)[:!]?|[/*]+!?)|\*/", " ", written).split())
+    cues = (_MARKER.replace("^", ""), _CAUSE, _EXPLANATION, _OTHERWISE)
+    return bool(tickets_in(flowing, patterns)) or any(re.search(cue, flowing) for cue in cues)
 
 
 def read_prose(comment: Comment, directives: str, patterns: Sequence[str] | None) -> Prose:

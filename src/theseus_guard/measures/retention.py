@@ -1,13 +1,15 @@
 """What knowledge a change lost: its reasons, tickets and comment lines."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Set
 from typing import NamedTuple
 
 from theseus_guard.languages import PARSED_SUFFIXES
 from theseus_guard.measures.documents import Document, Side
 from theseus_guard.measures.fates import Loss, lost_reasons
-from theseus_guard.measures.prose import tickets_in
+from theseus_guard.measures.prose import may_be_reason, tickets_in
+from theseus_guard.model import DOCSTRING
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.snapshot import Snapshot
 
@@ -36,23 +38,33 @@ def _still_read(change: Change, path: str) -> bool:
     return heir is None or change.head.is_source(heir)
 
 
+def _may_lose_a_reason(change: Change, path: str) -> bool:
+    """A quick look at the text alone, which may say yes too often and never says no wrongly."""
+    lost, gained = change.comment_edits(path)
+    patterns = change.settings.tickets
+    cited = tickets_in("\n".join(text for text in lost if text.startswith(DOCSTRING)), patterns)
+    if cited and cited - tickets_in("\n".join(gained), patterns):
+        return True
+    return any(may_be_reason(text, patterns) for text in lost if not text.startswith(DOCSTRING))
+
+
 def losses_of(change: Change) -> list[Loss]:
     base, head = change.base, change.head
     old_paths = [path for path in change.old_sources if _still_read(change, path)]
-    thinned = [path for path in old_paths if change.loses_a_comment(path)]
-    if not thinned:
+    thinned = [path for path in old_paths if _may_lose_a_reason(change, path)]
+    if not thinned or _only_moves_comments(change, old_paths):
         return []
     # Most edited comments are settled within their own files, which spares reading the others closely.
     heirs = [change.renames[path] for path in thinned if path in change.renames]
-    before, after = read_side(base, thinned), read_side(head, heirs)
-    if all(
-        len(after.saying.get(words, ())) >= len(remarks) or not any(remark.prose.is_reason for remark in remarks)
-        for words, remarks in before.saying.items()
-    ):
-        return []
-    if len(thinned) < len(old_paths) or len(heirs) < len(change.new_sources):
-        before, after = read_side(base, old_paths), read_side(head, change.new_sources)
-    return lost_reasons(before, after, change.renames)
+    losses = lost_reasons(read_side(base, thinned), read_side(head, heirs), change.renames)
+    if losses and (len(thinned) < len(old_paths) or len(heirs) < len(change.new_sources)):
+        return lost_reasons(read_side(base, old_paths), read_side(head, change.new_sources), change.renames)
+    return losses
+
+
+def _only_moves_comments(change: Change, old_paths: Iterable[str]) -> bool:
+    before = Counter(text for path in old_paths for text in change.base.facts(path).remarks)
+    return before <= Counter(text for path in change.new_sources for text in change.head.facts(path).remarks)
 
 
 def cited_tickets(snapshot: Snapshot, path: str) -> frozenset[str]:

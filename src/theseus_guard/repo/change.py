@@ -33,10 +33,12 @@ class Change:
     def new_sources(self) -> list[str]:
         return _sources(self.head, [file.path for file in self.files])
 
-    def loses_a_comment(self, old_path: str) -> bool:
+    def comment_edits(self, old_path: str) -> tuple[Counter[str], Counter[str]]:
+        """The comments and docstrings that a file lost, and those that it gained."""
         heir = self.renames.get(old_path, "")
-        remaining = self.head.facts(heir).remarks if self.head.is_parsed(heir) else ()
-        return bool(Counter(self.base.facts(old_path).remarks) - Counter(remaining))
+        before = Counter(self.base.facts(old_path).remarks)
+        after = Counter(self.head.facts(heir).remarks if self.head.is_parsed(heir) else ())
+        return before - after, after - before
 
 
 def _sources(snapshot: Snapshot, paths: Sequence[str]) -> list[str]:

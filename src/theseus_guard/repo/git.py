@@ -1,4 +1,4 @@
-"""Every call to git. Reads objects and the index, never the working tree."""
+"""Calls git. Reads objects and the index, never the working tree."""
 
 import os
 import subprocess

@@ -1,4 +1,4 @@
-"""The facts of every blob: extracted once, on every core, and found again by key."""
+"""What is read from every blob: extracted once, on every core, and found again by key."""
 
 import gc
 import json
@@ -6,15 +6,18 @@ import os
 import signal
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import lru_cache
-from typing import Any
+from functools import lru_cache, partial
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from theseus_guard.languages import LANGUAGES
+from theseus_guard.languages.base import Language
 from theseus_guard.languages.facts import read_facts, search_keys
 from theseus_guard.model import Body, Facts, Function, Import, Prints
 from theseus_guard.repo.cache import Cache, Entry
 from theseus_guard.repo.git import Git
 
+T = TypeVar("T")
+U = TypeVar("U")
 Progress = Callable[[str, int, int], None]
 _Batch = list[tuple[str, bytes]]
 
@@ -22,16 +25,27 @@ _BATCH_BYTES = 300_000
 _BATCHES_PER_WORKER = 2  # with less work than this, starting a process costs more than it saves
 
 
+class Extractor(NamedTuple, Generic[T]):
+    """One kind of fact. It is sent to other processes, so its functions must be ones that `pickle` can name."""
+
+    prefix: str  # keeps its entries apart from those of other kinds
+    task: str  # shown as progress
+    read: Callable[[Language, bytes], T]
+    revive: Callable[[Any], T]  # from JSON data
+    keys: Callable[[T], Collection[int]] | None = None
+
+
 def blob_name(language: str, blob_id: str) -> str:
     """The same bytes have other facts in another language."""
     return f"{language}:{blob_id}"
 
 
-def _extract(batch: _Batch) -> list[Entry]:
+def _extract(extractor: Extractor[T], batch: _Batch) -> list[Entry]:
     entries = []
     for name, content in batch:
-        facts = read_facts(LANGUAGES[name.partition(":")[0]], content)
-        entries.append(Entry(name, json.dumps(facts, separators=(",", ":")), search_keys(facts)))
+        facts = extractor.read(LANGUAGES[name.partition(":")[0]], content)
+        keys = extractor.keys(facts) if extractor.keys else ()
+        entries.append(Entry(extractor.prefix + name, json.dumps(facts, separators=(",", ":")), keys))
     return entries
 
 
@@ -45,8 +59,8 @@ def _revive_body(row: list[Any]) -> Body:
     return Body(tokens, statements, branches, Prints(*prints), as_written and Prints(*as_written), *rest)
 
 
-def _revive(value: str) -> Facts:
-    functions, imports, remarks, *rest = json.loads(value)
+def _revive_facts(data: list[Any]) -> Facts:
+    functions, imports, remarks, *rest = data
     revived = tuple(Function._make([*row[:-1], row[-1] and _revive_body(row[-1])]) for row in functions)
     return Facts(revived, tuple(map(Import._make, imports)), tuple(remarks), *rest)
 
@@ -55,15 +69,19 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class FactIndex:
-    def __init__(self, git: Git, cache: Cache, progress: Progress) -> None:
-        self._git, self._cache, self._progress = git, cache, progress
+class BlobIndex(Generic[T]):
+    def __init__(self, git: Git, cache: Cache, progress: Progress, extractor: Extractor[T]) -> None:
+        self._git, self._cache, self._progress, self._extractor = git, cache, progress, extractor
         self.facts = lru_cache(maxsize=8192)(self._load)
 
-    def _load(self, name: str) -> Facts:
-        def load() -> Facts:
+    def of(self, extractor: Extractor[U]) -> "BlobIndex[U]":
+        """Another kind of fact, in the same cache."""
+        return BlobIndex(self._git, self._cache, self._progress, extractor)
+
+    def _load(self, name: str) -> T:
+        def load() -> T:
             self._extract_missing([name])
-            return _revive(self._cache.get(name) or "")
+            return self._extractor.revive(json.loads(self._cache.get(self._extractor.prefix + name) or ""))
 
         return self._cache.surviving(load)
 
@@ -73,18 +91,19 @@ class FactIndex:
     def holding(self, keys: Collection[int], among: Collection[str]) -> set[str]:
         def search() -> set[str]:
             self._extract_missing(among)
-            return {name for name in self._cache.holding(keys) if name in among}
+            found = (entry.removeprefix(self._extractor.prefix) for entry in self._cache.holding(keys))
+            return {name for name in found if name in among}
 
         return self._cache.surviving(search)
 
     def _extract_missing(self, names: Collection[str]) -> None:
-        stored = self._cache.names
-        missing = [name for name in dict.fromkeys(names) if name not in stored]
+        stored, prefix = self._cache.names, self._extractor.prefix
+        missing = [name for name in dict.fromkeys(names) if prefix + name not in stored]
         done = 0
-        for entries in _extracted(self._batches(missing)) if missing else ():
+        for entries in _extracted(partial(_extract, self._extractor), self._batches(missing)) if missing else ():
             self._cache.put(entries)
             if done or len(entries) < len(missing):
-                self._progress("reading files", done + len(entries), len(missing))
+                self._progress(self._extractor.task, done + len(entries), len(missing))
             done += len(entries)
 
     def _batches(self, names: Iterable[str]) -> Iterator[_Batch]:
@@ -100,14 +119,21 @@ class FactIndex:
             yield batch
 
 
-def _extracted(batches: Iterator[_Batch]) -> Iterator[list[Entry]]:
+class FactIndex(BlobIndex[Facts]):
+    """The facts that every check needs."""
+
+    def __init__(self, git: Git, cache: Cache, progress: Progress) -> None:
+        super().__init__(git, cache, progress, Extractor("", "reading files", read_facts, _revive_facts, search_keys))
+
+
+def _extracted(extract: Callable[[_Batch], list[Entry]], batches: Iterator[_Batch]) -> Iterator[list[Entry]]:
     """Keeps only a few batches in flight, so that memory does not grow with the repository."""
     from itertools import chain, islice
 
     first = list(islice(batches, usable_cores() * _BATCHES_PER_WORKER))
     workers = len(first) // _BATCHES_PER_WORKER
     if workers < 2:
-        yield from map(_extract, chain(first, batches))
+        yield from map(extract, chain(first, batches))
         return
     from concurrent.futures import Future, ProcessPoolExecutor
     from multiprocessing import get_context
@@ -116,7 +142,7 @@ def _extracted(batches: Iterator[_Batch]) -> Iterator[list[Entry]]:
     pool = ProcessPoolExecutor(min(workers, 61), get_context("spawn"), _start_worker)  # Windows allows 61
     try:
         for batch in chain(first, batches):
-            pending.append(pool.submit(_extract, batch))
+            pending.append(pool.submit(extract, batch))
             if len(pending) > 3 * workers:
                 yield pending.popleft().result()
         while pending:

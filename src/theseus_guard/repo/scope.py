@@ -1,7 +1,7 @@
 """Which files are source, by path: the conventions of each language, the settings and `.gitattributes`."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 from theseus_guard import patterns
@@ -77,9 +77,16 @@ class Scope:
         return "test" if is_test and not self._settings.include_tests else "source"
 
 
-def is_marked_generated(attributes: Mapping[str, Sequence[Pattern]], path: str) -> bool:
-    """`attributes` holds the patterns of each folder, outermost first; the innermost ruling wins."""
-    rulings = (
-        patterns.ruling(rules, path[len(folder) :]) for folder, rules in attributes.items() if path.startswith(folder)
-    )
-    return [False, *(ruling for ruling in rulings if ruling is not None)][-1]
+class GeneratedMarks(dict[str, bool]):
+    """Whether `.gitattributes` marks each path, worked out on first use."""
+
+    def __init__(self, by_folder: Sequence[tuple[str, Sequence[Pattern]]]) -> None:
+        self._innermost_first = by_folder[::-1]
+
+    def __missing__(self, path: str) -> bool:
+        self[path] = False
+        for folder, rules in self._innermost_first:
+            if path.startswith(folder) and (ruling := patterns.ruling(rules, path[len(folder) :])) is not None:
+                self[path] = ruling
+                break
+        return self[path]

@@ -14,7 +14,7 @@ from theseus_guard.patterns import Pattern
 from theseus_guard.repo.cache import Cache
 from theseus_guard.repo.git import Git
 from theseus_guard.repo.index import FactIndex, Progress, blob_name
-from theseus_guard.repo.scope import Scope, generated_patterns, is_marked_generated
+from theseus_guard.repo.scope import GeneratedMarks, Scope, generated_patterns
 from theseus_guard.settings import Settings
 
 
@@ -25,6 +25,7 @@ class Store:
         self.git, self.cache = git, cache
         self.index = FactIndex(git, cache, progress)
         self.scope = lru_cache(maxsize=4)(Scope)
+        self.marks = lru_cache(maxsize=4)(GeneratedMarks)
         self.area_map = lru_cache(maxsize=4)(AreaMap)
         self.outline = lru_cache(maxsize=32)(self._outline)
 
@@ -58,19 +59,21 @@ class Snapshot:
         return self._store.cache.remember(f"{topic}:{self.files[path]}", lambda: compute(self.content(path)))
 
     @cached_property
-    def _attributes(self) -> dict[str, list[Pattern]]:
+    def _marks(self) -> GeneratedMarks:
         paths = sorted((path for path in self.files if path.endswith(".gitattributes")), key=len)
-        rules = {
-            path.removesuffix(".gitattributes"): self.remember("marks", path, generated_patterns) for path in paths
-        }
-        return {folder: list(map(Pattern._make, rows)) for folder, rows in rules.items() if rows}
+        rules = ((path, self.remember("marks", path, generated_patterns)) for path in paths)
+        return self._store.marks(
+            tuple(
+                (path.removesuffix(".gitattributes"), tuple(map(Pattern._make, rows))) for path, rows in rules if rows
+            )
+        )
 
     def is_marked_generated(self, path: str) -> bool:
-        return bool(self._attributes) and is_marked_generated(self._attributes, path)
+        return self._marks[path]
 
     def in_scope(self, path: str) -> bool:
         """Source in any language, as far as its path can tell."""
-        return path in self.files and self.scope.kind(path) == "source" and not self.is_marked_generated(path)
+        return path in self.files and self.scope.kind(path) == "source" and not self._marks[path]
 
     def is_parsed(self, path: str) -> bool:
         return path.endswith(PARSED_SUFFIXES) and self.in_scope(path)

@@ -1,0 +1,86 @@
+"""What became of the code that a reason governed: all still there, rewritten, or deleted."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from theseus_guard import tokens as t
+from theseus_guard.measures.documents import Code, Copy, Document, Home, Remark, Side, is_trivial, names_in, weight
+from theseus_guard.measures.homes import Homes
+
+_PROOF_OF_A_MOVE = 6  # tokens; shorter code recurs by chance
+_GAP_CONTEXT = 8  # tokens on each side
+
+
+def survivor(reason: Remark, homes: Homes, explained: Collection[tuple[Document, int]]) -> Copy | None:
+    """A copy of the code that stands without the reason now and did not before.
+
+    `explained` holds the positions, on both sides, that have these words or have been blamed for lacking them.
+    """
+    code, home = reason.code, homes.now(reason.home)
+    if not code:
+        return None
+    is_short = weight(code) < _PROOF_OF_A_MOVE
+    needs_heading = is_trivial(code) or (is_short and not reason.spans[0].statement)
+    heading = reason.document.heading(reason.spans[0]) if needs_heading else None
+
+    def bare(side: Side, within: Home | None) -> list[Copy]:
+        copies = [
+            copy for copy in side.copies(code, within) if copy.home.document.sound and copy.position not in explained
+        ]
+        return [copy for copy in copies if heading in (None, copy.home.document.heading(copy.spans[0]))]
+
+    if home:
+        was, now = bare(homes.before, reason.home), bare(homes.after, home)
+        if len(now) > len(was):
+            return now[sum(copy.spans[0].start < reason.spans[0].start for copy in was)]
+    if is_trivial(code) or (is_short and reason.home.scope.kind == "function"):
+        return None
+    arrivals = _arrivals(bare(homes.before, None), bare(homes.after, None), homes)
+    # A constant may move between modules; the same few tokens in a function are another matter.
+    return next((copy for copy in arrivals if not is_short or copy.home.scope.kind != "function"), None)
+
+
+def _arrivals(was: Sequence[Copy], now: Sequence[Copy], homes: Homes) -> list[Copy]:
+    settled = Counter(filter(None, (homes.now(copy.home) for copy in was)))
+    gained = Counter(copy.home for copy in now) - settled
+    return [copy for copy in now if copy.home in gained] if len(now) > len(was) else []
+
+
+def was_rewritten(reason: Remark, homes: Homes) -> bool:
+    """As opposed to deleted: something of the code is left, or something new stands for it."""
+    home = homes.now(reason.home)
+    if home is None or not reason.spans:
+        return False
+    if reason.comment.kind == "docstring":
+        return True
+    if defined := reason.document.defined_by(reason.spans[0]):
+        return homes.now(defined) is not None
+    old, was, now = reason.document, reason.home.statements, home.statements
+    start, end = reason.spans[0].start, reason.spans[-1].end
+    inside = [old.code(span) for span in old.statements[reason.home.number] if start <= span.start < end]
+    if any(now[code] >= was[code] and not is_trivial([code]) for code in inside):
+        return True
+    return not _gap_closed(reason, home) and _has_replacement(reason, list(now - was))
+
+
+def _gap_closed(reason: Remark, home: Home) -> bool:
+    """What stood before the code and what stood after it are neighbours now."""
+    tokens, scope = reason.document.outline.tokens, reason.home.scope
+    start, end = reason.spans[0].start, reason.spans[-1].end
+    end += tokens[end : end + 1] == [t.COMMA]
+    around = [
+        *tokens[max(scope.start, start - _GAP_CONTEXT) : start],
+        *tokens[end : min(scope.end, end + _GAP_CONTEXT)],
+    ]
+    return b"\0".join(around) in b"\0".join(home.document.code(home.scope))
+
+
+def _has_replacement(reason: Remark, new_statements: Sequence[Code]) -> bool:
+    if reason.home.scope.kind == "function":
+        return bool(new_statements)
+    # A module or class gains unrelated statements all the time.
+    names, opening = names_in(reason.code), reason.code[0][0]
+    return any(
+        2 * len(names_in([code]) & names) > len(names) or (code[0] == opening and t.is_name(opening))
+        for code in new_statements
+    )
