@@ -10,11 +10,13 @@ from theseus_guard.formats.findings import tally
 from theseus_guard.formats.markdown import code, folded, mermaid_label, sentence, table
 from theseus_guard.formats.plain import counted
 from theseus_guard.formats.structure import edge_marks
+from theseus_guard.measures.fates import Loss
 from theseus_guard.measures.knots import Knot
 from theseus_guard.measures.verbatim import METHOD, Row
 from theseus_guard.model import Finding, Place
 
 if TYPE_CHECKING:
+    from theseus_guard.measures.decisions import DecisionChange
     from theseus_guard.report import Report
 
 T = TypeVar("T")
@@ -171,14 +173,20 @@ class _Writer:
         where = f"still cited in {', '.join(map(code, cited[:_RELATED]))}" + " and more" * (len(cited) > _RELATED)
         return f"- {code(ticket)}: {where if cited else 'cited in no other comment'}"
 
+    def _loss(self, loss: Loss) -> str:
+        place = Place(loss.reason.document.path, loss.reason.comment.line)
+        return f"- {loss.fate}: {self.link(place, self._base)} {code(quote_of(loss))}"
+
+    def _decision(self, change: "DecisionChange") -> str:
+        verb, sites, commit = (
+            ("New", change.gained, self._head) if change.growth > 0 else ("Gone", change.lost, self._base)
+        )
+        links = ", ".join(self.link(site.place, commit) for site in sites[:_RELATED])
+        return f"- {wording.decision(change, code)}. {verb}: {links}" + " and more" * (len(sites) > _RELATED)
+
     def retention(self, report: "Report") -> list[list[str]]:
         retention = report.retention
-        reasons = self.listed(
-            retention.losses,
-            lambda loss: (
-                f"- {loss.fate}: {self.link(Place(loss.reason.document.path, loss.reason.comment.line), self._base)} {code(quote_of(loss))}"
-            ),
-        )
+        reasons = self.listed(retention.losses, self._loss)
         summary = f"{counted(len(retention.losses), 'reason')} lost: {wording.fates(retention)}"
         return [
             self.section(
@@ -200,6 +208,7 @@ class _Writer:
             ),
             *self.verbatim(report),
             *self.knots(report),
+            *(self.section(*titled, self._decision) for titled in wording.decision_sections(report).items()),
             *self.retention(report),
             self.section("Area map", report.map_edits, lambda edit: f"- {wording.map_edit(edit, code)}"),
             folded(

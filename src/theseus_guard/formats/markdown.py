@@ -6,30 +6,8 @@ from collections.abc import Iterable, Sequence
 from theseus_guard.formats.plain import inert
 
 _LONGEST_TEXT = 240
-_ENTITIES = dict(
-    zip(
-        "&<>@|`[]*_\\~$!:#",
-        [
-            "amp",
-            "lt",
-            "gt",
-            "commat",
-            "vert",
-            "grave",
-            "lsqb",
-            "rsqb",
-            "ast",
-            "lowbar",
-            "bsol",
-            "#126",
-            "dollar",
-            "excl",
-            "colon",
-            "num",
-        ],
-        strict=True,
-    )
-)
+_ENTITY_NAMES = "amp lt gt commat vert grave lsqb rsqb ast lowbar bsol #126 dollar excl colon num"
+_ENTITIES = dict(zip("&<>@|`[]*_\\~$!:#", _ENTITY_NAMES.split(), strict=True))
 # Plain words and figures, with the punctuation of a sentence. Seven hexadecimal digits would link to a commit.
 _HARMLESS = re.compile(r"(?!\(?[0-9a-f]{7})\(?(?:[^\W_]+(?:[-'][^\W\d_]+)*|[\d,.]+%?|→|↔)\)?[,;:.?]?")
 

@@ -2,15 +2,18 @@
 
 from theseus_guard.checks.reasons import quote_of
 from theseus_guard.formats import wording
+from theseus_guard.formats.census import site_json
 from theseus_guard.formats.findings import CommandFor, findings_json, findings_text, place_json
 from theseus_guard.formats.plain import inert, table
 from theseus_guard.formats.structure import knot_json, knot_lines, shape_json, unresolved_json, unresolved_lines
+from theseus_guard.measures.decisions import DecisionChange
 from theseus_guard.measures.retention import Retention
 from theseus_guard.measures.share import percent
 from theseus_guard.measures.verbatim import METHOD, Row, Verbatim
 from theseus_guard.report import Report
 
 _SHOWN_ROWS = 30
+_SHOWN_SITES = 3
 _MARKS = {True: "[x]", False: "[ ]", None: "[?] unchecked:"}
 
 
@@ -61,6 +64,18 @@ def _retention_json(retention: Retention) -> dict[str, object]:
     }
 
 
+def _decision_json(change: DecisionChange) -> dict[str, object]:
+    return {
+        "detector": change.detector,
+        "label": change.label,
+        "before": len(change.before),
+        "after": len(change.after),
+        "gained": list(map(site_json, change.gained)),
+        "lost": list(map(site_json, change.lost)),
+        "sites": list(map(site_json, change.after)),
+    }
+
+
 def report_json(report: Report) -> dict[str, object]:
     return {
         "base": report.base,
@@ -74,6 +89,7 @@ def report_json(report: Report) -> dict[str, object]:
             "inferred": report.areas_inferred,
         },
         "retention": _retention_json(report.retention),
+        "decisions": list(map(_decision_json, report.decisions)),
         "map_edits": [edit._asdict() for edit in report.map_edits],
         "shape": {"before": shape_json(report.shape[0]), "after": shape_json(report.shape[1])},
         "not_read": report.not_read,
@@ -119,6 +135,12 @@ def _retention_lines(retention: Retention) -> list[str]:
     ]
 
 
+def _decision_line(change: DecisionChange) -> str:
+    verb, sites = ("new", change.gained) if change.growth > 0 else ("gone", change.lost)
+    places = ", ".join(f"{site.path}:{site.line}" for site in sites[:_SHOWN_SITES])
+    return f"{wording.decision(change)}; {verb}: {places}" + " and more" * (len(sites) > _SHOWN_SITES)
+
+
 def report_text(report: Report, command: CommandFor, colour: bool) -> str:
     verbatim, knots = report.verbatim, report.knots
     sections = [
@@ -131,6 +153,10 @@ def report_text(report: Report, command: CommandFor, colour: bool) -> str:
         *([inert(f"Knot tied: {' ↔ '.join(knot.areas)}"), *knot_lines(knot)] for knot, _ in knots.tied),
         [inert(f"Knot untied: {' ↔ '.join(knot.areas)}") for knot in knots.untied],
         unresolved_lines(knots.unresolved),
+        *(
+            _capped(f"{title}:", list(map(_decision_line, changes)))
+            for title, changes in wording.decision_sections(report).items()
+        ),
         _retention_lines(report.retention),
         _capped("Area map:", [wording.map_edit(edit) for edit in report.map_edits]),
         [wording.not_read(report)] * bool(report.not_read),

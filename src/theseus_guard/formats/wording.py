@@ -12,6 +12,7 @@ from theseus_guard.measures.share import percent
 from theseus_guard.measures.verbatim import Verbatim
 
 if TYPE_CHECKING:
+    from theseus_guard.measures.decisions import DecisionChange
     from theseus_guard.report import Report
 
 KNOT_QUESTION = "Which area would have to change if the shared rule changed? That area owns it."
@@ -48,19 +49,36 @@ def summary(report: "Report", strong: Callable[[str], str] = str) -> str:
     reasons = f"{counted(losses, 'reason')} lost" if losses else "no reason lost"
     if losses and all(loss.fate == "with-code" for loss in report.retention.losses):
         reasons = f"{counted(losses, 'reason')} removed with the code"
-    return f"{strong(_CHARACTERS[verbatim.character])}{size if total.new_lines else ' Verbatim share: nothing to count.'} {knots}; {reasons}."
+    measured = size if total.new_lines else " Verbatim share: nothing to count."
+    return f"{strong(_CHARACTERS[verbatim.character])}{measured} {knots}; {reasons}."
 
 
 def verbatim_details(verbatim: Verbatim) -> list[str]:
     total, start = verbatim.total, verbatim.run_start
+    survivors = f"{total.matched:,} of {counted(verbatim.old_lines, 'old line')}"
+    run = f"{counted(verbatim.longest_run, 'line')} from {start and start.path}:{start and start.line}"
+    loose = percent(verbatim.loosely_matched, total.new_lines)
+    restyled, copied = counted(verbatim.restyled, "new line"), counted(verbatim.copied, "new line")
     lines = {
-        f"{total.matched:,} of {counted(verbatim.old_lines, 'old line')} survive ({verbatim.surviving_share}%)": verbatim.old_lines,
-        f"Longest unchanged run: {counted(verbatim.longest_run, 'line')} from {start and start.path}:{start and start.line}": start,
-        f"Ignoring quotes, spacing and trailing punctuation: {percent(verbatim.loosely_matched, total.new_lines)}%": total.new_lines,
-        f"{counted(verbatim.restyled, 'new line')} in functions that changed only in layout or local names": verbatim.restyled,
-        f"{counted(verbatim.copied, 'new line')} also in files that did not change": verbatim.copied,
+        f"{survivors} survive ({verbatim.surviving_share}%)": verbatim.old_lines,
+        f"Longest unchanged run: {run}": start,
+        f"Ignoring quotes, spacing and trailing punctuation: {loose}%": total.new_lines,
+        f"{restyled} in functions that changed only in layout or local names": verbatim.restyled,
+        f"{copied} also in files that did not change": verbatim.copied,
     }
     return [line for line, applies in lines.items() if applies]
+
+
+def decision(change: "DecisionChange", quoted: Callable[[str], str] = str) -> str:
+    return f"{change.detector} {quoted(change.label)}: {len(change.before):,} → {counted(len(change.after), 'site')}"
+
+
+def decision_sections(report: "Report") -> dict[str, list["DecisionChange"]]:
+    """By title, each with the greatest change first."""
+    return {
+        "Decisions that gained sites": [change for change in report.decisions if change.growth > 0],
+        "Decisions that lost sites": [change for change in reversed(report.decisions) if change.growth < 0],
+    }
 
 
 def shape_rows(before: Shape, after: Shape) -> list[tuple[str, int, int]]:
@@ -87,4 +105,5 @@ def map_edit(edit: MapEdit, quoted: Callable[[str], str] = str) -> str:
 
 
 def not_read(report: "Report") -> str:
-    return f"Not read: {counted(len(report.not_read), 'changed source file')} in other languages. The area map still applies."
+    files = counted(len(report.not_read), "changed source file")
+    return f"Not read: {files} in other languages. The area map still applies."

@@ -1,0 +1,99 @@
+"""Named constants: a name, and a value made of literals."""
+
+import re
+from collections.abc import Iterator, Sequence
+from math import prod
+
+from theseus_guard import tokens as t
+from theseus_guard.languages.census_stream import (
+    CONSTANT_NAME,
+    ENDS,
+    EQUALS,
+    Mention,
+    Stream,
+    fixed,
+    quoted,
+    words,
+)
+
+_SHORTEST_NAME = 4
+_LONGEST_VALUE = 400  # tokens; more is data, not a rule
+_DECLARES = fixed("const static")
+_SAYS_NOTHING = words('"" 0 1 -1 true false')
+
+
+def enumerations(stream: Stream) -> Iterator[range]:
+    """The body of each `enum`, and of each class that derives from one."""
+    for index in stream.where(fixed("enum")):
+        if index + 2 in stream.partner:
+            yield range(index + 2, stream.partner[index + 2])
+    for scope in stream.outline.scopes:
+        opener = scope.start + 2
+        if scope.kind == "class" and stream.tokens[opener] == t.OPEN and opener in stream.partner:
+            bases = stream.tokens[opener : stream.partner[opener]]
+            if any(base.endswith((b"Enum", b"Choices")) for base in bases):
+                yield range(opener, scope.end)
+
+
+def constants(stream: Stream) -> Iterator[Mention]:
+    """The members of an enumeration are left to the string sets."""
+    members = {index for body in enumerations(stream) for index in body}
+    for equals in stream.where(frozenset((EQUALS,))):
+        name = stream.assigned_name(equals + 1) if equals not in members else ""
+        if len(name.lstrip("_")) < _SHORTEST_NAME or stream.tokens[equals - 1].startswith((t.KEY, t.MEMBER)):
+            continue
+        if CONSTANT_NAME.fullmatch(name.encode()) or _is_declared_constant(stream, equals):
+            rest = stream.top_level(equals + 1, len(stream.tokens))
+            end = next((index for index in rest if stream.tokens[index] in ENDS | fixed(", as satisfies )")), equals)
+            if value := _value(stream.tokens[equals + 1 : end]):
+                yield Mention("constant", (name.lstrip("_"), value), stream.line(equals), stream.line(end - 1), name)
+
+
+def _is_declared_constant(stream: Stream, equals: int) -> bool:
+    """`const maxSize = 10` outside any function, alone or in a bracketed run of constants."""
+    before = equals - 2
+    while before > 3 and stream.tokens[before] == t.END_BLOCK and stream.tokens[before - 2] == EQUALS:
+        before -= 4
+    before -= stream.tokens[before] == t.OPEN
+    return stream.tokens[before] in _DECLARES and before in stream.outermost
+
+
+def _value(tokens: Sequence[bytes]) -> str:
+    """One spelling for equal values; empty if it depends on a variable or says nothing."""
+    written = [token for token in tokens if token not in t.MARKS]
+    literals = [token for token in written if token.startswith(t.LITERALS)]
+    following = [*written[1:], b""]
+    uses_variable = any(
+        t.is_name(token) and after not in fixed("( . { [") for token, after in zip(written, following, strict=False)
+    )
+    if not literals or uses_variable or len(written) > _LONGEST_VALUE:
+        return ""
+    value = _folded_arithmetic(tokens) or _spelled(written, literals)
+    return "" if value in _SAYS_NOTHING else value
+
+
+def _spelled(written: Sequence[bytes], literals: Sequence[bytes]) -> str:
+    def spell(token: bytes) -> str:
+        return quoted(token) if token.startswith(t.STRING) else t.spelling(token)
+
+    if len(written) == 1 and written[0].startswith(t.BOOLEAN):
+        return spell(written[0]).lower()
+    if written[0] in fixed("[ ( {") and set(written[1:-1]) - set(literals) == {t.COMMA}:
+        return f"[{', '.join(sorted(map(spell, literals)))}]"
+    return "".join(spell(token) + " " * (token in fixed(", : new")) for token in written)
+
+
+def _folded_arithmetic(tokens: Sequence[bytes]) -> str:
+    """`60 * 60` is `3600`. Each operation is followed by a mark, so the order of evaluation is there to read."""
+    stack: list[float | bytes] = []
+    for token in tokens:
+        if re.fullmatch(rb"#\d{1,20}(\.\d{0,20})?(e-?\d\d?)?", token):
+            stack.append(float(token[1:]))
+        elif token in fixed("+ *"):
+            stack.append(token)
+        elif token == t.END_OPERATION and len(stack) > 2:
+            operands = [value for value in stack[-3:] if isinstance(value, float)]
+            stack[-3:] = [prod(operands) if stack[-2] in fixed("*") else sum(operands)]
+        else:
+            return ""
+    return f"{stack[0]:.15g}" if len(stack) == 1 and isinstance(stack[0], float) else ""

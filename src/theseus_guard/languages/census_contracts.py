@@ -1,0 +1,39 @@
+"""Text contracts: a heading or a bracketed marker that one place writes and another looks for."""
+
+import re
+from collections.abc import Iterator
+
+from theseus_guard import tokens as t
+from theseus_guard.languages.census_stream import Mention, Stream, words
+
+_HEADING = re.compile(r"(?m)(?:^|\^|(?<=\(\?[a-z]\)))[ \t]*(?:#{2,6}|#\{[\d,]+\}) +([^\W\d_][\w '&/-]*)")
+_MARKER = re.compile(r"(?<![\w\])])\[([a-z][a-z0-9_ :-]{2,30})\](?![(+*{])")
+_CHARACTER_RANGE = re.compile(r"a-[fz]|0-9")
+_SHORTEST_HEADING = 8
+# Console markup is a contract with a library, not between two places in the code.
+_STYLES = words("bold dim italic underline red green yellow blue magenta cyan white black")
+
+
+def _as_text(written: str) -> str:
+    """A pattern or an escaped string, as the text that it stands for."""
+    spaced = re.sub(r"\\+s[+*]?| [+*]", " ", re.sub(r"\\+n", "\n", written))
+    return re.sub(r"\\+([\[\]#: -])", r"\1", spaced)
+
+
+def _contracts_in(text: str) -> Iterator[str]:
+    for heading in _HEADING.finditer(text):
+        title = " ".join(heading[1].casefold().split())
+        if " " in title or len(title) >= _SHORTEST_HEADING:
+            yield f"## {title}"
+    for marker in _MARKER.finditer(text):
+        if not _CHARACTER_RANGE.search(marker[1]) and not _STYLES.intersection(marker[1].split()):
+            yield marker[0]
+
+
+def contracts(stream: Stream) -> Iterator[Mention]:
+    for index, token in enumerate(stream.outline.tokens):
+        if token.startswith(t.STRING) and (b"#" in token or b"[" in token):
+            for offset, row in enumerate(t.spelling(token).split("\n")):
+                line = stream.line(index) + offset
+                for term in _contracts_in(_as_text(row)):
+                    yield Mention("contract", (term,), line, line, stream.scope(index).name)
