@@ -63,7 +63,14 @@ def _members(stream: Stream) -> Iterator[tuple[int, tuple[str, ...]]]:
 def _unpacking_targets(stream: Stream) -> set[int]:
     """Where each target of `a.x, b.y = ...` ends."""
     assigned = (opener for opener in stream.opened if stream.tokens[stream.partner[opener] + 1] == EQUALS)
-    return {part.stop for opener in assigned if not stream.is_applied(opener) for part in stream.elements(opener)}
+    ends = {part.stop for opener in assigned if not stream.is_applied(opener) for part in stream.elements(opener)}
+    for span in (span for span in stream.outline.spans if span.statement):
+        commas, end = [], stream.operand_end(span.start)
+        while stream.tokens[end] == t.COMMA:
+            commas.append(end)
+            end = stream.operand_end(end + 1)
+        ends.update(commas if stream.tokens[end] == EQUALS else ())
+    return ends
 
 
 def _use(stream: Stream, end: int) -> tuple[str, ...]:

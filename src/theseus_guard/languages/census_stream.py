@@ -24,6 +24,7 @@ ENDS = fixed(";") | {t.END_STATEMENT, t.END_BLOCK}
 DOTS = fixed(". ?. ::")
 CONSTANT_NAME = re.compile(rb"_*[A-Z][A-Z0-9_]{2,}")
 
+_LONGEST_OPERAND = 60  # steps; without a limit, an endless chain of calls would take quadratic time
 _SELVES = fixed("this self super")
 _TYPE_OPENERS = fixed("interface type :")
 _LOOKUPS = words("get getattr getAttribute getItem getenv")
@@ -133,15 +134,16 @@ class Stream:
     def operand_start(self, end: int) -> int:
         """Where the run of names, calls and indexes that stops before `end` begins."""
         start = end
-        while True:
+        for _ in range(_LONGEST_OPERAND):
             if self.tokens[start - 1] in CLOSERS and start - 1 in self.partner:
                 start = self.partner[start - 1]
                 if not self.is_applied(start):
-                    return start
+                    break
             elif self.tokens[start - 1] in DOTS or (self.is_word(start - 1) and not self.is_word(start)):
                 start -= 1
             else:
-                return start
+                break
+        return start
 
     def operand_end(self, start: int) -> int:
         end = start + self.is_word(start)

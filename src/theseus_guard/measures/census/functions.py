@@ -73,7 +73,8 @@ def port_groups(functions: Iterable[Placed]) -> Iterator[Decision]:
         for of_family in (found for family, found in holders.items() if family < family_of(placed.path)):
             shared = Counter(other for word in vocabulary for other in of_family.get(word, ()))
             for other, count in shared.items():
-                if count >= _PORT_WORDS and _is_port(placed, other, count / len(vocabulary | vocabularies[other])):
+                is_new = count >= _PORT_WORDS and other not in groups.get(placed, ())
+                if is_new and _is_port(placed, other, count / len(vocabulary | vocabularies[other])):
                     joined = groups.get(placed, {placed}) | groups.get(other, {other})
                     groups.update(dict.fromkeys(joined, joined))
     return (_decision("port", members) for members in sorted({tuple(sorted(group)) for group in groups.values()}))

@@ -1,0 +1,89 @@
+"""The checklist of each declared move: done, not done, or None for what the report cannot check."""
+
+import pytest
+
+from scratch import CONFIG, areas
+
+SLUG = "def slug(text, joint='-'):\n    return joint.join(text.lower().split())\n"
+KNOTTED = {
+    CONFIG: areas(api="api/", core="core/", jobs="jobs/"),
+    "api/views.py": "import core.orders\nWIDTH = 80\n" + SLUG,
+    "core/orders.py": "from api.views import slug\n",
+    "jobs/run.py": "import core.orders\n",
+}
+UNTIED = {"api/views.py": "import core.orders\n", "core/orders.py": "WIDTH = 80\n\n\n" + SLUG}
+DONE = 'DONE = {"shipped", "refunded", "voided"}\n'
+
+
+def marks(repo, move, before, edit):
+    repo.commit(before)
+    repo.stage(edit)
+    return [item["done"] for item in repo.json("report", "--move", move)["move"]["checklist"]]
+
+
+def arriving(old, new):
+    return UNTIED | {"core/orders.py": UNTIED["core/orders.py"].replace(old, new)}
+
+
+@pytest.mark.parametrize(
+    ("edit", "expected"),
+    [
+        pytest.param(UNTIED, [True, True, True, True], id="done"),
+        pytest.param(arriving("'-'", '\n    "-",\n'), [True, True, True, True], id="reformatted"),
+        pytest.param(arriving("lower", "upper"), [True, True, True, False], id="body edited"),
+        pytest.param(arriving("'-'", "'_'"), [True, True, True, False], id="default edited"),
+        pytest.param(arriving("80", "100"), [True, True, True, False], id="constant edited"),
+        pytest.param(arriving("slug", "to_slug"), [True, True, True, False], id="renamed"),
+        pytest.param(UNTIED | {"core/x.py": "import jobs.run\n"}, [True, False, True, True], id="ties another"),
+        pytest.param({CONFIG: areas(core="api/ core/", jobs="jobs/")}, [False, True, False, True], id="on paper"),
+    ],
+)
+def test_untie(repo, edit, expected):
+    assert marks(repo, "untie", KNOTTED, edit) == [*expected, None, None]
+
+
+RUST = "pub fn one() -> u8 { 1 }\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn works() { assert!(true); }\n}\n"
+
+
+@pytest.mark.parametrize(
+    ("edit", "expected"),
+    [
+        ({"tests/test_a.py": "x = 2\n", "tests/data/a.json": "{}", "src/lib.rs": RUST.replace("true", "!false")}, True),
+        ({"tests/test_a.py": "x = 2\n", "a.py": "x = 2\n"}, False),
+        ({"src/lib.rs": RUST.replace("{ 1 }", "{ 2 }")}, False),
+        ({"a.py": None, "tests/a.py": "x = 1\n"}, False),
+        ({"settings.json": "{}"}, False),
+    ],
+)
+def test_free_seam(repo, edit, expected):
+    before = {CONFIG: "include_tests: false\n", "a.py": "x = 1\n", "src/lib.rs": RUST}
+    assert marks(repo, "free-seam", before, edit) == [expected, None, None]
+
+
+@pytest.mark.parametrize(
+    ("edit", "expected"),
+    [
+        pytest.param(dict.fromkeys(("b/m.py", "c/m.py"), "from a.m import DONE\n"), [True, True, True], id="done"),
+        pytest.param({"b/m.py": "from a.m import DONE\n"}, [True, False, True], id="one copy is left"),
+        pytest.param({"b/m.py": None, "c/m.py": 'DONE = {"shipped", "lost"}\n'}, [True, False, True], id="one strayed"),
+        pytest.param({"b/m.py": "import c.m\n", "a/m.py": "import b.m\n", "c/n.py": "import a.m\nimport b.m\n"},
+                     [True, True, False], id="ties a knot"),
+        pytest.param({"d/m.py": DONE}, [False, False, True], id="adds an owner and keeps the copies"),
+    ],
+)  # fmt: skip
+def test_consolidate(repo, edit, expected):
+    assert marks(repo, "consolidate", {f"{area}/m.py": DONE for area in "abc"}, edit) == [*expected, None, None]
+
+
+def test_a_copy_that_now_calls_the_owner_is_deleted(repo, total):
+    edit = {"b.py": "import a\ndef total(lines, rate):\n    return a.total(lines, rate)\n"}
+    assert marks(repo, "consolidate", {"a.py": total(), "b.py": total()}, edit)[:3] == [True, True, True]
+
+
+def test_checklist_as_text(repo):
+    repo.commit(KNOTTED)
+    repo.stage(arriving("lower", "upper"))
+    text = repo.theseus("report", "--move", "untie").stdout
+    assert "  [x] A knot is gone: api ↔ core\n" in text
+    assert "  [ ] Moved code is identical (2 moved): no, it edits slug in core/orders.py\n" in text
+    assert "  [?] unchecked: The code now lives in the area" in text
