@@ -62,11 +62,14 @@ def test_port_between_languages(repo):
     )
     script = (
         "function quote(c) {\n  let n = sumLines(c.lineItems);\n  if (c.couponCode === 'HALF')\n"
-        "    n = applyDiscount(n, c.discountRate);\n  return roundCents(n + c.shippingFee);\n}\n"
+        "    n = applyDiscount(n, c.discountRate);\n  n += c.shippingFee;\n  return roundCents(n);\n}\n"
     )
     other = "function draw(c) {\n  const n = c.lineItems.map(paint);\n  if (c.hidden) hide(n);\n  return show(n);\n}\n"
     repo.commit({"a.py": python, "b.js": script, "c.js": other})
     assert groups(repo) == [("port", ["a.py", "b.js"])]
+    repo.stage({"d.js": script})
+    assert groups(repo) == [("port", ["a.py", "b.js", "d.js"]), ("clone", ["b.js", "d.js"])]
+    assert {(one["detector"], one["after"]) for one in repo.json("report")["decisions"]} == {("port", 3), ("clone", 2)}
 
 
 def test_quiet_cases(repo, total):
@@ -80,6 +83,20 @@ def test_quiet_cases(repo, total):
         **{f"commands/{name}.py": total() + "RETRIES = 3\n" for name in "xy"},
     })  # fmt: skip
     assert repo.theseus("census").stdout == "No decision is written in several places (4 files read).\n"
+
+
+def test_a_comparison_counts_when_it_says_more_than_the_chains(repo):
+    def chain(subject, values):
+        return "x = " + " or ".join(f'{subject} == "{value}"' for value in values.split()) + "\n"
+
+    dispatch = chain("code", "c1 c2 c3 c4 c5 c6")
+    repo.commit({
+        "a.py": dispatch + chain("kind", "shared left") + chain("role", "admin guest"),
+        "b.py": dispatch + chain("kind", "shared right"),
+        "c.py": chain("code", "c1") + chain("role", "admin"),
+        "d.py": chain("code", "c1"),
+    })  # fmt: skip
+    assert groups(repo) == [("comparison", ["a.py", "c.py"]), ("string-set", ["a.py", "b.py"])]
 
 
 def test_copies_in_one_file_and_constants_from_another(repo, total):
@@ -135,6 +152,13 @@ def test_hostile_text_unreadable_files_and_hash_seeds(repo):
     assert first == second
     assert "\x1b" not in first
     assert "Not fully read: c.py: it is binary" in first
+
+
+def test_a_large_repository_is_read_once_with_progress(repo, on_a_terminal):
+    repo.commit({f"m{n}.py": DONE + f"x = '{str(n) * 310_000}'\n" for n in range(5)})
+    assert "finding decisions 1/5" in on_a_terminal(repo, "stderr", "census")
+    assert "finding decisions" not in on_a_terminal(repo, "stderr", "census")
+    assert figures(repo) == [(5, 1, 1, 5)]
 
 
 def test_field(repo):

@@ -25,7 +25,7 @@ def found(detector, suffix, source):
         ("py", 'def f(s):\n    return s != "paid" and "void" != s'),
         (
             "py",
-            'def f(o):\n    if o["s"] == "paid":\n        return 1\n    g()\n    if o["s"] == "void":\n        return 2',
+            'def f(o):\n    if o["s"] == "paid":\n        return 1\n    if o["s"] == "void":\n        return 2',
         ),
         ("py", 'def f(s):\n    return 1 if s == "paid" else 2 if s == "void" else 3'),
         (
@@ -63,6 +63,7 @@ def test_ways_to_write_one_set(suffix, source):
         ("py", 'def f(s):\n    """One of ("paid", "void")."""\n    # ["paid", "void"]'),
         ("js", 'if (typeof x === "string" || typeof x === "number") f()'),
         ("js", 'switch (a) { case "paid": switch (b) { case "void": f() } }'),
+        ("java", '@SuppressWarnings({"paid", "void"}) class A {}'),
         ("rs", '#[cfg(test)]\nmod tests { const DONE: [&str; 2] = ["paid", "void"]; }'),
     ],
 )
@@ -111,6 +112,15 @@ def test_constants(suffix, source, expected):
 )
 def test_contracts(suffix, source, expected):
     assert [term for (term,) in found("contract", suffix, source)] == expected
+
+
+@pytest.mark.parametrize(
+    ("suffix", "opening", "hole", "closing"), [("py", 'f"""', "{a}", '"""'), ("js", "`", "${a}", "`")]
+)
+def test_contracts_in_a_template_have_their_own_lines(suffix, opening, hole, closing):
+    source = f"x = {opening}\n## First Part\n{hole}\n\n## Second Part\n{hole}\n[last]\n{closing}"
+    mentions = read_mentions(language_of(f"a.{suffix}"), source.encode(), include_tests=False)
+    assert [mention.line for mention in mentions] == [2, 5, 7]
 
 
 @pytest.mark.parametrize(

@@ -77,7 +77,9 @@ def test_consolidate(repo, edit, expected):
 
 def test_a_copy_that_now_calls_the_owner_is_deleted(repo, total):
     edit = {"b.py": "import a\ndef total(lines, rate):\n    return a.total(lines, rate)\n"}
-    assert marks(repo, "consolidate", {"a.py": total(), "b.py": total()}, edit)[:3] == [True, True, True]
+    copy = total().replace("line.taxable", 'line.kind == "taxed"')
+    before = {"a.py": copy, "b.py": copy, "c.py": 'x = kind == "taxed"\n'}  # this test loses a site on the way
+    assert marks(repo, "consolidate", before, edit)[:3] == [True, True, True]
 
 
 def test_checklist_as_text(repo):

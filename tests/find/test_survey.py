@@ -72,6 +72,11 @@ def test_page_is_the_same_in_a_file_and_on_a_pipe(shop, tmp_path):
     assert "cannot write the survey" in shop.theseus("survey", "--output", tmp_path, expect=2).stderr
 
 
+def test_a_terminal_gets_a_file_instead_of_the_page(shop, on_a_terminal):
+    assert on_a_terminal(shop, "stdout", "survey").strip() == "Wrote theseus-survey.html."
+    assert shop.read("theseus-survey.html").startswith("<!doctype html>")
+
+
 def test_empty_repository_and_unreadable_file(repo):
     assert "There are no commits yet." in repo.theseus("survey").stdout
     repo.commit({"a.py": b"\0"})

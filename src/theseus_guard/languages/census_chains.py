@@ -16,6 +16,7 @@ _ORDERINGS = fixed("< <= > >=")
 _JOINS = fixed("or and || && case") | {t.COMMA, COLON}
 _CONTINUES_A_VALUE = fixed("+ - * / % ** << . { ${")
 _SMALL_NUMBERS = words("0 1 2 0. 1.")
+_NAMELESS = "(…)"  # stands for a subject such as a call
 _CHAIN_GAP = 40  # lines; further apart, two tests of one name are about different things
 
 
@@ -118,17 +119,26 @@ def _chains(stream: Stream, tests: Iterable[_Test]) -> Iterator[list[_Test]]:
     return (chain for found in chains.values() for chain in found if len(chain) > 1)
 
 
+def _chain_mentions(stream: Stream, chain: list[_Test]) -> Iterator[Mention]:
+    """The whole chain, and each part of it that shares a branch. A list alone is a set already."""
+    parts = [(run, run[0].first) for run in _runs(stream, chain) if len(run) < len(chain)]
+    for part, first in ((chain, chain[0].switch or chain[0].first), *parts):
+        if part[0].first != part[-1].first:
+            values = (test.value for test in part)
+            yield from set_mention(stream, values, first, part[-1].last, part[0].subject.name or _NAMELESS)
+
+
+def _is_comparison(test: _Test) -> bool:
+    """A test against a named constant has its one owner already."""
+    is_literal = test.value[0] == '"' or test.value[0].isdigit()
+    return bool(test.subject.name) and is_literal and is_telling(test.value) and test.value not in _SMALL_NUMBERS
+
+
 def chains_and_comparisons(stream: Stream) -> Iterator[Mention]:
     found = (*_operator_tests(stream), *_method_tests(stream), *_case_tests(stream))
-    tests = [test for test in found if test.subject.written]  # `typeof x` is none
+    tests = [test for test in found if test.subject.written]
     of_words = [test for test in (*tests, *_membership_tests(stream)) if not test.value[0].isdigit()]
     for chain in _chains(stream, of_words):
-        for part in (chain, *(run for run in _runs(stream, chain) if len(run) < len(chain))):
-            first, last, subject = part[0].switch if part is chain else 0, part[-1].last, part[0].subject.name
-            if part[0].first != part[-1].first:
-                values = (test.value for test in part)
-                yield from set_mention(stream, values, first or part[0].first, last, subject or "?")
-    for subject_of, value, first, last, _ in tests:
-        is_literal = value[0] == '"' or value[0].isdigit()
-        if subject_of.name and is_literal and is_telling(value) and value not in _SMALL_NUMBERS:
-            yield stream.mention("comparison", (subject_of.name, value), first, last, subject_of.name)
+        yield from _chain_mentions(stream, chain)
+    for (name, _), value, first, last, _ in filter(_is_comparison, tests):
+        yield stream.mention("comparison", (name, value), first, last, name)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from theseus_guard import tokens as t
-from theseus_guard.languages.census_stream import Mention, Stream, words
+from theseus_guard.languages.census_stream import Mention, Stream, fixed, words
 
 _HEADING = re.compile(r"(?m)(?:^|\^|(?<=\(\?[a-z]\)))[ \t]*(?:#{2,6}|#\{[\d,]+\}) +([^\W\d_][\w '&/-]*)")
 _MARKER = re.compile(r"(?<![\w\])])\[([a-z][a-z0-9_ :-]{2,30})\](?![(+*{])")
@@ -30,10 +30,16 @@ def _contracts_in(text: str) -> Iterator[str]:
             yield marker[0]
 
 
+def _first_line(stream: Stream, index: int) -> int:
+    """A piece of a template has no line of its own, but the substitution beside it has."""
+    if stream.tokens[index + 1] in fixed("{ ${"):
+        return stream.line(index + 1) - stream.tokens[index].count(b"\n")
+    return stream.line(index - (stream.tokens[index - 1] in fixed("}")))
+
+
 def contracts(stream: Stream) -> Iterator[Mention]:
     for index, token in enumerate(stream.outline.tokens):
         if token.startswith(t.STRING) and (b"#" in token or b"[" in token):
-            for offset, row in enumerate(t.spelling(token).split("\n")):
-                line = stream.line(index) + offset
+            for line, row in enumerate(t.spelling(token).split("\n"), _first_line(stream, index)):
                 for term in _contracts_in(_as_text(row)):
                     yield Mention("contract", (term,), line, line, stream.scope(index).name)

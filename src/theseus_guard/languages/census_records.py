@@ -5,23 +5,25 @@ from collections.abc import Iterator
 from theseus_guard import tokens as t
 from theseus_guard.languages.census_stream import BRACE, DOTS, Mention, Stream, fixed, quoted
 
-_FEWEST_KEYS = 3
+_FEWEST_KEYS, _FEWEST_TELLING = 3, 2
 _LONGEST_VALUE = 24  # tokens
 _VARIABLE, _PROSE, _LONG = "_", '"…"', "…"
 
 
+def _may_build(stream: Stream, opener: int) -> bool:
+    callee = stream.callee(opener)
+    is_constructor = stream.tokens[opener] == t.OPEN and (callee[:1].isupper() or callee == "dict")
+    return (is_constructor or stream.tokens[opener] == BRACE) and opener not in stream.in_types
+
+
 def records(stream: Stream) -> Iterator[Mention]:
-    for opener in stream.opened:
-        closer, callee = stream.partner[opener], stream.callee(opener)
-        is_constructor = stream.tokens[opener] == t.OPEN and (callee[:1].isupper() or callee == "dict")
-        if closer - opener < 4 * _FEWEST_KEYS or not (is_constructor or stream.tokens[opener] == BRACE):
-            continue
+    for opener in (opener for opener in stream.opened if _may_build(stream, opener)):
         keyed = ((stream.key_of(element), element) for element in stream.elements(opener))
         fillings = {key: _filling(stream, element[2:]) for key, element in keyed if key}
         telling = [filling for filling in fillings.values() if filling not in (_VARIABLE, _PROSE, _LONG)]
-        if len(fillings) >= _FEWEST_KEYS and len(telling) >= _FEWEST_KEYS - 1 and opener not in stream.in_types:
+        if len(fillings) >= _FEWEST_KEYS and len(telling) >= _FEWEST_TELLING:
             terms = tuple(sorted(f"{key}: {filling}" for key, filling in fillings.items()))
-            yield stream.mention("record", terms, opener, closer)
+            yield stream.mention("record", terms, opener, stream.partner[opener])
 
 
 def _filling(stream: Stream, value: range) -> str:

@@ -57,10 +57,15 @@ def string_sets(stream: Stream) -> Iterator[Mention]:
     tables = _looked_up_names(stream)
     for opener in stream.opened:
         is_call = stream.tokens[opener] == t.OPEN and stream.is_applied(opener)
-        if not is_call or stream.callee(opener) in _COLLECTORS:
+        configures_a_tool = stream.tokens[opener - 3] in fixed("@") and stream.tokens[opener] == BRACE
+        if (not is_call or stream.callee(opener) in _COLLECTORS) and not configures_a_tool:
             members = listed_members(stream, opener) or _table_keys(stream, opener, tables)
             yield from set_mention(stream, members, opener, stream.partner[opener])
     yield from _unions(stream)
+    yield from _enumerated(stream)
+
+
+def _enumerated(stream: Stream) -> Iterator[Mention]:
     for body in enumerations(stream):
         own = (index for index in body if stream.scope(index) == stream.scope(body.start))
         values = [stream.tokens[index + 1] for index in own if stream.tokens[index] == EQUALS]

@@ -104,8 +104,8 @@ def _free_seam(evidence: Evidence) -> list[Item]:
 def _is_test_change(change: Change, scope: Scope, file: FileChange) -> bool:
     def is_test(path: str) -> bool:
         # A fixture is a test if code in its folder would be one.
-        as_code = posixpath.join(posixpath.dirname(path), f"fixture{PARSED_SUFFIXES[0]}")
-        return scope.kind(as_code if scope.kind(path) == "other" else path) == "test"
+        as_code = [posixpath.join(posixpath.dirname(path), f"fixture{suffix}") for suffix in PARSED_SUFFIXES]
+        return "test" in map(scope.kind, as_code if scope.kind(path) == "other" else [path])
 
     if all(is_test(path) for path in (file.old_path, file.path) if path):
         return True
@@ -117,17 +117,22 @@ def _is_test_change(change: Change, scope: Scope, file: FileChange) -> bool:
     return has_tests and change.base.outline(file.path).tokens == change.head.outline(file.path).tokens
 
 
+def _copies_deleted(decisions: Sequence[DecisionChange]) -> Item:
+    """Gathering one decision thins others that were written inside it, and those are not this move's to finish."""
+    text, shrunk = "The losing copies are deleted", [one for one in decisions if one.growth < 0]
+    if not shrunk:
+        return Item(f"{text}: no, no decision lost a site", False)
+    aims = [one for one in shrunk if len(one.after) <= 1] or shrunk
+    left = {site for one in aims for site in (*one.strayed, *(one.after if len(one.after) > 1 else ()))}
+    return _unless([f"{site.path}:{site.line}" for site in sorted(left)], text, "it is still written at")
+
+
 def _consolidate(evidence: Evidence) -> list[Item]:
     decisions = evidence.decisions
-    shrunk = [one for one in decisions if one.growth < 0]
-    left = {site for one in shrunk for site in (*one.strayed, *(one.after if len(one.after) > 1 else ()))}
-    places = [f"{site.path}:{site.line}" for site in sorted(left)]
-    deleted = _unless(places, "The losing copies are deleted", "it is still written at")
+    before, after = sum(len(one.before) for one in decisions), sum(len(one.after) for one in decisions)
     return [
-        _fell("The sites", sum(len(one.before) for one in decisions), sum(len(one.after) for one in decisions))
-        if decisions
-        else Item("The sites did not fall: no decision gained or lost one", False),
-        deleted if shrunk else Item("The losing copies are deleted: no, no decision lost a site", False),
+        _fell("The sites", before, after) if decisions else Item("The sites did not fall: no decision changed", False),
+        _copies_deleted(decisions),
         _no_new_knot(evidence.knots),
         _RIGHT_OWNER,
         Item("Where the copies differed, the surviving behaviour was chosen on purpose", None),

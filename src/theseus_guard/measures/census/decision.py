@@ -28,6 +28,7 @@ DETECTORS = {
     "contract": Spread(2),
     "comparison": Spread(2),
 }
+_COPIES = ("clone", "near-clone", "tiny-rule")
 
 
 class Site(NamedTuple):
@@ -98,7 +99,9 @@ def without_echoes(decisions: Iterable[Decision]) -> list[Decision]:
 
 
 def _is_echo(decision: Decision, other: Decision) -> bool:
-    """Two markers on one line are two contracts."""
+    """Copies within one language are news beside their port, and two markers on one line are two contracts."""
+    if decision.detector in _COPIES and other.detector not in _COPIES:
+        return False
     are_peers = decision.detector == other.detector and decision.detector in ("contract", "comparison")
     return not are_peers and _lie_within(decision.sites, other.sites)
 

@@ -61,23 +61,29 @@ def port_words(placed: Placed) -> frozenset[str]:
     return frozenset(spelled if len(spelled) >= _PORT_WORDS else ())
 
 
-def port_groups(functions: Iterable[Placed]) -> Iterator[Decision]:
+def _ports(functions: Iterable[Placed]) -> Iterator[tuple[Placed, Placed]]:
     vocabularies = {placed: found for placed in functions if (found := port_words(placed))}
     holders: dict[str, dict[str, list[Placed]]] = defaultdict(lambda: defaultdict(list))
     for placed, vocabulary in vocabularies.items():
         of_family = holders[family_of(placed.path)]
         for word in vocabulary:
             of_family[word].append(placed)
-    groups: dict[Placed, set[Placed]] = {}
     for placed, vocabulary in vocabularies.items():
-        for of_family in (found for family, found in holders.items() if family < family_of(placed.path)):
-            shared = Counter(other for word in vocabulary for other in of_family.get(word, ()))
-            for other, count in shared.items():
-                is_new = count >= _PORT_WORDS and other not in groups.get(placed, ())
-                if is_new and _is_port(placed, other, count / len(vocabulary | vocabularies[other])):
-                    joined = groups.get(placed, {placed}) | groups.get(other, {other})
-                    groups.update(dict.fromkeys(joined, joined))
-    return (_decision("port", members) for members in sorted({tuple(sorted(group)) for group in groups.values()}))
+        abroad = [found for family, found in holders.items() if family < family_of(placed.path)]
+        shared = Counter(other for found in abroad for word in vocabulary for other in found.get(word, ()))
+        for other, count in shared.items():
+            overlap = count / (len(vocabulary) + len(vocabularies[other]) - count)
+            if count >= _PORT_WORDS and _is_port(placed, other, overlap):
+                yield placed, other
+
+
+def port_groups(functions: Iterable[Placed]) -> Iterator[Decision]:
+    groups: dict[Placed, frozenset[Placed]] = {}
+    for one, other in _ports(functions):
+        if other not in groups.get(one, ()):
+            joined = frozenset((one, other)).union(groups.get(one, ()), groups.get(other, ()))
+            groups.update(dict.fromkeys(joined, joined))
+    return (_decision("port", list(members)) for members in dict.fromkeys(groups.values()))
 
 
 def _is_port(one: Placed, other: Placed, overlap: float) -> bool:

@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import filterfalse
 from math import ceil
 
 from theseus_guard.languages.census import named_strings, with_strings
@@ -15,6 +16,7 @@ Terms = tuple[str, ...]
 
 _NEAR = {"string-set": 0.66, "record": 0.7}  # the overlap at which two that differ are one that has drifted
 _NEAR_TERMS = 3
+_LONG_CHAIN = 6
 _LABEL_LENGTH = 100
 # Rules that a language or a protocol lays down. They are everywhere, and no area could change them.
 _GIVEN = {
@@ -41,21 +43,35 @@ def spelled_groups(found: Iterable[Found]) -> list[Decision]:
         alike[detector][(folded(site.terms[0]), site.terms[1]) if is_named else site.terms].append(site)
     comparisons = alike.pop("comparison", {})
     groups = [group for detector, sites in alike.items() for group in _gathered(detector, sites)]
-    return [*groups, *_gathered("comparison", _outside_chains(comparisons, groups))]
+    sets = [site for sites in alike["string-set"].values() for site in sites]
+    return [*groups, *_gathered("comparison", _own_rules(comparisons, sets, groups))]
 
 
-def _outside_chains(comparisons: Mapping[Terms, list[Site]], groups: Sequence[Decision]) -> dict[Terms, list[Site]]:
-    """A test that is one link of a scattered chain is reported with that chain."""
-    chains = defaultdict(list)
-    for group in groups:
-        for site in group.sites if len(group.paths) > 1 else ():
-            chains[site.path, site.subject].append(site)
+def _links_of(chains: Iterable[Site]) -> Callable[[Site], bool]:
+    by_subject = defaultdict(list)
+    for chain in chains:
+        by_subject[chain.path, chain.subject].append(chain)
+    return lambda test: any(
+        chain.holds(test) and test.terms[1] in chain.terms for chain in by_subject[test.path, test.subject]
+    )
 
-    def is_link(test: Site) -> bool:
-        return any(chain.holds(test) and test.terms[1] in chain.terms for chain in chains[test.path, test.subject])
 
-    alone = {terms: [test for test in tests if not is_link(test)] for terms, tests in comparisons.items()}
-    return {terms: tests for terms, tests in alone.items() if tests}
+def _own_rules(
+    comparisons: Mapping[Terms, list[Site]], sets: Sequence[Site], groups: Sequence[Decision]
+) -> dict[Terms, list[Site]]:
+    """The comparisons that say more than the chains do.
+
+    A link of a scattered chain is reported with that chain. One tag of a long scattered dispatch, or one that two
+    different chains happen to share, is no rule of its own.
+    """
+    scattered = [site for group in groups if len(group.paths) > 1 for site in group.sites if site.subject]
+    tags = {(folded(site.subject), term) for site in scattered if len(site.terms) >= _LONG_CHAIN for term in site.terms}
+    is_reported, is_link = _links_of(scattered), _links_of(sets)
+    return {
+        terms: list(filterfalse(is_reported, tests))
+        for terms, tests in comparisons.items()
+        if terms not in tags and not all(map(is_link, tests))
+    }
 
 
 def _gathered(detector: str, alike: Mapping[Terms, list[Site]]) -> Iterator[Decision]:
