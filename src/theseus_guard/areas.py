@@ -1,6 +1,7 @@
 """The area map: which part of the architecture owns a file."""
 
 import posixpath
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
@@ -11,9 +12,7 @@ from theseus_guard.patterns import Pattern
 UNMAPPED = "(unmapped)"
 
 # Folders that say how a build is laid out, and nothing about the design.
-_CONTAINERS = frozenset(
-    ("src", "lib", "libs", "source", "packages", "apps", "crates", "pkg", "internal", "main", "java")
-)
+_CONTAINER = r"(?:^(?:lib|libs|source|packages|apps|crates|pkg|internal)|(?:^|/)src(?:/main(?:/java)?)?)(?=/|$)"
 _DOMINANT_SHARE = 0.6
 
 
@@ -88,7 +87,7 @@ def _areas_under(parent: str, folders: Counter[str], total: int) -> Iterator[tup
         yield parent, False
     for child, inside in _children(parent, folders).items():
         subfolders = len(_children(child, inside))
-        container = posixpath.basename(child) in _CONTAINERS
+        container = re.search(f"{_CONTAINER}$", child)
         dominant = inside.total() > _DOMINANT_SHARE * total and (subfolders > 1 or not inside[child])
         if subfolders and (container or dominant):
             yield from _areas_under(child, inside, total)
@@ -97,12 +96,11 @@ def _areas_under(parent: str, folders: Counter[str], total: int) -> Iterator[tup
 
 
 def _short_names(folders: Collection[str]) -> dict[str, str]:
-    def last_words(folder: str, count: int) -> str:
-        words = [word for word in folder.split("/") if word not in _CONTAINERS]
-        return "/".join(words[-count:]) or folder or "root"
-
-    names = {folder: last_words(folder, 1) for folder in folders}
-    for longer in (lambda folder: last_words(folder, 2), lambda folder: folder + "/"):
-        taken = Counter(names.values())
-        names = {folder: name if taken[name] == 1 else longer(folder) for folder, name in names.items()}
-    return names
+    """The fewest last words that tell each folder from the others."""
+    names: dict[str, str] = {}
+    words = {folder: re.sub(_CONTAINER, "", folder).strip("/").split("/") for folder in folders}
+    for count in (1, 2, 3):
+        endings = {folder: "/".join(words[folder][-count:]) or folder or "root" for folder in folders}
+        taken = Counter(endings.values())
+        names = {folder: ending for folder, ending in endings.items() if taken[ending] == 1} | names
+    return {folder: names.get(folder, f"{folder}/") for folder in folders}

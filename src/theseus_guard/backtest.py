@@ -1,4 +1,4 @@
-"""Replays first-parent history through the gate. A merge is judged against its first parent, as its pull request was."""
+"""Replays first-parent history through the gate. A merge is judged as the pull request that it was."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple

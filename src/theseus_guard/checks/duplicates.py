@@ -89,7 +89,7 @@ class _Comparison:
             counted = (
                 clones.without_parallels(sorted(group.members, key=fresh.__contains__), self._settings) if fresh else []
             )
-            self._reported += fresh
+            self._reported += self._new.intersection(group.members)
             if blamed := [member for member in counted[1:] if member in fresh]:
                 grown.append((group, blamed, len(group.members) - len(fresh)))
         is_inside_a_copy = clones.enclosed_by(self._reported)

@@ -57,9 +57,8 @@ def _run(args: Namespace) -> int:
     rows = [(rate["rule"], rate["level"], rate["commits"], f"{rate['share']}%") for rate in rates]
     lines = [_trial_text(trial) for trial in trials if trial.findings or trial.problem]
     lines += table([("rule", "level", "commits", "share"), *rows], indent="") if rows else []
-    lines.append(
-        f"{blocked:,} of {counted(len(trials), 'commit')} would have been blocked ({percent(blocked, len(trials)) or 0}%)."
-    )
+    share = percent(blocked, len(trials)) or 0
+    lines.append(f"{blocked:,} of {counted(len(trials), 'commit')} would have been blocked ({share}%).")
     show("\n".join(lines + ["This clone is shallow, so older commits are missing."] * cut_short))
     return CLEAN
 

@@ -28,8 +28,9 @@ def _text(result: CoChange, top: int) -> str:
         (" + ".join(pair.areas), pair.changes, pair.bulk, f"{pair.share}%", "" if pair.linked else "no import link")
         for pair in result.pairs[:top]
     ]
+    window = f"{counted(result.commits, 'first-parent commit')} over {counted(result.days, 'day')}"
     notes = {
-        f"{counted(len(result.pairs), 'pair')} in {counted(result.commits, 'first-parent commit')} over {counted(result.days, 'day')}.": True,
+        f"{counted(len(result.pairs), 'pair')} in {window}.": True,
         f"Bulk: changes to over {BULK_FILES} source files. Share: of the changes to either area.": rows,
         f"Left out: {counted(len(result.unmapped), 'changed file')} that no area claims.": result.unmapped,
         "History is shallow, so these counts may be too low; `git fetch --unshallow` completes it.": result.shallow,

@@ -127,10 +127,8 @@ def _show_groups(snapshot: Snapshot, args: Namespace) -> None:
         places = [f"  {place_text(member.place)}" for member in members[:_SHOWN_MEMBERS]]
         show("\n".join([f"{kind}: {len(members)} copies of {members[0].body.tokens} tokens", *places, *more, ""]))
     blocking = sum(group.kind in clones.BLOCKING_KINDS for group in groups)
-    show(
-        f"{counted(len(functions), 'function')}: {counted(blocking, 'duplicate group')}, {len(groups) - blocking:,} similar or tiny."
-        + unread_text(snapshot)
-    )
+    found = f"{counted(blocking, 'duplicate group')}, {len(groups) - blocking:,} similar or tiny"
+    show(f"{counted(len(functions), 'function')}: {found}.{unread_text(snapshot)}")
 
 
 def _run(args: Namespace) -> int:

@@ -119,13 +119,11 @@ def _bless(args: Namespace) -> int:
             {"groups": groups, "written": len(result.written), "retired": len(result.retired), "beyond": result.beyond}
         )
         return CLEAN
-    show(
-        f"The ledger holds {counted(groups, 'group')}: {len(result.written)} written, {len(result.retired)} retired. It is staged."
-    )
+    changes = f"{len(result.written)} written, {len(result.retired)} retired"
+    show(f"The ledger holds {counted(groups, 'group')}: {changes}. It is staged.")
     if result.beyond:
-        show(
-            f'Not recorded: {counted(result.beyond, "copy", "copies")} beyond the ledger. To loosen it, add --reason "…".'
-        )
+        copies = counted(result.beyond, "copy", "copies")
+        show(f'Not recorded: {copies} beyond the ledger. To loosen it, add --reason "…".')
     return CLEAN
 
 

@@ -58,6 +58,7 @@ def boilerplate_text(study: dict[str, Any]) -> str:
         (_choice(row["choice"], row["value"]), *_figure(row), f"{row['change']:+}" if row["change"] else "")
         for row in study["sensitivity"]
     ]
+    strings = counted(study["distinct_shared"], "distinct shared string")
     moved = ", ".join(name.replace("_", " ") for name in study["moved_by"])
     populations = [
         inert(f"  {counted(len(side), 'file')}: {', '.join(side[:5])}{', …' * (len(side) > 5)}")
@@ -65,9 +66,7 @@ def boilerplate_text(study: dict[str, Any]) -> str:
     ]
     sections = [
         _method_lines(study["method"]),
-        [
-            f"Boilerplate: {share} ({counts} {study['method']['unit']}s), from {counted(study['distinct_shared'], 'distinct shared string')}."
-        ],
+        [f"Boilerplate: {share} ({counts} {study['method']['unit']}s), from {strings}."],
         _listed(
             "Distinguishing lines per file, fewest first",
             sorted(((row["path"], row["distinguishing"]) for row in study["files"]), key=lambda row: row[1]),

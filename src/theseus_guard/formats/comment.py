@@ -73,9 +73,8 @@ class _Writer:
         ]
 
     def finding(self, finding: Finding) -> str:
-        where = self.link(
-            Place(finding.path, finding.line), self._head if "was deleted" not in finding.message else self._base
-        )
+        is_gone = finding.rule == "lock" and finding.message.endswith("deleted")
+        where = self.link(Place(finding.path, finding.line), self._base if is_gone else self._head)
         line = f"- **{finding.rule}** {where}: {sentence(finding.message)}"
         if finding.level == "accepted":
             return f"{line}<br>Reason: {code(finding.reason)}"

@@ -6,8 +6,10 @@ from collections.abc import Iterable, Sequence
 from theseus_guard.formats.plain import inert
 
 _LONGEST_TEXT = 240
-_ENTITY_NAMES = "amp lt gt commat vert grave lsqb rsqb ast lowbar bsol #126 dollar excl colon num"
-_ENTITIES = dict(zip("&<>@|`[]*_\\~$!:#", _ENTITY_NAMES.split(), strict=True))
+_ENTITY_NAMES = "amp lt gt vert grave lsqb rsqb ast lowbar bsol #126 dollar excl colon num period"
+# An address is linked even inside <code>, unless something parts it at the @.
+_ENTITIES = {mark: f"&{name};" for mark, name in zip("&<>|`[]*_\\~$!:#.", _ENTITY_NAMES.split(), strict=True)}
+_ENTITIES["@"] = "&commat;<wbr>"
 # Plain words and figures, with the punctuation of a sentence. Seven hexadecimal digits would link to a commit.
 _HARMLESS = re.compile(r"(?!\(?[0-9a-f]{7})\(?(?:[^\W_]+(?:[-'][^\W\d_]+)*|[\d,.]+%?|→|↔)\)?[,;:.?]?")
 
@@ -16,9 +18,7 @@ def code(text: str) -> str:
     text = inert(text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…")
     if text.strip() and not re.search(r"[<@|`]|\\$", text):
         return f"`{text}`"
-    return (
-        "<code>" + "".join(f"&{_ENTITIES[letter]};" if letter in _ENTITIES else letter for letter in text) + "</code>"
-    )
+    return f"<code>{text.translate(str.maketrans(_ENTITIES))}</code>"
 
 
 def sentence(text: str) -> str:

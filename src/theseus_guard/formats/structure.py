@@ -113,7 +113,8 @@ def file_shapes_text(files: Sequence[FileShape]) -> str:
         (f"{path}:{unit.line} {unit.qualified}", unit.complexity, "" if unit.name == MODULE else length(unit))
         for unit, path in units[:_SHOWN_FUNCTIONS]
     ]
-    total = f"{counted(shape.functions, 'function')} in {counted(len(files), 'file')}: {counted(shape.decision_points, 'decision point')}, {shape.over_ten:,} over complexity ten."
+    size = f"{counted(shape.functions, 'function')} in {counted(len(files), 'file')}"
+    total = f"{size}: {counted(shape.decision_points, 'decision point')}, {shape.over_ten:,} over complexity ten."
     longest = (
         [f"Longest: {place_text(shape.longest.place)}, {shape.longest.value:,} lines."] if shape.longest.place else []
     )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from theseus_guard import tokens as t
 from theseus_guard.languages.base import ALL_CHILDREN, Language, Syntax
 from theseus_guard.languages.javascript_modules import ModuleResolver, layout
-from theseus_guard.languages.walker import Walker, code_children, declared_name, text_of, word_of
+from theseus_guard.languages.walker import Walker, code_children, declared_name, text_of, unescaped, word_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -46,7 +46,7 @@ def _template(walker: Walker, node: "Node") -> None:
         if part.type == "template_substitution":
             walker.visit(part.children)
         else:
-            walker.string(text_of(part), joined=True)
+            walker.string(unescaped(text_of(part)), joined=True)
 
 
 def _jsx_text(walker: Walker, node: "Node") -> None:
@@ -83,6 +83,19 @@ def _assertion(walker: Walker, node: "Node") -> None:
 def _parameter(walker: Walker, node: "Node") -> None:
     walker.unit.decisions += node.child_by_field_name("value") is not None
     walker.visit(node.children)
+
+
+def _parameters(walker: Walker, node: "Node") -> None:
+    """`(x) => x` is `x => x`."""
+    is_bare = (
+        re.fullmatch(rb"\(\s*[\w$]+,?\s*\)", text_of(node)) and node.parent and node.parent.type == "arrow_function"
+    )
+    walker.visit(node.named_children if is_bare else node.children)
+
+
+def _union(walker: Walker, node: "Node") -> None:
+    """A wrapped union starts with a bar."""
+    walker.visit(node.children[node.children[0].type == "|" :])
 
 
 def _for_in(walker: Walker, node: "Node") -> None:
@@ -184,13 +197,15 @@ _SYNTAX = Syntax(
         **dict.fromkeys(("type_annotation", "type_arguments"), _annotation),
         **dict.fromkeys(("required_parameter", "optional_parameter"), _parameter),
         **dict.fromkeys(("import_statement", "export_statement"), _import_or_export),
-        **dict.fromkeys(("pair", "pair_pattern"), _pair),
+        **dict.fromkeys(("pair", "pair_pattern", "property_signature"), _pair),
         **dict.fromkeys(("jsx_text", "html_character_reference"), _jsx_text),
         "parenthesized_expression": Walker.condition_or_parentheses,
         "template_string": _template,
         "jsx_expression": _jsx_expression,
         "new_expression": _new,
         "for_in_statement": _for_in,
+        "formal_parameters": _parameters,
+        "union_type": _union,
         "arguments": _arguments,
     },
     function_name=_function_name,

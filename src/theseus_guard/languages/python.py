@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from theseus_guard import tokens as t
 from theseus_guard.languages import python_cst
 from theseus_guard.languages.base import ALL_CHILDREN, Language, Syntax, Tree, joined
-from theseus_guard.languages.walker import Walker, code_children, declared_name, text_of, word_of
+from theseus_guard.languages.walker import Walker, code_children, declared_name, text_of, unescaped, word_of
 from theseus_guard.model import Import
 
 if TYPE_CHECKING:
@@ -33,11 +33,14 @@ def _string(walker: Walker, node: "Node", continued: bool = False) -> None:
 
 
 def _content(string: "Node", part: "Node") -> bytes:
+    """The value, so that raw, triple-quoted and escaped spellings of one string are equal."""
     content = text_of(part)
-    # Doubled braces are how an f-string spells the single ones of a plain string beside it.
-    if (b"{{" in content or b"}}" in content) and b"f" in text_of(string.child(0)).lower():
-        return content.replace(b"{{", b"{").replace(b"}}", b"}")
-    return content
+    if b"\\" not in content and b"{{" not in content and b"}}" not in content:
+        return content
+    prefix = text_of(string.child(0)).lower()
+    if b"f" in prefix or b"t" in prefix:
+        content = content.replace(b"{{", b"{").replace(b"}}", b"}")
+    return content if b"r" in prefix else unescaped(content)
 
 
 def _adjacent_strings(walker: Walker, node: "Node") -> None:
@@ -108,8 +111,17 @@ def _dotted_name(walker: Walker, node: "Node") -> None:
 
 
 def _case(walker: Walker, node: "Node") -> None:
+    """A guard counts as the test of its case, and a bare capture tests nothing."""
     pattern, *rest = code_children(node)
-    walker.unit.decisions += len(rest) > 1 or not re.fullmatch(rb"(?!None|True|False)[^\W\d]\w*", text_of(pattern))
+    is_capture = re.fullmatch(rb"(?!None$|True$|False$)[^\W\d]\w*", text_of(pattern))
+    walker.unit.decisions += all(part.type != "if_clause" for part in rest) and not (is_capture and len(rest) == 1)
+    walker.visit(node.children)
+
+
+def _as_pattern(walker: Walker, node: "Node") -> None:
+    """In a `case`, the grammar gives the new name no node of its own kind."""
+    if node.children[-1].type == "identifier":
+        walker.unit.bound.add(text_of(node.children[-1]))
     walker.visit(node.children)
 
 
@@ -125,6 +137,24 @@ def _if(walker: Walker, node: "Node") -> None:
         walker.type_only = was_type_only or (child.type == "block") != negated
         walker.visit((child,))
     walker.type_only = was_type_only
+
+
+def _else(walker: Walker, node: "Node") -> None:
+    """An `else` that holds one `if` and nothing more is an `elif`."""
+    block = node.child_by_field_name("body")
+    kinds = [part.type for part in (node.parent, *code_children(block)) if part] if block else []
+    if block is None or walker.keeps_annotations or kinds != ["if_statement", "if_statement"]:
+        walker.visit(node.children)
+        return
+    parts = code_children(block)[0].children
+    end = next((index for index, part in enumerate(parts) if part.type == "block"), 0) + 1
+    walker.visit([child for child in (*node.children, *block.children) if child.type == "comment"])
+    walker.fixed(b"elif")
+    walker.visit(parts[1:end])
+    walker.tokens.append(t.END_STATEMENT)
+    walker.unit.statements += 1
+    walker.unit.decisions += 1
+    walker.visit(parts[end:])
 
 
 def _import(walker: Walker, node: "Node") -> None:
@@ -145,11 +175,19 @@ def _import(walker: Walker, node: "Node") -> None:
 
 
 def _arguments(walker: Walker, node: "Node") -> None:
-    callee = walker.tokens[-1]
-    start = len(walker.tokens)
-    walker.visit(node.children)
+    callee, start, children = walker.tokens[-1], len(walker.tokens), node.children
+    # A lone generator needs no parentheses but its own.
+    walker.visit(children[1:2] if len(children) == 3 and children[1].type == "generator_expression" else children)
     if callee in (b".import_module", b"import_module", b"__import__"):
         walker.add_import(node, _dynamic_target(walker.tokens[start + 1 : -1]), deferred=True)
+
+
+def _subscript(walker: Walker, node: "Node") -> None:
+    """`a[(b, c)]` is `a[b, c]`."""
+    children = node.children
+    if len(children) == 4 and children[2].type == "tuple" and children[2].named_child_count > 1:
+        children = [*children[:2], *children[2].children[1:-1], children[3]]
+    walker.visit(children)
 
 
 def _dynamic_target(arguments: list[bytes]) -> str:
@@ -278,9 +316,12 @@ _SYNTAX = Syntax(
         "global_statement": _global,
         "dotted_name": _dotted_name,
         "case_clause": _case,
+        "as_pattern": _as_pattern,
         "if_statement": _if,
+        "else_clause": _else,
         **dict.fromkeys(("import_statement", "import_from_statement"), _import),
         "argument_list": _arguments,
+        "subscript": _subscript,
     },
     function_name=declared_name,
     selves="self cls",

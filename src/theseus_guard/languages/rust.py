@@ -62,7 +62,10 @@ def _block(walker: Walker, node: "Node") -> None:
     if len(inside) == 1 and has_value and node.parent and node.parent.type in ("match_arm", "closure_expression"):
         walker.visit(node.children[1:-1])
         return
-    walker.visit(node.children)
+    walker.visit(node.children[:-1])
+    if has_value and inside[-1].type in ("return_expression", "break_expression", "continue_expression"):
+        walker.tokens += (t.FIXED + b";", t.END_STATEMENT)  # rustfmt adds it when it wraps the block
+    walker.visit(node.children[-1:])
     walker.unit.statements += has_value
 
 

@@ -3,6 +3,7 @@
 This loop is where a cold run spends its time, so common nodes are handled inline, from a table indexed by kind.
 """
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _NAME, _DESCEND, _CLOSER, _SKIP = range(4)
+_ESCAPE = rb"(?s)\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U000[\da-fA-F]{5}|.)"
+_ESCAPES = {b"n": b"\n", b"t": b"\t", b"r": b"\r", b"\n": b"", **{mark: mark for mark in (b"\\", b"'", b'"', b"`")}}
 _SEMICOLON = t.FIXED + b";"
 
 
@@ -45,6 +48,16 @@ def text_of(node: "Node | None") -> bytes:
 
 def word_of(node: "Node | None") -> str:
     return text_of(node).decode(errors="replace")
+
+
+def unescaped(content: bytes) -> bytes:
+    """Resolves the backslash escapes that all our languages share, and leaves the others as written."""
+
+    def value(match: re.Match[bytes]) -> bytes:
+        code = match[1][1:]
+        return chr(int(code, 16)).encode(errors="replace") if code else _ESCAPES.get(match[1], match[0])
+
+    return re.sub(_ESCAPE, value, content) if b"\\" in content else content
 
 
 def line_of(node: "Node") -> int:
@@ -192,7 +205,7 @@ class Walker:
         self.tokens += (t.KEY + text_of(node), t.FIXED + b":", text_of(node))
 
     def member(self, node: "Node") -> None:
-        self.tokens.append((t.MEMBER if self.tokens[-1] == t.DOT else t.KEY) + text_of(node))
+        self.tokens.append((t.MEMBER if self.tokens[-1] in (t.DOT, b" ?.") else t.KEY) + text_of(node))
 
     def number(self, node: "Node") -> None:
         spelled = text_of(node).lower().replace(b"_", b"")
@@ -208,15 +221,13 @@ class Walker:
 
     def string(self, content: bytes, joined: bool = False) -> None:
         """With `joined`, continues the string before it."""
-        if b"\\" in content:
-            content = content.replace(b"\\'", b"'").replace(b'\\"', b'"').replace(b"\\\n", b"")
         if joined and self.tokens[-1].startswith(t.STRING):
             self.tokens[-1] += content
         else:
             self.tokens.append(t.STRING + content)
 
     def quoted(self, node: "Node") -> None:
-        self.string(text_of(node)[1:-1])
+        self.string(unescaped(text_of(node)[1:-1]))
 
     def comment(self, node: "Node") -> None:
         self.comments.append(node)

@@ -74,16 +74,16 @@ def likeness(one: Body, other: Body) -> float:
     return jaccard(shingles_of(one), shingles_of(other))
 
 
-def family_of(placed: Placed, settings: Settings) -> int | None:
-    """Which family that is parallel by design holds this function."""
-    return next((index for index, paths in enumerate(settings.parallel) if patterns.ruling(paths, placed.path)), None)
+def family_of(path: str, settings: Settings) -> int | None:
+    """Which family that is parallel by design holds this file."""
+    return next((index for index, paths in enumerate(settings.parallel) if patterns.ruling(paths, path)), None)
 
 
 def without_parallels(members: Iterable[Placed], settings: Settings) -> list[Placed]:
     """A parallel family counts as its first member."""
     firsts: dict[object, Placed] = {}
     for member in members:
-        family = family_of(member, settings)
+        family = family_of(member.path, settings)
         firsts.setdefault(member if family is None else family, member)
     return list(firsts.values())
 

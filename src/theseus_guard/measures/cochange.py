@@ -45,12 +45,19 @@ def cochange(git: Git, snapshot: Snapshot, days: int = 60) -> CoChange:
         for commit in _window(git, snapshot.commit or git.find_commit("HEAD"), days)
         if commit.parents or not shallow
     ]
-    area_of = snapshot.area_map.area_of
+    today: dict[str, str] = {}  # where each older path has moved to since
+
+    def area_of(path: str) -> str:
+        """A folder that was renamed is on no map any more, so its history goes with its files."""
+        area = snapshot.area_map.area_of(path)
+        return snapshot.area_map.area_of(today.get(path, path)) if area == UNMAPPED else area
+
     together: Counter[tuple[str, str]] = Counter()
     in_bulk: Counter[tuple[str, str]] = Counter()
     touched: Counter[str] = Counter()
     unmapped = set()
     for commit in commits:
+        today.update((file.old_path, today.get(file.path, file.path)) for file in commit.files if file.path)
         paths = {path for file in commit.files for path in (file.old_path, file.path)}
         sources = [
             path for path in paths if snapshot.scope.kind(path) == "source" and not snapshot.is_marked_generated(path)

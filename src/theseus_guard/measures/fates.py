@@ -8,6 +8,7 @@ from theseus_guard.measures import survival
 from theseus_guard.measures.documents import Copy, Document, Home, Remark, Side
 from theseus_guard.measures.homes import Homes
 from theseus_guard.measures.rewording import FreshComments, stand_in_for
+from theseus_guard.measures.tickets import is_cited
 
 Fate = Literal["dropped", "rewritten", "with-code"]
 
@@ -75,7 +76,8 @@ def _loss(reason: Remark, homes: Homes, fresh: FreshComments, explained: set[tup
         if home and reason.comment.kind == "docstring"
         else []
     )
-    tickets = reason.prose.tickets.difference(*(remark.prose.tickets for remark in (*remnants, *whole)))
+    nearby = "\n".join(remark.comment.text for remark in (*remnants, *whole))
+    tickets = frozenset(ticket for ticket in reason.prose.tickets if not is_cited(ticket, nearby))
     if survivor:
         explained.add(survivor.position)  # copies that were merged into one need one reason
     if not tickets and stand_in_for(reason, remnants):

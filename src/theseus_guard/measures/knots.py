@@ -43,7 +43,7 @@ def edges_of(snapshot: Snapshot, path: str) -> tuple[list[Edge], list[Place]]:
         targets = snapshot.resolve(path, written)
         if targets is None:
             unresolved.append(Place(path, written.line, written.target))
-        for target in filter(snapshot.is_parsed, targets or ()):
+        for target in (target for target in targets or () if target != path and snapshot.is_parsed(target)):
             known = edges.get(target)
             if known is None or (written.type_only, written.deferred) < (known.type_only, known.deferred):
                 edges[target] = Edge(path, written.line, target, written.deferred, written.type_only)

@@ -1,10 +1,8 @@
 """The done-when checklist of a declared move. What the report cannot check stays unchecked; nothing here gates."""
 
-import posixpath
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from theseus_guard.languages import PARSED_SUFFIXES
 from theseus_guard.measures.decisions import DecisionChange
 from theseus_guard.measures.decisions_moved import moved_code
 from theseus_guard.measures.knot_changes import KnotChanges
@@ -102,12 +100,7 @@ def _free_seam(evidence: Evidence) -> list[Item]:
 
 
 def _is_test_change(change: Change, scope: Scope, file: FileChange) -> bool:
-    def is_test(path: str) -> bool:
-        # A fixture is a test if code in its folder would be one.
-        as_code = [posixpath.join(posixpath.dirname(path), f"fixture{suffix}") for suffix in PARSED_SUFFIXES]
-        return "test" in map(scope.kind, as_code if scope.kind(path) == "other" else [path])
-
-    if all(is_test(path) for path in (file.old_path, file.path) if path):
+    if all(scope.is_test(path) for path in (file.old_path, file.path) if path):
         return True
     if file.path != file.old_path or not change.head.is_parsed(file.path):
         return False

@@ -1,95 +1,11 @@
-"""Tells a comment that says why from one that does not, by its wording. Reads English only, apart from tickets."""
+"""Tells a comment that says why from one that does not, by its wording. Reads English only."""
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from theseus_guard.measures.tickets import tickets_in
 from theseus_guard.model import Comment
-
-# Spelled like tickets, but they name standards, algorithms and products.
-_NOT_PROJECTS = frozenset(
-    [
-        "AES",
-        "AGPL",
-        "ANSI",
-        "APACHE",
-        "ARGON",
-        "ASCII",
-        "BASE",
-        "BCP",
-        "BSD",
-        "CC",
-        "CP",
-        "CRC",
-        "CWE",
-        "DES",
-        "ECMA",
-        "ES",
-        "EUC",
-        "FIPS",
-        "FNV",
-        "GB",
-        "GMT",
-        "GPL",
-        "GPT",
-        "HMAC",
-        "HTML",
-        "HTTP",
-        "IEC",
-        "IEEE",
-        "INT",
-        "IPV",
-        "ISO",
-        "JDK",
-        "JIS",
-        "JSR",
-        "KOI",
-        "LATIN",
-        "LGPL",
-        "MD",
-        "MPEG",
-        "MPL",
-        "NIST",
-        "PBKDF",
-        "PCI",
-        "PEP",
-        "PKCS",
-        "RFC",
-        "RS",
-        "RSA",
-        "SHA",
-        "SOC",
-        "SSL",
-        "TLS",
-        "UCS",
-        "UINT",
-        "US",
-        "UTC",
-        "UTF",
-        "UUID",
-        "WCAG",
-        "WINDOWS",
-        "WPA",
-        "YYYY",
-        "COVID",
-    ]
-)
-_KEY = (
-    r"(?<![\w/.-])(?P<key>[A-Z][A-Z0-9]*[A-Z]|gh|bpo)-(?P<number>\d+(?:-\d{4,})?)(?P<more>(?:/\d+)*)(?![\w+]|\.\d|-\d)"
-)
-_NUMBER = (
-    r"(?<![&#\w])(?P<repository>[\w.-]+/[\w.-]+|GH|gh|PR)?#(?P<issue>[1-9]\d{0,6})(?P<others>(?:/\d+)*)(?!\w|\.\d)"
-)
-_URL = (
-    r"https?://[^\s<>)\]\"']*(?:/(?:issues?|pull|merge_requests|bugs?|tickets?|discussions)/\d+|/browse/[A-Z]+-\d+"
-    r"|/issue/[A-Z]+-\d+|/issue\d+|show_bug\.cgi\?id=\d+|detail\?id=\d+|crbug\.com/\d+|/advisories/[\w-]+|CVE-\d+-\d+)"
-)
-_ADVISORY = r"\bGHSA(?:-\w{4}){3}\b"
-_CITES = r"(?i)(\b(issues?|bugs?|prs?|see|fix(e[sd])?|closes|tickets?|gh|github|ref|cf\.?)[:\s]*|\()$"
-_COLOURS = r"(?i)colou?r|\b(gr[ae]y|background|bg|fill|stroke|border|hex|rgb|white|black|red|green|blue|dark|light)\b"
-_ORDINAL = (
-    r"(?i)\b(step|case|item|rule|option|attempt|number|no\.?|phase|pass|check|row|line|arg|param|pkcs|uax|uts)\s*$"
-)
 
 _MARKER = r"\b(NOTE|WHY|HACK|SAFETY|WORKAROUND)\b|^(Why|Safety|Hack):"
 _CAUSE = (
@@ -153,51 +69,16 @@ _FILLER = frozenset(
 
 
 class Prose(NamedTuple):
-    """A comment, less its directives, commented-out code and unfinished business."""
+    """Words are in lower case, with single spaces and no punctuation."""
 
-    words: str  # lower case, single spaces, no punctuation
-    tickets: frozenset[str]
+    words: str  # all of them, so that a comment is the same however it is wrapped
+    sentences: str  # less directives and commented-out code
+    tickets: frozenset[str]  # less those of unfinished business too
     is_reason: bool
 
     @property
     def content(self) -> set[str]:
         return {word.removesuffix("s") for word in self.words.split() if word not in _FILLER}
-
-
-def tickets_in(text: str, patterns: Sequence[str] | None) -> frozenset[str]:
-    if patterns is not None:
-        found = (match for pattern in patterns for match in re.finditer(pattern, text))
-        return frozenset(ticket for match in found for ticket in _continued(match[0], text[match.end() :]))
-    tickets = {*re.findall(_URL, text), *re.findall(_ADVISORY, text)}
-    text = re.sub(r"https?://\S+", "", text)
-    for match in re.finditer(_KEY, text):
-        if match["key"] not in _NOT_PROJECTS:
-            tickets.update(_continued(f"{match['key']}-{match['number']}", match["more"]))
-    for match in re.finditer(_NUMBER, text):
-        if match["repository"] or _is_issue_number(
-            match["issue"], text[max(0, match.start() - 20) : match.start()], text
-        ):
-            repository = match["repository"] if "/" in (match["repository"] or "") else ""
-            tickets.update(_continued(f"{repository}#{match['issue']}", match["others"]))
-    return frozenset(tickets)
-
-
-def _continued(ticket: str, after: str) -> list[str]:
-    """`PAY-481/482` is two tickets."""
-    more = re.match(r"(/\d+\b)*", after)
-    return [ticket, *(ticket.rstrip("0123456789") + number for number in (more[0] if more else "").split("/")[1:])]
-
-
-def _is_issue_number(number: str, before: str, text: str) -> bool:
-    if (
-        len(number) in (3, 6)
-        and re.search(_COLOURS, text)
-        and (len(number) == 6 or len(set(number)) == 1 or re.search(f"({_COLOURS[4:]})\\W*$", before.lower()))
-    ):
-        return False
-    if re.search(_CITES, before):
-        return True
-    return 1 < len(number) != 6 and not re.search(_ORDINAL, before)
 
 
 def may_be_reason(written: str, patterns: Sequence[str] | None) -> bool:
@@ -209,9 +90,13 @@ def may_be_reason(written: str, patterns: Sequence[str] | None) -> bool:
 
 def read_prose(comment: Comment, directives: str, patterns: Sequence[str] | None) -> Prose:
     text = comment.text if comment.kind == "docstring" else _sentences(comment, directives)
-    tickets = tickets_in(_finished(text), patterns)
-    words = " ".join(re.findall(r"\w+", text.lower()))
-    return Prose(words, tickets, _is_reason(comment, _finished(text), tickets))
+    finished = _finished(text)
+    tickets = tickets_in(finished, patterns)
+    return Prose(_words(comment.text), _words(text), tickets, _is_reason(comment, finished, tickets))
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"\w+", text.lower()))
 
 
 def _finished(text: str) -> str:
@@ -227,11 +112,8 @@ def _sentences(comment: Comment, directives: str) -> str:
     lines = [line.strip() for line in comment.text.split("\n")]
     prose = [line for line in lines if not re.match(directives, line) and not _is_code(line)]
     # What remains of a commented-out block is its own comments and odd lines.
-    return (
-        ""
-        if len(lines) > 2 and 2 * len([line for line in prose if line]) < sum(map(_is_code, lines))
-        else "\n".join(prose).strip()
-    )
+    is_mostly_code = len(lines) > 2 and 2 * len(list(filter(None, prose))) < sum(map(_is_code, lines))
+    return "" if is_mostly_code else "\n".join(prose).strip()
 
 
 def _is_code(line: str) -> bool:

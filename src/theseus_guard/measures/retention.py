@@ -6,9 +6,11 @@ from collections.abc import Iterable, Set
 from typing import NamedTuple
 
 from theseus_guard.languages import PARSED_SUFFIXES
+from theseus_guard.languages.fingerprint import copy_keys
 from theseus_guard.measures.documents import Document, Side
 from theseus_guard.measures.fates import Loss, lost_reasons
-from theseus_guard.measures.prose import may_be_reason, tickets_in
+from theseus_guard.measures.prose import may_be_reason
+from theseus_guard.measures.tickets import ticket_order, tickets_in
 from theseus_guard.model import DOCSTRING
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.snapshot import Snapshot
@@ -57,9 +59,24 @@ def losses_of(change: Change) -> list[Loss]:
     # Most edited comments are settled within their own files, which spares reading the others closely.
     heirs = [change.renames[path] for path in thinned if path in change.renames]
     losses = lost_reasons(read_side(base, thinned), read_side(head, heirs), change.renames)
-    if losses and (len(thinned) < len(old_paths) or len(heirs) < len(change.new_sources)):
-        return lost_reasons(read_side(base, old_paths), read_side(head, change.new_sources), change.renames)
+    twins = _unchanged_twins(change, losses)
+    if twins or (losses and (len(thinned) < len(old_paths) or len(heirs) < len(change.new_sources))):
+        before, after = read_side(base, old_paths + twins), read_side(head, change.new_sources + twins)
+        return lost_reasons(before, after, change.renames)
     return losses
+
+
+def _unchanged_twins(change: Change, losses: Iterable[Loss]) -> list[str]:
+    """A function that was merged into its twin has lost no reason that the twin still gives."""
+    homes = {(loss.reason.document.path, loss.reason.home.scope.name) for loss in losses if loss.fate == "rewritten"}
+    functions = change.base.bodies({path for path, _ in homes})
+    keys = [
+        key
+        for placed in functions
+        if placed.label in homes and placed.body.statements > 1
+        for key in copy_keys(placed.body)
+    ]
+    return [path for path in change.head.holding(keys) if path not in change.paths]
 
 
 def _only_moves_comments(change: Change, old_paths: Iterable[str]) -> bool:
@@ -71,10 +88,6 @@ def cited_tickets(snapshot: Snapshot, path: str) -> frozenset[str]:
     return tickets_in(
         "\n\n".join(comment.text for comment in snapshot.outline(path).comments), snapshot.settings.tickets
     )
-
-
-def ticket_order(ticket: str) -> list[str | int]:
-    return [int(part) if part.isdecimal() else part for part in re.split(r"(\d+)", ticket)]
 
 
 def measure_retention(change: Change, losses: list[Loss]) -> Retention:

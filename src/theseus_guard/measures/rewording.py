@@ -71,9 +71,9 @@ def stand_in_for(reason: Remark, successors: Sequence[Remark]) -> bool:
     """Given that they keep its tickets."""
     if reason.comment.kind == "docstring":
         return True  # only its tickets make a docstring a reason
-    if any(remark.prose.is_reason and len(remark.prose.words.split()) >= 5 for remark in successors):
+    if any(remark.prose.is_reason and len(remark.prose.sentences.split()) >= 5 for remark in successors):
         return True
-    old, new = reason.prose.words, " ".join(remark.prose.words for remark in successors)
+    old, new = reason.prose.sentences, " ".join(remark.prose.sentences for remark in successors)
     if not reason.prose.tickets and _is_cut_from(old.split(), new.split()):
         return False
     shared = reason.prose.content & set().union(*(remark.prose.content for remark in successors))

@@ -65,14 +65,11 @@ def was_rewritten(reason: Remark, homes: Homes) -> bool:
 
 def _gap_closed(reason: Remark, home: Home) -> bool:
     """What stood before the code and what stood after it are neighbours now."""
-    tokens, scope = reason.document.outline.tokens, reason.home.scope
-    start, end = reason.spans[0].start, reason.spans[-1].end
-    end += tokens[end : end + 1] == [t.COMMA]
-    around = [
-        *tokens[max(scope.start, start - _GAP_CONTEXT) : start],
-        *tokens[end : min(scope.end, end + _GAP_CONTEXT)],
-    ]
-    return b"\0".join(around) in b"\0".join(home.document.code(home.scope))
+    was, now = ((t.MARK, *side.document.code(side.scope), t.MARK) for side in (reason.home, home))
+    start, end = (position - reason.home.scope.start + 1 for position in (reason.spans[0].start, reason.spans[-1].end))
+    end += was[end : end + 1] == (t.COMMA,)
+    around = was[max(0, start - _GAP_CONTEXT) : start] + was[end : end + _GAP_CONTEXT]
+    return b"\0".join(around) in b"\0".join(now)
 
 
 def _has_replacement(reason: Remark, new_statements: Sequence[Code]) -> bool:

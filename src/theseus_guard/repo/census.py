@@ -27,7 +27,7 @@ def _read(
     with_tests = snapshot.settings.include_tests
     prefix = f"{topic}{'+tests' * with_tests}:"
     extractor = Extractor(prefix, f"finding {topic}", partial(read, include_tests=with_tests), revive)
-    index = snapshot._store.index.of(extractor)
+    index = snapshot.store.index.of(extractor)
     names = {path: blob_name(snapshot.language(path).name, snapshot.files[path]) for path in paths}
     index.prepare(names.values())
     return {path: index.facts(name) for path, name in names.items()}

@@ -1,10 +1,6 @@
 """What is read from every blob: extracted once, on every core, and found again by key."""
 
-import gc
 import json
-import os
-import signal
-from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import lru_cache, partial
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -15,6 +11,7 @@ from theseus_guard.languages.facts import read_facts, search_keys
 from theseus_guard.model import Body, Facts, Function, Import, Prints
 from theseus_guard.repo.cache import Cache, Entry
 from theseus_guard.repo.git import Git
+from theseus_guard.repo.workers import on_every_core
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -22,7 +19,6 @@ Progress = Callable[[str, int, int], None]
 _Batch = list[tuple[str, bytes]]
 
 _BATCH_BYTES = 300_000
-_BATCHES_PER_WORKER = 2  # with less work than this, starting a process costs more than it saves
 
 
 class Extractor(NamedTuple, Generic[T]):
@@ -49,11 +45,6 @@ def _extract(extractor: Extractor[T], batch: _Batch) -> list[Entry]:
     return entries
 
 
-def _start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
-    gc.disable()  # extraction makes millions of objects and no cycles
-
-
 def _revive_body(row: list[Any]) -> Body:
     tokens, statements, branches, prints, as_written, *rest = row
     return Body(tokens, statements, branches, Prints(*prints), as_written and Prints(*as_written), *rest)
@@ -63,10 +54,6 @@ def _revive_facts(data: list[Any]) -> Facts:
     functions, imports, remarks, *rest = data
     revived = tuple(Function._make([*row[:-1], row[-1] and _revive_body(row[-1])]) for row in functions)
     return Facts(revived, tuple(map(Import._make, imports)), tuple(remarks), *rest)
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class BlobIndex(Generic[T]):
@@ -100,7 +87,7 @@ class BlobIndex(Generic[T]):
         stored, prefix = self._cache.names, self._extractor.prefix
         missing = [name for name in dict.fromkeys(names) if prefix + name not in stored]
         done = 0
-        for entries in _extracted(partial(_extract, self._extractor), self._batches(missing)) if missing else ():
+        for entries in on_every_core(partial(_extract, self._extractor), self._batches(missing)) if missing else ():
             self._cache.put(entries)
             if done or len(entries) < len(missing):
                 self._progress(self._extractor.task, done + len(entries), len(missing))
@@ -124,28 +111,3 @@ class FactIndex(BlobIndex[Facts]):
 
     def __init__(self, git: Git, cache: Cache, progress: Progress) -> None:
         super().__init__(git, cache, progress, Extractor("", "reading files", read_facts, _revive_facts, search_keys))
-
-
-def _extracted(extract: Callable[[_Batch], list[Entry]], batches: Iterator[_Batch]) -> Iterator[list[Entry]]:
-    """Keeps only a few batches in flight, so that memory does not grow with the repository."""
-    from itertools import chain, islice
-
-    first = list(islice(batches, usable_cores() * _BATCHES_PER_WORKER))
-    workers = len(first) // _BATCHES_PER_WORKER
-    if workers < 2:
-        yield from map(extract, chain(first, batches))
-        return
-    from concurrent.futures import Future, ProcessPoolExecutor
-    from multiprocessing import get_context
-
-    pending: deque[Future[list[Entry]]] = deque()
-    pool = ProcessPoolExecutor(min(workers, 61), get_context("spawn"), _start_worker)  # Windows allows 61
-    try:
-        for batch in chain(first, batches):
-            pending.append(pool.submit(extract, batch))
-            if len(pending) > 3 * workers:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)

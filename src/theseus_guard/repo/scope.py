@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from theseus_guard import patterns
-from theseus_guard.languages import UNPARSED_SUFFIXES, language_of
+from theseus_guard.languages import LANGUAGES, UNPARSED_SUFFIXES, language_of
 from theseus_guard.languages.base import Language
 from theseus_guard.patterns import Pattern
 from theseus_guard.settings import Settings
@@ -44,6 +44,14 @@ class Scope:
         if path not in self._kinds:
             self._kinds[path] = self._classify(path)
         return self._kinds[path]
+
+    def is_test(self, path: str) -> bool:
+        """Code, or a fixture in a folder of tests."""
+        if self.kind(path) != "other":
+            return self.kind(path) == "test"
+        return any(
+            self._by_convention(language, path[: path.rfind("/") + 1]) == "test" for language in LANGUAGES.values()
+        )
 
     def _classify(self, path: str) -> Kind:
         language = language_of(path)

@@ -37,7 +37,7 @@ class Store:
 
 class Snapshot:
     def __init__(self, store: Store, commit: str | None, files: dict[str, str], settings: Settings) -> None:
-        self._store = store
+        self.store = store
         self.commit = commit  # None for the index
         self.files = files  # path -> blob id
         self.settings = settings
@@ -45,24 +45,24 @@ class Snapshot:
         self._resolvers: dict[str, Resolver] = {}
 
     def content(self, path: str) -> bytes:
-        return self._store.git.blob(self.files[path])
+        return self.store.git.blob(self.files[path])
 
     def text(self, path: str) -> str:
         return self.content(path).decode("utf-8-sig", "replace")
 
     def sha256(self, path: str) -> str:
         """Of the whole blob, however large."""
-        return sha256(self._store.git.run("cat-file", "blob", self.files[path])).hexdigest()
+        return sha256(self.store.git.run("cat-file", "blob", self.files[path])).hexdigest()
 
     def remember(self, topic: str, path: str, compute: Callable[[bytes], object]) -> Any:
         """What `compute` makes of a file, as JSON data, worked out once for each blob."""
-        return self._store.cache.remember(f"{topic}:{self.files[path]}", lambda: compute(self.content(path)))
+        return self.store.cache.remember(f"{topic}:{self.files[path]}", lambda: compute(self.content(path)))
 
     @cached_property
     def _marks(self) -> GeneratedMarks:
         paths = sorted((path for path in self.files if path.endswith(".gitattributes")), key=len)
         rules = ((path, self.remember("marks", path, generated_patterns)) for path in paths)
-        return self._store.marks(
+        return self.store.marks(
             tuple(
                 (path.removesuffix(".gitattributes"), tuple(map(Pattern._make, rows))) for path, rows in rules if rows
             )
@@ -100,13 +100,13 @@ class Snapshot:
 
     def prepare(self, paths: Iterable[str]) -> None:
         """Reads these files now, on every core, instead of one by one when they are asked for."""
-        self._store.index.prepare(list(map(self._blob_name, paths)))
+        self.store.index.prepare(list(map(self._blob_name, paths)))
 
     def facts(self, path: str) -> Facts:
-        return self._store.index.facts(self._blob_name(path))
+        return self.store.index.facts(self._blob_name(path))
 
     def outline(self, path: str) -> Outline:
-        return self._store.outline(self.language(path).name, self.files[path], self.settings.include_tests)
+        return self.store.outline(self.language(path).name, self.files[path], self.settings.include_tests)
 
     def functions(self, path: str) -> list[Function]:
         return [function for function in self.facts(path).functions if self.settings.include_tests or not function.test]
@@ -144,11 +144,11 @@ class Snapshot:
 
     def holding(self, keys: Collection[int]) -> list[str]:
         """The source files that are indexed under any of these keys."""
-        names = self._store.index.holding(keys, self._paths_by_blob) if keys else ()
+        names = self.store.index.holding(keys, self._paths_by_blob) if keys else ()
         return sorted(path for name in names for path in self._paths_by_blob[name])
 
     def map_of(self, settings: Settings) -> AreaMap:
-        return self._store.area_map(settings.areas)
+        return self.store.area_map(settings.areas)
 
     @cached_property
     def area_map(self) -> AreaMap:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from theseus_guard import patterns
+from theseus_guard.measures.clones import family_of
 from theseus_guard.model import Place
 from theseus_guard.settings import Settings
 
@@ -68,11 +68,7 @@ class Decision(NamedTuple):
 
 def is_scattered(decision: Decision, settings: Settings) -> bool:
     """A family that is parallel by design counts as one place."""
-
-    def family(path: str) -> int | None:
-        return next((number for number, paths in enumerate(settings.parallel) if patterns.ruling(paths, path)), None)
-
-    spread, families = DETECTORS[decision.detector], {path: family(path) for path in decision.paths}
+    spread, families = DETECTORS[decision.detector], {path: family_of(path, settings) for path in decision.paths}
     places = {path if number is None else number for path, number in families.items()}
     outside = sum(families[site.path] is None for site in decision.sites)
     return len(places) >= spread.files or (spread.sites_in_one_file is not None and outside >= spread.sites_in_one_file)

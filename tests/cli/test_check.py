@@ -1,0 +1,156 @@
+import json
+import subprocess
+
+import pytest
+
+from scratch import CONFIG, Repo
+from sources import BARE_LABEL, FEE, FINE, LABEL, SHELVE
+
+BLOCK = ["block duplicate"]
+
+
+@pytest.fixture
+def copied(repo):
+    repo.commit({"a.py": FEE})
+    repo.stage({"b.py": FINE})
+    return repo
+
+
+def test_whole_message(copied):
+    identity = copied.findings()[0]["id"]
+    assert copied.theseus("check", expect=1).stdout == (
+        "b.py:1: duplicate: fine repeats late_fee (2 copies, was 1)\n"
+        "  a.py:1 late_fee\n"
+        f'  Call that one. If they are parallel by design: theseus accept {identity} --reason "…"\n'
+        "\n"
+        "theseus: 1 blocking\n"
+    )
+
+
+def test_sarif_and_markdown(copied):
+    (result,) = json.loads(copied.theseus("check", "--format", "sarif", expect=1).stdout)["runs"][0]["results"]
+    assert (result["ruleId"], result["level"], len(result["relatedLocations"])) == ("duplicate", "error", 1)
+    assert "**duplicate** `b.py:1`" in copied.theseus("check", "--format", "markdown", expect=1).stdout
+
+
+def test_only(copied):
+    assert (copied.verdict("--only", "reasons"), copied.verdict("--only", "reasons", "--only", "duplicates")) == (
+        [],
+        BLOCK,
+    )
+
+
+def test_config_replaces_the_settings_on_both_sides(copied, tmp_path):
+    (tmp_path / "gentle.yaml").write_text("rules: {duplicate: warn}\n")
+    assert copied.verdict("--config", tmp_path / "gentle.yaml") == ["warn duplicate"]
+    copied.theseus("--config", tmp_path / "gentle.yaml", "check")
+
+
+def test_from_a_subfolder(copied):
+    (copied.path / "inner").mkdir()
+    assert Repo(copied.path / "inner").findings()[0]["path"] == "b.py"
+
+
+def test_first_commit_only_warns(repo):
+    repo.stage({"a.py": FEE, "b.py": FINE})
+    assert repo.verdict() == ["warn duplicate"]
+
+
+def test_intent_to_add_is_not_staged(repo):
+    repo.commit({"a.py": FEE})
+    repo.write({"b.py": FINE})
+    repo.git("add", "--intent-to-add", "b.py")
+    assert repo.verdict() == []
+
+
+def test_range_starts_at_the_merge_base(repo):
+    repo.commit({"a.py": BARE_LABEL})
+    repo.git("checkout", "-qb", "topic")
+    repo.commit({"b.py": FEE})
+    repo.git("checkout", "-q", "main")
+    repo.commit({"a.py": LABEL})
+    assert repo.verdict("--base", "main", "--head", "topic") == []
+
+
+def merging(repo, ours, theirs):
+    repo.commit({"a.py": FEE, "label.py": LABEL})
+    repo.git("checkout", "-qb", "topic")
+    repo.commit(theirs)
+    repo.git("checkout", "-q", "main")
+    repo.commit(ours)
+    repo.git("merge", "--no-commit", "--no-ff", "topic")
+
+
+def test_merge_is_blamed_only_for_what_it_adds_itself(repo):
+    merging(repo, {"b.py": FINE}, {"label.py": BARE_LABEL, "s.py": SHELVE})
+    assert repo.verdict() == []
+    repo.stage({"t.py": SHELVE})
+    assert repo.verdict() == BLOCK
+
+
+def test_copies_that_meet_in_a_merge_warn(repo):
+    merging(repo, {"s.py": SHELVE}, {"t.py": SHELVE})
+    assert repo.verdict() == ["warn duplicate"]
+
+
+def test_unresolved_conflict_is_named(repo):
+    with pytest.raises(AssertionError, match="CONFLICT"):
+        merging(repo, {"x.py": "A = 1\n"}, {"x.py": "A = 2\n"})
+    assert "x.py: unresolved merge conflict" in repo.theseus("check", expect=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["check", "--base", "nowhere"], "unknown revision 'nowhere'"),
+        (["check", "--base=--output=x"], "unknown revision"),
+        (["check", "--head", "main"], "--head needs --base"),
+        (["check", "--all", "--base", "main"], "does not go with"),
+        (["check", "--config", "none.yaml"], "none.yaml: cannot read"),
+        (["duplicates", "nowhere"], "unknown revision"),
+        (["chekc"], "did you mean 'check'"),
+    ],
+)
+def test_bad_arguments(copied, arguments, message):
+    done = copied.theseus(*arguments, expect=2)
+    assert message in done.stderr
+    assert (done.stdout, done.stderr.count("\n")) == ("", 1)
+
+
+def test_no_repository(tmp_path):
+    done = Repo(tmp_path).theseus("check", expect=2, GIT_CEILING_DIRECTORIES=str(tmp_path.parent))
+    assert "is not in a git working tree" in done.stderr
+
+
+def test_settings_under_the_other_suffix_are_not_ignored(copied):
+    copied.stage({CONFIG.replace(".yaml", ".yml"): "rules: {}\n"})
+    assert "rename it" in copied.theseus("check", expect=2).stderr
+
+
+def test_closed_pipe_keeps_the_verdict_and_says_nothing(copied):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(["theseus", "check"], cwd=copied.path, env=copied.env, **pipes) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 1)
+
+
+def test_repository_text_cannot_act_on_a_terminal_or_a_log(repo):
+    repo.commit({"::a.py": LABEL.replace("wakes", "wakes \x1b[2J ##[error]")})
+    repo.stage({"::a.py": BARE_LABEL})
+    output = repo.theseus("check", expect=1).stdout
+    assert not any(mark in output for mark in ("\x1b", "##[", "::a.py"))
+
+
+def test_self_test(repo):
+    assert repo.theseus("self-test", GIT_DIR=str(repo.path / ".git")).stdout.endswith("ok: all 12 cases\n")
+    assert repo.git("ls-files") == ""
+
+
+def test_backtest(repo):
+    commits = [repo.commit(files) for files in ({"a.py": FEE}, {"b.py": FINE}, {CONFIG: "oops: 1\n"}, {CONFIG: None})]
+    result = repo.json("backtest", "--last", "9")
+    assert [row["commit"] for row in result["commits"]] == commits[::-1]
+    assert [len(row["findings"]) for row in result["commits"]] == [0, 0, 1, 0]
+    assert "config.yaml:1" in result["commits"][1]["error"]
+    assert result["rates"] == [{"rule": "duplicate", "level": "block", "commits": 1, "share": 25.0}]
+    assert repo.theseus("backtest", "HEAD~2").stdout.endswith("1 of 2 commits would have been blocked (50.0%).\n")

@@ -1,0 +1,61 @@
+import textwrap
+
+import pytest
+
+from sources import FEE, FINE, SHELVE
+
+HAS = "def has_{0}():\n    try:\n        import {0}\n    except ImportError:\n        return False\n    return True\n"
+JAVA = "int top(List<Row> rows) {\n  int best = 0;\n  for (Row row : rows) { best = Math.max(best, row.size()); }\n  return best;\n}\n"
+
+
+@pytest.fixture
+def library(repo):
+    near = SHELVE.replace("    return", "    log(book)\n    return")
+    tiny = {f"{name}.py": HAS.format(name) for name in ("x", "y", "z")}
+    repo.commit(
+        {"a.py": FEE, "b.py": FINE, "s.py": SHELVE, "t.py": near, "Top.java": f"class Top {{\n{JAVA}}}", **tiny}
+    )
+    return repo
+
+
+def test_groups_of_each_kind(library):
+    def groups(*revision):
+        listed = library.json("duplicates", *revision)["groups"]
+        return [(group["kind"], "".join(member["path"][0] for member in group["members"])) for group in listed]
+
+    library.stage({"c.py": FEE.replace("25", "30"), "broken.py": "def (:\n"})
+    assert groups("HEAD") == [("exact", "ab"), ("similar", "st"), ("tiny", "xyz")]
+    assert groups()[0] == ("renamed", "abc")
+    assert "Not fully read: broken.py" in library.theseus("duplicates").stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "paths"),
+    [("late_fee", ["a.py"]), ("lateFee", ["a.py"]), ("has_x", ["x.py"]), ("Top.top", ["Top.java"]), ("fee", [])],
+)
+def test_name(library, name, paths):
+    assert [match["path"] for match in library.json("duplicates", "--name", name)["matches"]] == paths
+
+
+@pytest.mark.parametrize(
+    ("snippet", "expected"),
+    [
+        (textwrap.indent(FEE, "    "), [("a.py", "exact"), ("b.py", "exact")]),
+        (SHELVE, [("s.py", "exact"), ("t.py", "similar")]),
+        (HAS.format("lxml"), [("x.py", "tiny"), ("y.py", "tiny"), ("z.py", "tiny")]),
+        (JAVA.replace("best", "most"), [("Top.java", "exact")]),
+        ("def new():\n    return 1\n", []),
+    ],
+)
+def test_like_from_standard_input(library, snippet, expected):
+    matches = library.json("duplicates", "--like", "-", stdin=snippet)["matches"]
+    assert [(match["path"], match["kind"]) for match in matches] == expected
+
+
+def test_like_a_tracked_file_does_not_find_itself(library):
+    assert library.theseus("duplicates", "--like", "a.py").stdout == "b.py:1 fine (exact: late_fee)\n"
+
+
+def test_like_without_a_function_is_not_a_no(library):
+    assert "holds no function" in library.theseus("duplicates", "--like", "-", stdin="x = 1\n", expect=2).stderr
+    assert "none.py" in library.theseus("duplicates", "--like", "none.py", expect=2).stderr

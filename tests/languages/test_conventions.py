@@ -1,0 +1,60 @@
+import pytest
+
+from theseus_guard.repo.scope import Scope
+from theseus_guard.settings import Settings
+
+KINDS = {
+    "source": "latest.py pkg/testing/run.py pkg/docs/render.py contest/a.go attest.ts Latest.java a/fast.c protests.rs "
+    "src/main/java/shop/test/Runner.java src/main/java/shop/vendor/Api.java",
+    "test": "tests/a.py a/test_b.py a.test.ts a.spec.jsx ui/__tests__/a.js a_test.go a/testdata/b.go src/tests.rs "
+    "benches/a.rs src/test/java/A.java lib/src/androidTest/A.java FeeTest.java",
+    "excluded": "docs/conf.py examples/a.go a/node_modules/b/c.js vendor/a.go a.min.js dist/a.js a.pb.go a/migrations/1.py",
+    "other": "README.md Makefile a.json .py/file",
+}
+BODY = "{ let mut best = 0; for row in rows { if row.size() > best && row.open() { best = row.size(); } log(row); } best + rows.len() }"
+TOP = f"fn top(rows: &[Row]) -> usize {BODY}\n"
+
+
+@pytest.mark.parametrize(("path", "kind"), [(path, kind) for kind, paths in KINDS.items() for path in paths.split()])
+def test_kind_of_a_path(path, kind):
+    assert Scope(Settings()).kind(path) == kind
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        (f"mod inner {{ {TOP} }}", ["block duplicate"]),
+        (f"#[cfg(test)]\nmod tests {{}}\n{TOP}", ["block duplicate"]),
+        (f"#[cfg(not(test))]\n{TOP}", ["block duplicate"]),
+        (f"#[cfg(test)]\nmod tests {{ {TOP} }}", []),
+        (f"#[tokio::test]\n#[ignore]\n{TOP}", []),
+    ],
+)
+def test_rust_tests_inside_a_source_file(verdict, source, expected):
+    assert verdict({"a.rs": TOP}, {"b.rs": source}) == expected
+
+
+@pytest.mark.parametrize(
+    ("path", "comment", "code", "is_reason"),
+    [
+        ("a.js", "// eslint-disable-next-line no-eval -- because of the sandbox", "run(text);", False),
+        ("a.ts", "// @ts-expect-error see #481", "run(text);", False),
+        ("a.ts", "/* Late, because the store is not ready. */", "run(text);", True),
+        ("a.ts", "/** See PAY-481. */", "export function run() {}", True),
+        ("a.go", "//go:build linux // because of epoll", "package p", False),
+        ("a.go", "//nolint:errcheck // because it cannot fail", "var x = run()", False),
+        ("a.go", "// Late, because the store is not ready.", "var x = run()", True),
+        ("a.rs", "/// Must stay first because of the drop order.", "static GUARD: Guard = Guard::new();", True),
+        ("a.rs", "#[cfg(test)]\nmod tests {\n// See #481.", "fn check() {} }", False),
+        ("A.java", "/** @param id must not be null\n * @return true if so, false otherwise */", "class A {}", False),
+        ("A.java", "/** Not final, because the mapper sets it. */", "class A {}", True),
+    ],
+)
+def test_reasons_and_directives(verdict, path, comment, code, is_reason):
+    kept = comment.rpartition("\n// See")[0] + "\n" if "mod tests" in comment else ""
+    assert verdict({path: f"{comment}\n{code}\n"}, {path: f"{kept}{code}\n"}) == ["block reason-dropped"] * is_reason
+
+
+def test_minified_by_content_is_named_and_not_read(judge):
+    (found,) = judge({"a.js": ""}, {"bundle.js": "function a(b){return b+1};" * 200})
+    assert (found.rule, found.path) == ("unreadable", "bundle.js")

@@ -1,0 +1,79 @@
+import json
+
+import pytest
+
+from theseus_guard.model import TheseusError
+from theseus_guard.settings import Settings, parse_settings, settings_from_json
+
+FULL = """\
+areas:
+  - name: café
+    paths: ["src/café/", "!*.md"]
+exclude: [legacy/]
+include_tests: true
+rules: {knot: off}
+duplicates:
+  min_tokens: 30
+  parallel:
+    - {paths: [cmd/], reason: one for each command}
+reasons:
+  tickets: ['PAY-\\d+']
+"""
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        ("\ufeff" + FULL).encode(),
+        FULL.replace("\n", "\r\n").encode(),
+        FULL.rstrip().encode(),
+        FULL.encode("utf-16"),
+        ("---\n" + FULL.replace("\n", "  \n")).encode(),
+    ],
+)
+def test_saved_any_way_means_the_same(saved):
+    assert parse_settings(saved) == parse_settings(FULL.encode()) != Settings()
+
+
+@pytest.mark.parametrize("text", ["", "# nothing yet\n", "{}\n", "areas:\nrules:\n", "version: 1\n"])
+def test_empty_settings_are_the_defaults(text):
+    assert parse_settings(text.encode()) == Settings()
+
+
+def test_cached_form_is_equal():
+    settings = parse_settings(FULL.encode())
+    assert settings_from_json(json.loads(json.dumps(settings))) == settings
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"\nexlude: []\n", ":2: unknown key 'exlude'; did you mean 'exclude'?"),
+        (b"rules:\n  duplicates: warn\n", ":2: unknown key 'duplicates'; did you mean 'duplicate'?"),
+        (b"rules: {knot: false}\n", ":1: 'knot' must be one of: block, warn, off"),
+        (b"include_tests: yes\n", ":1: 'include_tests' must be true or false"),
+        (b"duplicates: {min_tokens: 0}\n", ":1: 'min_tokens' must be a whole number"),
+        (b"exclude: legacy/\n", ":1: 'exclude' must be a list"),
+        (b"exclude:\n  - *.py\n", ":2: not valid YAML"),
+        (b"exclude:\n  - !old/**\n", ":2: each item of 'exclude' must be text; put it in quotes"),
+        (b"exclude:\n  - src\\old\n", ":2: bad pattern 'src\\old': folders are separated by /"),
+        (b"exclude: ['# x']\n", ":1: bad pattern"),
+        (b"areas:\n  - name: a\n", ":2: each item of 'areas' needs 'paths'"),
+        (b"areas:\n\t- name: a\n", ":2: not valid YAML: a tab"),
+        (b"duplicates:\n  parallel:\n    - paths: [a]\n", ":3: each item of 'parallel' needs 'reason'"),
+        (b"reasons: {tickets: ['(']}\n", ":1: bad ticket pattern"),
+        (b"reasons: {tickets: ['x*']}\n", "it matches empty text"),
+        (b"rules: {}\nrules: {}\n", ":2: not valid YAML: found duplicate key"),
+        (b"- a\n", ":1: the file must be a mapping"),
+        (b"# ok\n# caf\xe9\n", ":2: not UTF-8"),
+        (b"version: 2\nfuture: 1\n", "format version 2 is newer"),
+        (b"exclude: " + b"[" * 5000, "nested too deeply"),
+        (b"#" * (1024 * 1024 + 1), "larger than the limit"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_settings_name_the_place_and_the_cause(content, message):
+    with pytest.raises(TheseusError) as raised:
+        parse_settings(content)
+    assert str(raised.value).startswith(".theseus/config.yaml:")
+    assert message in str(raised.value)
