@@ -1,9 +1,13 @@
 import json
 
 import pytest
+from jsonschema import Draft7Validator
+from ruamel.yaml import YAML
 
+from scratch import PROJECT
 from theseus_guard.model import TheseusError
-from theseus_guard.settings import Settings, parse_settings, settings_from_json
+from theseus_guard.rules import LEVELS, RULES
+from theseus_guard.settings import KEYS, Settings, parse_settings, settings_from_json
 
 FULL = """\
 areas:
@@ -77,3 +81,38 @@ def test_bad_settings_name_the_place_and_the_cause(content, message):
         parse_settings(content)
     assert str(raised.value).startswith(".theseus/config.yaml:")
     assert message in str(raised.value)
+
+
+SCHEMA = json.loads((PROJECT / "src/theseus_guard/config.schema.json").read_text())
+
+
+def test_schema_has_the_keys_and_defaults_of_the_code(repo):
+    top = SCHEMA["properties"]
+    sections = {name: top[name]["properties"] for name in ("duplicates", "reasons", "rank")}
+    items = {"areas": top["areas"], "parallel": sections["duplicates"]["parallel"]}
+    found = {"": top, **sections, **{name: schema["items"]["properties"] for name, schema in items.items()}}
+    assert {name: tuple(keys) for name, keys in found.items()} == KEYS
+    assert {name: (rule["default"], tuple(rule["enum"])) for name, rule in top["rules"]["properties"].items()} == {
+        name: (rule.default, LEVELS) for name, rule in RULES.items()
+    }
+    numbers = (*(sections["duplicates"][key] for key in ("min_statements", "min_tokens")), sections["rank"]["timeout"])
+    defaults = Settings()
+    assert [one["default"] for one in numbers] == [defaults.min_statements, defaults.min_tokens, defaults.rank_timeout]
+    assert json.loads(repo.theseus("schema").stdout) == SCHEMA
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(FULL, "", "areas:\nrules:\n", "rank: {test: x, order: [lines], timeout: 5}", "rank: {order: [luck]}"),
+        *("exlude: []", "rules: {knot: no}", "include_tests: 1", "duplicates: {min_tokens: 0}", "exclude: a"),
+        *("areas: [{name: a}]", "areas: [{name: 1, paths: []}]", "duplicates: {parallel: [{paths: []}]}", "version: 2"),
+    ],
+)
+def test_schema_and_code_accept_the_same_settings(text):
+    try:
+        parse_settings(text.encode())
+    except TheseusError:
+        assert not Draft7Validator(SCHEMA).is_valid(YAML(typ="safe").load(text))
+    else:
+        Draft7Validator(SCHEMA).validate(YAML(typ="safe").load(text))

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from importlib import import_module
+from types import ModuleType
 
 from theseus_guard.checks import notices, with_distinct_ids
 from theseus_guard.ledger import Acceptance, Entry, is_ledger_file, parse_entry
@@ -29,7 +30,7 @@ def judge(changes: Sequence[Change], only: Collection[str] = (), move: str | Non
 def judge_all(snapshot: Snapshot, only: Collection[str] = ()) -> list[Finding]:
     """The whole snapshot against its ledger and locks."""
     ledger = read_ledger(snapshot, snapshot.files)
-    modules = [import_module(f"theseus_guard.checks.{name}") for name in _active(only or CHECKS, snapshot.settings)]
+    modules = _modules(only or CHECKS, snapshot.settings)
     found = [
         finding for module in modules if hasattr(module, "check_all") for finding in module.check_all(snapshot, ledger)
     ]
@@ -44,28 +45,33 @@ def read_ledger(snapshot: Snapshot, paths: Iterable[str]) -> dict[str, Entry]:
     return {path: entry for path, entry in entries.items() if entry}
 
 
-def _active(checks: Collection[str], settings: Settings) -> list[str]:
+def _modules(checks: Collection[str], settings: Settings) -> list[ModuleType]:
     on = {rule.check for name, rule in RULES.items() if settings.level(name) != "off"}
-    return [check for check in CHECKS if check in checks and check in on]
+    return [import_module(f"theseus_guard.checks.{check}") for check in CHECKS if check in checks and check in on]
 
 
 def _judge_one(change: Change, checks: Collection[str], move: str | None) -> list[Finding]:
     settings = change.settings
     if move == "rebuild":
         settings = settings._replace(rules=(*settings.rules, ("reason-rewritten", "block")))
-    # An entry counts in the change that adds it. One that was only renamed or edited is an old one.
+    acceptances = _added_acceptances(change)
+    modules = [*_modules(checks, settings), notices]
+    findings = _with_levels((finding for module in modules for finding in module.check(change)), settings)
+    if change.is_first:
+        findings = [finding._replace(level="warn") for finding in findings]
+    return _with_acceptances(findings, acceptances)
+
+
+def _added_acceptances(change: Change) -> list[Acceptance]:
+    """An entry counts in the change that adds it. One that was only renamed or edited is an old one."""
     written = read_ledger(change.head, [file.path for file in change.files])
     old_ids = {change.base.files[path] for path in change.base.files if is_ledger_file(path)} if written else set()
-    added = [
+    added = (
         entry
         for path, entry in written.items()
         if path not in change.base.files and change.head.files[path] not in old_ids
-    ]
-    modules = [import_module(f"theseus_guard.checks.{name}") for name in _active(checks, settings)]
-    findings = _with_levels((finding for module in (*modules, notices) for finding in module.check(change)), settings)
-    if change.is_first:
-        findings = [finding._replace(level="warn") for finding in findings]
-    return _with_acceptances(findings, [entry for entry in added if isinstance(entry, Acceptance)])
+    )
+    return [entry for entry in added if isinstance(entry, Acceptance)]
 
 
 def _with_levels(findings: Iterable[Finding], settings: Settings) -> list[Finding]:
@@ -81,7 +87,9 @@ def _names_same_fault(one: Finding | Acceptance, other: Finding) -> bool:
         from theseus_guard.measures.allowance import affinity
 
         return one.rule == other.rule and affinity(one.group, other.group) > 0
-    return RULES[one.rule].check == RULES[other.rule].check and bool(one.subject) and one.subject == other.subject
+    # A reason that one commit dropped is rewritten over a range in which its code changes too.
+    is_same_rule = one.rule == other.rule or RULES[one.rule].check == RULES[other.rule].check == "reasons"
+    return is_same_rule and bool(one.subject) and one.subject == other.subject
 
 
 def _with_acceptances(findings: Sequence[Finding], acceptances: Sequence[Acceptance]) -> list[Finding]:

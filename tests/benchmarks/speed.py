@@ -62,7 +62,9 @@ def build(source, inside, folder, scale):
         for path in paths:
             text, target = Path(source, path).read_bytes(), Path(folder, f"copy{number}" * bool(number), path)
             target.parent.mkdir(parents=True, exist_ok=True)
-            target.write_bytes(re.sub(rb"(?<=[\w)]\.)(?=[a-z])", b"c%d" % number, text) + b"\n" * number if number else text)
+            target.write_bytes(
+                re.sub(rb"(?<=[\w)]\.)(?=[a-z])", b"c%d" % number, text) + b"\n" * number if number else text
+            )
     git(folder, "init", "--quiet")
     git(folder, "add", "--all")
     run(["theseus", "init", "--no-workflow"], folder)

@@ -16,7 +16,11 @@ CASES = {
     "file let go": (MAPPED, {CONFIG: areas(web="web/", db="db/ !db/pool.py")}, RELABEL),
     "map deleted": (MAPPED, {CONFIG: None}, RELABEL * 4),
     "hidden behind a rename": (MAPPED, {CONFIG: areas(site="web/ db/rows.py", db="db/")}, RELABEL),
-    "hidden behind an exclusion": (MAPPED, {CONFIG: areas(web="web/ db/rows.py", db="db/") + "exclude: [db/rows.py]\n"}, [*RELABEL, "warn settings"]),
+    "hidden behind an exclusion": (
+        MAPPED,
+        {CONFIG: areas(web="web/ db/rows.py", db="db/") + "exclude: [db/rows.py]\n"},
+        [*RELABEL, "warn settings"],
+    ),
     "language that we do not parse": (MAPPED | {"db/fast.c": ""}, {CONFIG: areas(web="web/ *.c", db="db/")}, RELABEL),
     "not source": (MAPPED | {"db/notes.md": ""}, {CONFIG: areas(web="web/ *.md", db="db/")}, []),
     "renamed": (MAPPED, {CONFIG: areas(site="web/", store="db/")}, []),
@@ -27,10 +31,14 @@ CASES = {
     "first map": (TREE, {CONFIG: MAPPED[CONFIG]}, []),
     "broken map mended": (TREE | {CONFIG: "areas: [\n"}, {CONFIG: MAPPED[CONFIG]}, []),
     "new file": (MAPPED, {"jobs/run.py": "E = 1\n"}, ["warn unmapped"]),
-    "new file with its pattern": (MAPPED, {"jobs/run.py": "E = 1\n", CONFIG: areas(web="web/", db="db/", jobs="jobs/")}, []),
+    "new file with its pattern": (
+        MAPPED,
+        {"jobs/run.py": "E = 1\n", CONFIG: areas(web="web/", db="db/", jobs="jobs/")},
+        [],
+    ),
     "new test or document": (MAPPED, {"tests/test_a.py": "", "NOTES.md": ""}, []),
     "new file and no map": (TREE, {"jobs/run.py": "E = 1\n"}, []),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", CASES)

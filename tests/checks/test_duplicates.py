@@ -94,42 +94,89 @@ CASES = {
     "default exclusion undone": (ONE | {CONFIG: "exclude: ['!migrations/']\n"}, {"migrations/m.py": FEE}, BLOCK),
     "lower floor": ({"a.py": SHORT_FEE, CONFIG: "duplicates: {min_tokens: 20}\n"}, {"b.py": SHORT_FEE}, BLOCK),
     "family copies from outside it": (ONE | {CONFIG: FAMILY}, {"cmd/b.py": FEE, "cmd/c.py": FEE}, BLOCK),
-    "change excludes its own copy": (ONE | {CONFIG: ""}, {"b.py": FEE, CONFIG: "exclude: [b.py]\n"}, [*BLOCK, "warn settings"]),
+    "change excludes its own copy": (
+        ONE | {CONFIG: ""},
+        {"b.py": FEE, CONFIG: "exclude: [b.py]\n"},
+        [*BLOCK, "warn settings"],
+    ),
     "family grows": ({"cmd/a.py": FEE, CONFIG: FAMILY}, {"cmd/b.py": FEE}, []),
     "higher floor": (ONE | {CONFIG: "duplicates: {min_tokens: 200}\n"}, {"b.py": FEE}, SIMILAR),
     "under the floor": ({"a.py": SHORT_FEE}, {"b.py": SHORT_FEE}, []),
-    "other literals under five statements": ({"a.py": TWO_STATEMENTS}, {"b.py": TWO_STATEMENTS.replace("40", "60")}, []),
+    "other literals under five statements": (
+        {"a.py": TWO_STATEMENTS},
+        {"b.py": TWO_STATEMENTS.replace("40", "60")},
+        [],
+    ),
     "file moved": (PAIR, {"b.py": None, "lib/fees.py": FINE}, []),
-    "all files moved and functions renamed": (PAIR, {"a.py": None, "b.py": None, "x/p.py": renamed(FEE, late_fee="p"), "x/q.py": renamed(FINE, fine="q")}, []),
+    "all files moved and functions renamed": (
+        PAIR,
+        {"a.py": None, "b.py": None, "x/p.py": renamed(FEE, late_fee="p"), "x/q.py": renamed(FINE, fine="q")},
+        [],
+    ),
     "copy moved into the file of its twin": (PAIR, {"a.py": FEE + FINE, "b.py": "X = 1\n"}, []),
     "copy moved out of the tests": (ONE | {"tests/helpers.py": FINE}, {"tests/helpers.py": None, "b.py": FINE}, []),
-    "body extracted from a copy": (PAIR, {"b.py": FINE.replace("fine", "_fine") + "def fine(a, b):\n    return _fine(a, b)\n"}, []),
+    "body extracted from a copy": (
+        PAIR,
+        {"b.py": FINE.replace("fine", "_fine") + "def fine(a, b):\n    return _fine(a, b)\n"},
+        [],
+    ),
     "copy reformatted": ({"a.py": FEE, "b.py": FINE}, {"b.py": REFORMATTED}, []),
     "copy deleted": (PAIR | {"c.py": FEE}, {"a.py": None}, []),
     "same edit to all": (PAIR, both(lambda source: source.replace("min(", "capped(")), []),
     "same edit while moving": (PAIR, {"a.py": None, "b.py": None, "c.py": (FEE + FINE).replace("min(", "capped(")}, []),
-    "all rewritten alike": (PAIR, {"a.py": renamed(SHELVE, shelve="late_fee"), "b.py": renamed(SHELVE, shelve="fine")}, []),
+    "all rewritten alike": (
+        PAIR,
+        {"a.py": renamed(SHELVE, shelve="late_fee"), "b.py": renamed(SHELVE, shelve="fine")},
+        [],
+    ),
     "same edit lifts twins over the floor": ({"a.py": SHORT_FEE, "b.py": SHORT_FEE}, {"a.py": FEE, "b.py": FEE}, []),
     "twin catches up": ({"a.py": CHECKED, "b.py": FEE}, {"b.py": CHECKED}, []),
-    "namesake catches up with a rewrite": ({"a.py": SHELVE, "b.py": renamed(FEE, late_fee="shelve")}, {"b.py": SHELVE}, []),
+    "namesake catches up with a rewrite": (
+        {"a.py": SHELVE, "b.py": renamed(FEE, late_fee="shelve")},
+        {"b.py": SHELVE},
+        [],
+    ),
     "copy now calls its twin": (PAIR, {"b.py": "def fine(items, today):\n    return late_fee(items, today)\n"}, []),
-    **{f"copy in {path}": (ONE, {path: FEE}, []) for path in ("a_test.py", "conftest.py", "docs/conf.py", "app/migrations/m.py", "vendor/v.py", "x_pb2.py")},
+    **{
+        f"copy in {path}": (ONE, {path: FEE}, [])
+        for path in ("a_test.py", "conftest.py", "docs/conf.py", "app/migrations/m.py", "vendor/v.py", "x_pb2.py")
+    },
     "another callee": (ONE, {"b.py": FEE.replace("min(", "max(")}, SIMILAR),
     "another operator": (ONE, {"b.py": FEE.replace(" > ", " < ")}, SIMILAR),
-    "another precedence": ({"a.py": FEE.replace("days * loan", "(1 + days) * loan")}, {"b.py": FEE.replace("days * loan", "1 + days * loan")}, SIMILAR),
-    "operands swapped at first use": ({"a.py": ORDER}, {"b.py": ORDER.replace("first.year - second", "second.year - first")}, SIMILAR),
+    "another precedence": (
+        {"a.py": FEE.replace("days * loan", "(1 + days) * loan")},
+        {"b.py": FEE.replace("days * loan", "1 + days * loan")},
+        SIMILAR,
+    ),
+    "operands swapped at first use": (
+        {"a.py": ORDER},
+        {"b.py": ORDER.replace("first.year - second", "second.year - first")},
+        SIMILAR,
+    ),
     "another query": ({"a.py": QUERY}, {"b.py": QUERY.replace("loans WHERE due <", "holds WHERE placed >")}, SIMILAR),
     "one statement more": (ONE, {"b.py": FINE.replace("    return", "    audit(sum_due)\n    return")}, SIMILAR),
     "unrelated function": (ONE, {"b.py": SHELVE}, []),
-    "existing near copy edited": ({"a.py": FEE, "b.py": FEE.replace("min(", "max(")}, {"b.py": FEE.replace("min(", "pow(")}, []),
-    "tiny rule in a third file": ({"a.py": HAS.format("lxml"), "b.py": HAS.format("yaml")}, {"c.py": HAS.format("toml")}, SIMILAR),
+    "existing near copy edited": (
+        {"a.py": FEE, "b.py": FEE.replace("min(", "max(")},
+        {"b.py": FEE.replace("min(", "pow(")},
+        [],
+    ),
+    "tiny rule in a third file": (
+        {"a.py": HAS.format("lxml"), "b.py": HAS.format("yaml")},
+        {"c.py": HAS.format("toml")},
+        SIMILAR,
+    ),
     "tiny rule in a second file": ({"a.py": HAS.format("lxml") + HAS.format("yaml")}, {"c.py": HAS.format("toml")}, []),
     "one copy edited": (PAIR, {"a.py": FEE.replace(" > ", " >= ")}, DRIFT),
     "literal of one copy edited": (PAIR, {"a.py": FEE.replace("25", "30")}, DRIFT),
     "two of three edited": (PAIR | {"c.py": FEE}, both(lambda source: source.replace(" > ", " >= ")), DRIFT * 2),
-    "literal that differed already": ({"a.py": FEE, "b.py": FINE.replace("25", "9")}, {"a.py": FEE.replace("25", "30")}, []),
+    "literal that differed already": (
+        {"a.py": FEE, "b.py": FINE.replace("25", "9")},
+        {"a.py": FEE.replace("25", "30")},
+        [],
+    ),
     "locals of one copy renamed": (PAIR, {"a.py": renamed(FEE, owed="due")}, []),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -7,7 +7,13 @@ ONE_WAY = TREE | {CONFIG: areas(web="web/", db="db/")}
 BACK = {"db/pool.py": "import web.forms\n"}
 TYPES = {"db/pool.py": "import typing\nif typing.TYPE_CHECKING:\n    import web.forms\n"}
 BLOCK, WARN = ["block knot"], ["warn knot"]
-RENAMED = {"db/rows.py": None, "db/pool.py": None, "store/rows.py": "B = 1\n", "store/pool.py": BACK["db/pool.py"], "web/pages.py": "import store.rows\n"}  # fmt: skip
+RENAMED = {
+    "db/rows.py": None,
+    "db/pool.py": None,
+    "store/rows.py": "B = 1\n",
+    "store/pool.py": BACK["db/pool.py"],
+    "web/pages.py": "import store.rows\n",
+}
 
 CASES = {
     "import back": (ONE_WAY, BACK, BLOCK),
@@ -16,19 +22,31 @@ CASES = {
     "in a new file": (ONE_WAY, {"db/new.py": "import web.forms\n"}, BLOCK),
     "a missing module arrives": (ONE_WAY | {"db/pool.py": "import web.later\n"}, {"web/later.py": "D = 1\n"}, BLOCK),
     "type-only becomes real": (ONE_WAY | TYPES, BACK, BLOCK),
-    "with a map edit that hides it": (ONE_WAY, BACK | {CONFIG: areas(db="db/ web/forms.py", web="web/")}, [*BLOCK, "block relabel"]),
+    "with a map edit that hides it": (
+        ONE_WAY,
+        BACK | {CONFIG: areas(db="db/ web/forms.py", web="web/")},
+        [*BLOCK, "block relabel"],
+    ),
     "type-only": (ONE_WAY, TYPES, WARN),
     "inferred areas": (TREE, BACK, WARN),
     "through the catch-all": (TREE | {CONFIG: areas(web="web/")}, BACK, WARN),
     "old knot grows": (ONE_WAY | BACK, {"db/rows.py": "import web.pages\n"}, []),
-    "old knot moves to another file": (ONE_WAY | BACK, {"db/pool.py": "C = 1\n", "db/rows.py": "import web.forms\n"}, []),
+    "old knot moves to another file": (
+        ONE_WAY | BACK,
+        {"db/pool.py": "C = 1\n", "db/rows.py": "import web.forms\n"},
+        [],
+    ),
     "direction reversed": (ONE_WAY, BACK | {"web/pages.py": "E = 1\n"}, []),
     "first map over an old knot": (TREE | BACK, {CONFIG: ONE_WAY[CONFIG]}, []),
     "area and folder of a knot renamed": (ONE_WAY | BACK, RENAMED | {CONFIG: areas(web="web/", store="store/")}, []),
     "inferred area of a knot renamed": (TREE | BACK, RENAMED, []),
     "from a test": (ONE_WAY, {"db/test_pool.py": "import web.forms\n"}, []),
-    "longer cycle": (ONE_WAY | {CONFIG: areas(web="web/", db="db/", jobs="jobs/"), "jobs/run.py": "import web.forms\n"}, {"db/pool.py": "import jobs.run\n"}, []),
-}  # fmt: skip
+    "longer cycle": (
+        ONE_WAY | {CONFIG: areas(web="web/", db="db/", jobs="jobs/"), "jobs/run.py": "import web.forms\n"},
+        {"db/pool.py": "import jobs.run\n"},
+        [],
+    ),
+}
 
 
 @pytest.mark.parametrize("name", CASES)

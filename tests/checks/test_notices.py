@@ -49,10 +49,14 @@ def test_expression_that_crashes_libcst_does_not_crash_us(verdict):
         ({"out/a.py": FEE}, MARKED, ["warn unreadable"]),
         ({"a.py": FEE, "b.py": HEADER}, {"b.py": HEADER + FEE}, []),
         ({"a.py": FEE} | MARKED, {"out/b.py": FEE}, []),
-        ({"a.py": FEE, "out/.gitattributes": "b.py -linguist-generated\n"} | MARKED, {"out/b.py": FEE}, ["block duplicate"]),
+        (
+            {"a.py": FEE, "out/.gitattributes": "b.py -linguist-generated\n"} | MARKED,
+            {"out/b.py": FEE},
+            ["block duplicate"],
+        ),
         ({"a.py": FEE}, {"b.py": f"import os\nHEADER = {HEADER!r}\n{HEADER}{FEE}"}, ["block duplicate"]),
     ],
-)  # fmt: skip
+)
 def test_generated_files(verdict, before, after, expected):
     assert verdict(before, after) == expected
 

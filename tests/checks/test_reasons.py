@@ -6,7 +6,14 @@ from sources import BARE_LABEL, LABEL, WHY, renamed
 DROPPED, REWRITTEN = ["block reason-dropped"], ["warn reason-rewritten"]
 ONE = {"a.py": LABEL}
 WAIT = "    printer.wait_until_ready(seconds=5)\n"
-SWALLOW = "def close(door):\n    try:\n        door.lock()\n    except Jammed:\n        # Ignored, because the night guard checks it.\n        pass\n"
+SWALLOW = """\
+def close(door):
+    try:
+        door.lock()
+    except Jammed:
+        # Ignored, because the night guard checks it.
+        pass
+"""
 CONSTANT = "# Must not exceed the width of the label.\nCOLUMNS = 32\n"
 TABLE = 'WIDTHS = {\n    "spine": 12,\n    # Wider, because the barcode needs a quiet zone.\n    "cover": 48,\n}\n'
 DOCUMENTED = BARE_LABEL.replace("    job =", '    """Print one label, as LIB-88 asks."""\n    job =')
@@ -27,53 +34,144 @@ def without_comments(source):
 
 CASES = {
     "deleted": (ONE, {"a.py": BARE_LABEL}, DROPPED),
-    "deleted while the code is reformatted": (ONE, {"a.py": BARE_LABEL.replace("seconds=5", "\n        seconds=5,\n    ")}, DROPPED),
-    "deleted while other code changes": (ONE, {"a.py": BARE_LABEL.replace("send(job)", "send(job, copies=2)")}, DROPPED),
+    "deleted while the code is reformatted": (
+        ONE,
+        {"a.py": BARE_LABEL.replace("seconds=5", "\n        seconds=5,\n    ")},
+        DROPPED,
+    ),
+    "deleted while other code changes": (
+        ONE,
+        {"a.py": BARE_LABEL.replace("send(job)", "send(job, copies=2)")},
+        DROPPED,
+    ),
     "ticket stripped": (ONE, {"a.py": LABEL.replace(" (LIB-204)", "")}, DROPPED),
     "only the ticket left": (ONE, saying("LIB-204"), DROPPED),
-    "replaced by a label": (saying("Wait first, because the printer ignores a job sent while it wakes."), saying("Wait for printer."), DROPPED),
-    "the why cut from a block": (saying("Get the printer ready for the next label.\nFirst, because it drops early jobs."), saying("Get the printer ready for the next label."), DROPPED),
+    "replaced by a label": (
+        saying("Wait first, because the printer ignores a job sent while it wakes."),
+        saying("Wait for printer."),
+        DROPPED,
+    ),
+    "the why cut from a block": (
+        saying("Get the printer ready for the next label.\nFirst, because it drops early jobs."),
+        saying("Get the printer ready for the next label."),
+        DROPPED,
+    ),
     "trailing": ({"a.py": BARE_LABEL.replace("=5)", "=5)  # LIB-204")}, {"a.py": BARE_LABEL}, DROPPED),
     "function moved": (ONE, {"a.py": "X = 1\n", "b.py": BARE_LABEL}, DROPPED),
     "function renamed": (ONE, {"a.py": renamed(BARE_LABEL, print_label="label")}, DROPPED),
-    "code extracted": (ONE, {"a.py": BARE_LABEL.replace(WAIT, "    wake(printer)\n") + "def wake(printer):\n" + WAIT}, DROPPED),
+    "code extracted": (
+        ONE,
+        {"a.py": BARE_LABEL.replace(WAIT, "    wake(printer)\n") + "def wake(printer):\n" + WAIT},
+        DROPPED,
+    ),
     "one of two copies stripped": ({"a.py": LABEL, "b.py": LABEL}, {"b.py": BARE_LABEL}, DROPPED),
-    "two copies merged without it": ({"a.py": LABEL, "b.py": LABEL}, {"a.py": None, "b.py": None, "c.py": BARE_LABEL}, DROPPED),
+    "two copies merged without it": (
+        {"a.py": LABEL, "b.py": LABEL},
+        {"a.py": None, "b.py": None, "c.py": BARE_LABEL},
+        DROPPED,
+    ),
     "trivial statement in place": ({"a.py": SWALLOW}, {"a.py": without_comments(SWALLOW)}, DROPPED),
     "constant": ({"a.py": CONSTANT}, {"a.py": "ROWS = 4\n" + without_comments(CONSTANT)}, DROPPED),
     "constant moved": ({"a.py": CONSTANT + "\nA = 1\n"}, {"a.py": "A = 1\n", "b.py": "COLUMNS = 32\n"}, DROPPED),
     "entry of a table": ({"a.py": TABLE}, {"a.py": without_comments(TABLE).replace("12", "14")}, DROPPED),
-    "above a decorated function": ({"a.py": "# HACK: cached to hide a leak\n@cache\n" + BARE_LABEL}, {"a.py": "@cache\n" + BARE_LABEL}, DROPPED),
-    "at the end of a block": ({"a.py": BARE_LABEL + "    # No retry here, because the queue retries.\n"}, {"a.py": BARE_LABEL}, DROPPED),
-    "ticket stripped from a docstring": ({"a.py": DOCUMENTED}, {"a.py": DOCUMENTED.replace(", as LIB-88 asks", "")}, DROPPED),
-    "valid syntax newer than the grammar": ({"a.py": "def f[T = int](): ...\n" + LABEL}, {"a.py": "def f[T = int](): ...\n" + BARE_LABEL}, DROPPED),
-    "own ticket pattern": (saying("See case 77.") | {CONFIG: "reasons: {tickets: ['case \\d+']}\n"}, {"a.py": BARE_LABEL}, DROPPED),
-    "default tickets replaced": (saying("See #481.") | {CONFIG: "reasons: {tickets: ['case \\d+']}\n"}, {"a.py": BARE_LABEL}, []),
+    "above a decorated function": (
+        {"a.py": "# HACK: cached to hide a leak\n@cache\n" + BARE_LABEL},
+        {"a.py": "@cache\n" + BARE_LABEL},
+        DROPPED,
+    ),
+    "at the end of a block": (
+        {"a.py": BARE_LABEL + "    # No retry here, because the queue retries.\n"},
+        {"a.py": BARE_LABEL},
+        DROPPED,
+    ),
+    "ticket stripped from a docstring": (
+        {"a.py": DOCUMENTED},
+        {"a.py": DOCUMENTED.replace(", as LIB-88 asks", "")},
+        DROPPED,
+    ),
+    "valid syntax newer than the grammar": (
+        {"a.py": "def f[T = int](): ...\n" + LABEL},
+        {"a.py": "def f[T = int](): ...\n" + BARE_LABEL},
+        DROPPED,
+    ),
+    "own ticket pattern": (
+        saying("See case 77.") | {CONFIG: "reasons: {tickets: ['case \\d+']}\n"},
+        {"a.py": BARE_LABEL},
+        DROPPED,
+    ),
+    "default tickets replaced": (
+        saying("See #481.") | {CONFIG: "reasons: {tickets: ['case \\d+']}\n"},
+        {"a.py": BARE_LABEL},
+        [],
+    ),
     "code changed": (ONE, {"a.py": BARE_LABEL.replace("=5", "=9")}, REWRITTEN),
     "annotation changed": ({"a.py": CONSTANT.replace(" =", ": int =")}, {"a.py": "COLUMNS: Final = 32\n"}, REWRITTEN),
-    "half of the code left": ({"a.py": LABEL.replace(WAIT, WAIT + "    printer.feed()\n")}, {"a.py": BARE_LABEL}, REWRITTEN),
+    "half of the code left": (
+        {"a.py": LABEL.replace(WAIT, WAIT + "    printer.feed()\n")},
+        {"a.py": BARE_LABEL},
+        REWRITTEN,
+    ),
     "code deleted with it": (ONE, {"a.py": BARE_LABEL.replace(WAIT, "")}, []),
     "function deleted": ({"a.py": LABEL + "X = 1\n"}, {"a.py": "X = 2\n"}, []),
-    "deleted beside an uncommented twin": ({"a.py": LABEL + renamed(BARE_LABEL, print_label="other")}, {"a.py": renamed(BARE_LABEL, print_label="other")}, []),
+    "deleted beside an uncommented twin": (
+        {"a.py": LABEL + renamed(BARE_LABEL, print_label="other")},
+        {"a.py": renamed(BARE_LABEL, print_label="other")},
+        [],
+    ),
     "trivial statement elsewhere": ({"a.py": SWALLOW}, {"a.py": "class Jammed(Exception):\n    pass\n"}, []),
-    "short import moved into a function": ({"a.py": "# Here, because mypy trips otherwise.\nimport toml\n"}, {"a.py": "def load():\n    import toml\n"}, REWRITTEN),
+    "short import moved into a function": (
+        {"a.py": "# Here, because mypy trips otherwise.\nimport toml\n"},
+        {"a.py": "def load():\n    import toml\n"},
+        REWRITTEN,
+    ),
     "moved with its code": (ONE, {"a.py": "X = 1\n", "b.py": LABEL}, []),
     "moved within the function": (ONE, {"a.py": BARE_LABEL.replace("    job =", WHY + "    job =")}, []),
-    "two copies merged with it": ({"a.py": LABEL, "b.py": LABEL}, {"b.py": "def print_label(p, b):\n    return a.print_label(p, b)\n"}, []),
+    "two copies merged with it": (
+        {"a.py": LABEL, "b.py": LABEL},
+        {"b.py": "def print_label(p, b):\n    return a.print_label(p, b)\n"},
+        [],
+    ),
     "rewrapped": (ONE, {"a.py": LABEL.replace("wakes, ", "wakes,\n    # ")}, []),
-    "rewrapped so that a line looks like code": (saying("See the link\n<a href='https://example.invalid/issues/42'>here</a>."), saying("See the link <a\nhref='https://example.invalid/issues/42'>here</a>."), []),
-    "ticket respelled": (saying("The printer drops early jobs (#481)."), saying("The printer drops early jobs: https://example.invalid/issues/481"), []),
+    "rewrapped so that a line looks like code": (
+        saying("See the link\n<a href='https://example.invalid/issues/42'>here</a>."),
+        saying("See the link <a\nhref='https://example.invalid/issues/42'>here</a>."),
+        [],
+    ),
+    "ticket respelled": (
+        saying("The printer drops early jobs (#481)."),
+        saying("The printer drops early jobs: https://example.invalid/issues/481"),
+        [],
+    ),
     "made trailing": (ONE, {"a.py": BARE_LABEL.replace("=5)\n", "=5)  " + WHY.lstrip())}, []),
     "made a docstring": (ONE, {"a.py": BARE_LABEL.replace("    job =", f'    """{WHY[6:-1]}"""\n    job =')}, []),
     "reworded": (ONE, saying("LIB-204: jobs that arrive during warm-up get lost."), []),
-    "reworded in a rewrite": (ONE, {"a.py": "def print_label(printer, book):\n    # Waking printers lose jobs, hence the flag (LIB-204).\n    return printer.run(book, wait=True)\n"}, []),
-    "long comment cut to one sentence": ({"a.py": LABEL.replace(WHY, LONG)}, saying("A waking printer clears its buffer; wait for the handshake."), []),
-    "ticket moved from docstring to comment": ({"a.py": DOCUMENTED}, {"a.py": BARE_LABEL.replace(WAIT, "    # See LIB-88.\n" + WAIT)}, []),
-    "finished to-do inside a reason": (saying("Wait, because it wakes slowly.\nTODO(#77): measure how long"), saying("Wait, because it wakes slowly."), []),
+    "reworded in a rewrite": (
+        ONE,
+        {
+            "a.py": "def print_label(printer, book):\n    # Waking printers lose jobs, hence the flag (LIB-204).\n"
+            "    return printer.run(book, wait=True)\n"
+        },
+        [],
+    ),
+    "long comment cut to one sentence": (
+        {"a.py": LABEL.replace(WHY, LONG)},
+        saying("A waking printer clears its buffer; wait for the handshake."),
+        [],
+    ),
+    "ticket moved from docstring to comment": (
+        {"a.py": DOCUMENTED},
+        {"a.py": BARE_LABEL.replace(WAIT, "    # See LIB-88.\n" + WAIT)},
+        [],
+    ),
+    "finished to-do inside a reason": (
+        saying("Wait, because it wakes slowly.\nTODO(#77): measure how long"),
+        saying("Wait, because it wakes slowly."),
+        [],
+    ),
     "file broken": (ONE, {"a.py": BARE_LABEL + "def (:\n"}, ["warn unreadable"]),
     "file mended": ({"a.py": LABEL + "def (:\n"}, {"a.py": BARE_LABEL}, []),
     "file moved to the tests": (ONE, {"a.py": None, "tests/a.py": BARE_LABEL}, []),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -83,19 +181,45 @@ def test_verdict(verdict, name):
 
 
 REASONS = [
-    "See #481.", "#481", "Fixes #7", "LIB-204/205", "acme/shop#12 explains it", "CVE-2024-3094", "GHSA-abcd-efgh-ijkl",
-    "https://example.invalid/acme/shop/issues/9", "NOTE: the order matters", "SAFETY: checked above", "HACK",
-    "Wait, otherwise the job is lost.", "This must not run twice.", "Early, to\navoid a race.", "Slow on purpose.",
-    "retry=False because the queue retries by itself", "print(x) fails here, because x is lazy",
-]  # fmt: skip
+    "See #481.",
+    "#481",
+    "Fixes #7",
+    "LIB-204/205",
+    "acme/shop#12 explains it",
+    "CVE-2024-3094",
+    "GHSA-abcd-efgh-ijkl",
+    "https://example.invalid/acme/shop/issues/9",
+    "NOTE: the order matters",
+    "SAFETY: checked above",
+    "HACK",
+    "Wait, otherwise the job is lost.",
+    "This must not run twice.",
+    "Early, to\navoid a race.",
+    "Slow on purpose.",
+    "retry=False because the queue retries by itself",
+    "print(x) fails here, because x is lazy",
+]
 NOT_REASONS = [
-    "Wait for the printer.", "Encode as UTF-8, then SHA-256.", "ISO-8601 and RFC-3339 dates", "Background colour #333",
-    "Paint it #123456 or #1a2b3c", "Step #2", "Otherwise, use the default.", "Returns True if ready, False otherwise.",
-    "TODO: drop this because it is slow (#481)", "FIXME(LIB-204)", "noqa: PIE-786", "type: ignore[misc]  # see #481",
-    "pylint: disable=broad-except because of plugins", "---- NOTE ----", "======\nLabels (LIB-204)\n======",
+    "Wait for the printer.",
+    "Encode as UTF-8, then SHA-256.",
+    "ISO-8601 and RFC-3339 dates",
+    "Background colour #333",
+    "Paint it #123456 or #1a2b3c",
+    "Step #2",
+    "Otherwise, use the default.",
+    "Returns True if ready, False otherwise.",
+    "TODO: drop this because it is slow (#481)",
+    "FIXME(LIB-204)",
+    "noqa: PIE-786",
+    "type: ignore[misc]  # see #481",
+    "pylint: disable=broad-except because of plugins",
+    "---- NOTE ----",
+    "======\nLabels (LIB-204)\n======",
     "Copyright 2024 Acme. You must not use this file except under the licence.",
-    'log.warning("skipped because busy")', 'reason = "must not wait"', 'if busy:\n    raise Busy("LIB-204")',
-]  # fmt: skip
+    'log.warning("skipped because busy")',
+    'reason = "must not wait"',
+    'if busy:\n    raise Busy("LIB-204")',
+]
 
 
 @pytest.mark.parametrize("text", [*REASONS, *NOT_REASONS])

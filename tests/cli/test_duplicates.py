@@ -5,7 +5,13 @@ import pytest
 from sources import FEE, FINE, SHELVE
 
 HAS = "def has_{0}():\n    try:\n        import {0}\n    except ImportError:\n        return False\n    return True\n"
-JAVA = "int top(List<Row> rows) {\n  int best = 0;\n  for (Row row : rows) { best = Math.max(best, row.size()); }\n  return best;\n}\n"
+JAVA = """\
+int top(List<Row> rows) {
+  int best = 0;
+  for (Row row : rows) { best = Math.max(best, row.size()); }
+  return best;
+}
+"""
 
 
 @pytest.fixture

@@ -6,7 +6,13 @@ from sources import FEE, FINE
 HOOKS, WORKFLOW = ".pre-commit-config.yaml", ".github/workflows/theseus.yml"
 FROM = ("--repo", "https://example.invalid/acme/theseus-guard.git", "--rev", "v1.10")
 ENTRY = [f"- repo: {FROM[1]}", '  rev: "v1.10"', "  hooks:", "    - id: theseus"]
-TREE = {"src/shop/__init__.py": "", "src/shop/api/a.py": FEE, "src/shop/core/b.py": FINE, "tools/[x]/c.py": "", "tests/t.py": ""}  # fmt: skip
+TREE = {
+    "src/shop/__init__.py": "",
+    "src/shop/api/a.py": FEE,
+    "src/shop/core/b.py": FINE,
+    "tools/[x]/c.py": "",
+    "tests/t.py": "",
+}
 
 
 def entry(indent):
@@ -18,8 +24,13 @@ def test_sets_up_a_repository_that_passes_and_is_safe_to_run_twice(repo):
     assert "blessed 1 duplicate group" in repo.theseus("init", *FROM).stdout
     assert repo.read(CONFIG).split("\n", 2)[2] == "".join(
         f'  - name: "{name}"\n    paths: ["{pattern}"]\n'
-        for name, pattern in [("shop", "/src/shop/*.py"), ("api", "/src/shop/api/"), ("core", "/src/shop/core/"), ("tools", "/tools/")]
-    )  # fmt: skip
+        for name, pattern in [
+            ("shop", "/src/shop/*.py"),
+            ("api", "/src/shop/api/"),
+            ("core", "/src/shop/core/"),
+            ("tools", "/tools/"),
+        ]
+    )
     assert "uses: acme/theseus-guard@v1.10" in repo.read(WORKFLOW)
     assert repo.verdict() == repo.verdict("--all") == []
     assert repo.git("ls-files", "--others", "--modified") == ""
@@ -36,12 +47,15 @@ OTHER = "-   repo: local  # ours\n    hooks: []\n"
     [
         ("", "repos:\n" + entry("  ")),
         ("# soon\nrepos: []  # none\n", "# soon\nrepos:  # none\n" + entry("  ")),
-        (f"# top\nrepos:\n{OTHER}\n# speed\nfail_fast: true\n", f"# top\nrepos:\n{OTHER}{entry('')}\n# speed\nfail_fast: true\n"),
+        (
+            f"# top\nrepos:\n{OTHER}\n# speed\nfail_fast: true\n",
+            f"# top\nrepos:\n{OTHER}{entry('')}\n# speed\nfail_fast: true\n",
+        ),
         ("repos:\n    - repo: meta\n      hooks: []", "repos:\n    - repo: meta\n      hooks: []\n" + entry("    ")),
         (f"\ufeffrepos:\n{OTHER}".replace("\n", "\r\n"), f"\ufeffrepos:\n{OTHER}{entry('')}".replace("\n", "\r\n")),
         ("repos:\n- repo: x\n  hooks: [{id: theseus-areas}]\n",) * 2,
     ],
-)  # fmt: skip
+)
 def test_hook_is_added_by_inserting_lines(repo, before, after):
     repo.commit({HOOKS: before})
     repo.theseus("init", *FROM)

@@ -37,13 +37,29 @@ def blessed(repo):
         ({}, []),
         ({"b.py": None, "x/c.py": renamed(FINE, fine="other")}, []),
         ({"a.py": capped(FEE), "b.py": capped(FINE)}, []),
-        ({"a.py": None, "b.py": None, "p.py": capped(renamed(FEE, late_fee="p")), "q.py": capped(renamed(FEE, late_fee="q"))}, []),
+        (
+            {
+                "a.py": None,
+                "b.py": None,
+                "p.py": capped(renamed(FEE, late_fee="p")),
+                "q.py": capped(renamed(FEE, late_fee="q")),
+            },
+            [],
+        ),
         ({"c.py": FEE}, BLOCK),
         ({"s.py": SHELVE, "t.py": SHELVE}, BLOCK),
-        ({"a.py": None, "b.py": None, "s.py": renamed(SHELVE, shelve="late_fee"), "t.py": renamed(SHELVE, shelve="fine")}, BLOCK),
+        (
+            {
+                "a.py": None,
+                "b.py": None,
+                "s.py": renamed(SHELVE, shelve="late_fee"),
+                "t.py": renamed(SHELVE, shelve="fine"),
+            },
+            BLOCK,
+        ),
     ],
     ids=["as it is", "moved", "edited", "moved, renamed and edited", "grown", "new group", "other group, same names"],
-)  # fmt: skip
+)
 def test_all_against_the_ledger(blessed, files, expected):
     blessed.stage(files)
     assert blessed.verdict("--all") == expected

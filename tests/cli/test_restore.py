@@ -24,7 +24,7 @@ SOURCES = {
     "ticket stripped.py": "def f():\n    # The order matters here« (LIB-204)».\n    first()\n",
     "trailing ticket stripped.py": "first()  # the order matters« (LIB-204)»\n",
     "docstring.py": 'def f():\n«    """As LIB-204 asks."""\n»    first()\n',
-    "docstring ticket.py": 'def f():\n    """Goes first«, see LIB-204».\n\n    Returns nothing.\n    """\n    first()\n',
+    "docstring ticket.py": 'def f():\n    """Goes first«, see LIB-204».\n\n    No result.\n    """\n    first()\n',
     "line.js": f"function f() {{\n«  // {NOTE}\n»  first();\n}}\n",
     "block.ts": f"«/**\n * {NOTE}\n */\n»export function f() {{}}\n",
     "jsx.tsx": f"const a = (\n  <p>\n«    {{/* {NOTE} */}}\n»    <b>first</b>\n  </p>\n);\n",

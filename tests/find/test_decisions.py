@@ -55,5 +55,5 @@ def test_labels_stay_text_in_the_comment(repo):
     repo.commit({"a.py": mentions})
     repo.stage({"b.py": mentions})
     markdown = repo.theseus("report", "--format", "markdown").stdout
-    assert "&commat;everyone" in markdown
+    assert "&commat;<wbr>everyone" in markdown
     assert "<img" not in markdown

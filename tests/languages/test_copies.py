@@ -20,16 +20,37 @@ def exact(suffix, source):
 
 # Every name of one letter is a local.
 LOCALS = [
-    ("py", "def f(a, *b, c=1, **d):\n    (e, [g, *h]) = a\n    for i, j in b: use(i, j, e=e)\n    with c as (k, l): use(k, l, g, h, d.d)"),
-    ("py", "def f():\n    try: use([a for a in ALL], lambda b: b, (c := 1), c)\n    except Bad as d: use(f'{d!r:>{c}}')"),
-    ("py", "def f(a):\n    match a:\n        case Point(b, y=c) | [b, *c] as d: use(b, c, d)\n    import json as e\n    def g(h): return e, h\n    return g"),
-    ("js", "function f({a, key: b = 1, ...c}, [d], ...e) { for (const g of a) use(g, b, c, d, e); try {} catch ({message: h}) { use(h) } }"),
+    (
+        "py",
+        "def f(a, *b, c=1, **d):\n    (e, [g, *h]) = a\n    for i, j in b: use(i, j, e=e)\n    with c as (k, l): use(k, l, g, h, d.d)",
+    ),
+    (
+        "py",
+        "def f():\n    try: use([a for a in ALL], lambda b: b, (c := 1), c)\n    except Bad as d: use(f'{d!r:>{c}}')",
+    ),
+    (
+        "py",
+        "def f(a):\n    match a:\n        case Point(b, y=c) | [b, *c] as d: use(b, c, d)\n    import json as e\n    def g(h): return e, h\n    return g",
+    ),
+    (
+        "js",
+        "function f({a, key: b = 1, ...c}, [d], ...e) { for (const g of a) use(g, b, c, d, e); try {} catch ({message: h}) { use(h) } }",
+    ),
     ("ts", "const f = (a: T, b?: U) => { let [c] = a as V; return b!.map(d => `${c}${d}`) }"),
     ("tsx", "function F(a) { const b = a.title; return <Row title={b} onClick={c => use(c)}>{b}</Row> }"),
-    ("go", "package p\nfunc (a *T) F(b, c int, d ...int) (e error) { var g int; for h, i := range d { use(a, b, c, g, h, i) }; switch j := e.(type) { default: use(j) }; select { case k := <-ch: use(map[int]int{k: 1}, func(l int) int { return l }) }; return }"),
-    ("rs", 'fn f(a: T, (b, mut c): U) { let Some(Row { id: d, .. }) = a else { return }; for e in b { match e { Ok(g) if g > c => use_(|h| h + d), i @ None => println!("{i:?} {}", c) } } }'),
-    ("java", "class A { A(int a, T... b) { for (R c : b) { try (var d = c.open()) { use(e -> e + a, d); } catch (E g) { if (g instanceof S h) use(h); } } } }"),
-]  # fmt: skip
+    (
+        "go",
+        "package p\nfunc (a *T) F(b, c int, d ...int) (e error) { var g int; for h, i := range d { use(a, b, c, g, h, i) }; switch j := e.(type) { default: use(j) }; select { case k := <-ch: use(map[int]int{k: 1}, func(l int) int { return l }) }; return }",
+    ),
+    (
+        "rs",
+        'fn f(a: T, (b, mut c): U) { let Some(Row { id: d, .. }) = a else { return }; for e in b { match e { Ok(g) if g > c => use_(|h| h + d), i @ None => println!("{i:?} {}", c) } } }',
+    ),
+    (
+        "java",
+        "class A { A(int a, T... b) { for (R c : b) { try (var d = c.open()) { use(e -> e + a, d); } catch (E g) { if (g instanceof S h) use(h); } } } }",
+    ),
+]
 
 
 @pytest.mark.parametrize(("suffix", "source"), LOCALS)
@@ -45,15 +66,31 @@ def test_locals_may_be_renamed(suffix, source):
 FORMATTED = [
     ("py", "x = f('it\\'s', 0XFF, 1.50, [a, b])", 'x = f(\n    "it\'s",\n    0xff,\n    1.5,\n    [a, b,],\n)'),
     ("py", "x = f'a {b} c' + 'd\\n'", "x = ((f'a {b}'\n    ' c') + '''d\n''')"),
-    ("py", "for a, b in c: return a, b; y = sum(d for d in e)", "for (a, b) in c:\n        return (a, b)\n        y = sum((d for d in e))"),
-    ("py", "with a as b, c as d: e[f, g] = \\\n 1", "with (\n        a as b,\n        c as d,\n    ):\n        e[(f, g)] = 1"),
-    ("js", "let x = {'a': 1, b: y => new Y}\nif (a && (b)) return x", 'let x = { a: 1, b: (y) => new Y(), };\nif ((a && b)) return (x);'),
+    (
+        "py",
+        "for a, b in c: return a, b; y = sum(d for d in e)",
+        "for (a, b) in c:\n        return (a, b)\n        y = sum((d for d in e))",
+    ),
+    (
+        "py",
+        "with a as b, c as d: e[f, g] = \\\n 1",
+        "with (\n        a as b,\n        c as d,\n    ):\n        e[(f, g)] = 1",
+    ),
+    (
+        "js",
+        "let x = {'a': 1, b: y => new Y}\nif (a && (b)) return x",
+        "let x = { a: 1, b: (y) => new Y(), };\nif ((a && b)) return (x);",
+    ),
     ("tsx", "return <p a='1'>one two <b/></p>", 'return (\n<p a="1">\n one\n two{" "}\n <b />\n</p>\n);'),
     ("ts", "let x: 'a' | 'b' = y", 'let x:\n | "a"\n | "b" = y;'),
     ("go", "x := T{a, (b)}; use(x)", "x := T{\na,\nb,\n}\nuse(x)"),
-    ("rs", "let Some(x) = y else { return }; match x { A => a(), B => b(|c| c) }", "let Some(x) = y else { return; }; match x { A => { a() } B => b(|c| { c },), }"),
+    (
+        "rs",
+        "let Some(x) = y else { return }; match x { A => a(), B => b(|c| c) }",
+        "let Some(x) = y else { return; }; match x { A => { a() } B => b(|c| { c },), }",
+    ),
     ("java", 'use("one two " + x, new int[] {1, 2});', 'use("one "\n + "two " + x, new int[] {1, 2,});'),
-]  # fmt: skip
+]
 DIFFERENT = [
     ("py", "use((a + b) * c)", "use(a + b * c)"),
     ("py", "use((a, b), c)", "use(a, (b, c))"),
@@ -70,7 +107,12 @@ DIFFERENT = [
     ("rs", "match x { None => 1 }", "match x { Empty => 1 }"),
     ("java", "int size = size();", "int count = count();"),
 ]
-WRAPPERS = {"py": "def f():\n    %s\n", "go": "package p\nfunc f() {\n%s\n}\n", "rs": "fn f() { %s }", "java": "class A { void f() { %s } }"}  # fmt: skip
+WRAPPERS = {
+    "py": "def f():\n    %s\n",
+    "go": "package p\nfunc f() {\n%s\n}\n",
+    "rs": "fn f() { %s }",
+    "java": "class A { void f() { %s } }",
+}
 
 
 def wrapped(suffix, body):
@@ -99,14 +141,30 @@ def test_else_that_holds_only_an_if_is_an_elif():
 @pytest.mark.parametrize(
     ("suffix", "source", "names"),
     [
-        ("py", "class A:\n    @x\n    async def m(self):\n        def inner(): pass\n        return lambda: 1", ["A.m", "A.m.inner"]),
-        ("js", "const a = () => {}; o.b = function () {}; x = {c() {}, 'd': () => 1}; class K { e = () => {}; get f() {} }; [].map(() => 1); export default () => {}; const g = useCallback(() => {}, [])", ["a", "o.b", "c", "d", "K.e", "K.f", "default", "g"]),
-        ("ts", "function a(x: number): void;\nfunction a(x) {}\nclass B<in out T> { constructor(private y: T) {} }", ["a", "B.constructor"]),
+        (
+            "py",
+            "class A:\n    @x\n    async def m(self):\n        def inner(): pass\n        return lambda: 1",
+            ["A.m", "A.m.inner"],
+        ),
+        (
+            "js",
+            "const a = () => {}; o.b = function () {}; x = {c() {}, 'd': () => 1}; class K { e = () => {}; get f() {} }; [].map(() => 1); export default () => {}; const g = useCallback(() => {}, [])",
+            ["a", "o.b", "c", "d", "K.e", "K.f", "default", "g"],
+        ),
+        (
+            "ts",
+            "function a(x: number): void;\nfunction a(x) {}\nclass B<in out T> { constructor(private y: T) {} }",
+            ["a", "B.constructor"],
+        ),
         ("go", "package p\nfunc (s *Set[T]) Add() { each := func() {}; go func() {}() }", ["Set.Add", "Set.Add.each"]),
-        ("rs", "impl<T> Show for Set<T> { fn show(&self) { let each = |x| x; } }\ntrait U { fn bare(); }", ["Set.show", "Set.show.each"]),
+        (
+            "rs",
+            "impl<T> Show for Set<T> { fn show(&self) { let each = |x| x; } }\ntrait U { fn bare(); }",
+            ["Set.show", "Set.show.each"],
+        ),
         ("java", "class A { A() {} record R(int x) { R {} } interface I { void bare(); } }", ["A.A", "A.R.R"]),
     ],
-)  # fmt: skip
+)
 def test_named_functions(suffix, source, names):
     assert [function.qualified for function in facts(suffix, source).functions if function.body] == names
 
@@ -115,14 +173,30 @@ def test_named_functions(suffix, source, names):
     ("suffix", "source", "complexity"),
     [
         ("py", "def f(a, b=1):\n    if a and b or a: pass\n    elif b: pass\n    else: pass", [6]),
-        ("py", "def f(a):\n    try: return [x if x else 0 for x in a if x]\n    except A: pass\n    finally: g(lambda y=1: y)", [5, 2]),
-        ("py", "def f(a):\n    while a:\n        match a:\n            case 1: pass\n            case b if b: pass\n            case _: pass", [4]),
-        ("ts", "function f({a = 1}, b = 2) { a ||= b?.c; do {} while (a); try {} catch {} ; return [].map(x => x ?? 1) }", [6, 2]),
+        (
+            "py",
+            "def f(a):\n    try: return [x if x else 0 for x in a if x]\n    except A: pass\n    finally: g(lambda y=1: y)",
+            [5, 2],
+        ),
+        (
+            "py",
+            "def f(a):\n    while a:\n        match a:\n            case 1: pass\n            case b if b: pass\n            case _: pass",
+            [4],
+        ),
+        (
+            "ts",
+            "function f({a = 1}, b = 2) { a ||= b?.c; do {} while (a); try {} catch {} ; return [].map(x => x ?? 1) }",
+            [6, 2],
+        ),
         ("go", "package p\nfunc f() { for {}; if a || b {} else if c {}; switch { case a: ; default: } }", [6]),
         ("rs", "fn f() { loop {} if let A = b {} match x { 1 => a && b, Some(y) => c?, _ => d } }", [6]),
-        ("java", "class A { void f() { for (;;) {} switch (a) { case 1: case 2: default: } try {} catch (E e) { x = a ? 1 : 2; } } }", [6]),
+        (
+            "java",
+            "class A { void f() { for (;;) {} switch (a) { case 1: case 2: default: } try {} catch (E e) { x = a ? 1 : 2; } } }",
+            [6],
+        ),
     ],
-)  # fmt: skip
+)
 def test_complexity(suffix, source, complexity):
     assert [function.complexity for function in facts(suffix, source).functions] == complexity
 

@@ -99,7 +99,12 @@ def test_small_edit_reads_as_no_fault(report, repo):
 
 
 def test_knots_command(repo):
-    imports = {"a/x.py": "import b.x, b.y\nimport b.x", "b/x.py": "import c.x", "b/y.py": "from . import gone", "c/x.py": "import a.x\ndef f():\n import b.y"}  # fmt: skip
+    imports = {
+        "a/x.py": "import b.x, b.y\nimport b.x",
+        "b/x.py": "import c.x",
+        "b/y.py": "from . import gone",
+        "c/x.py": "import a.x\ndef f():\n import b.y",
+    }
     repo.stage(imports)
     result = repo.json("knots")
     assert [tuple(link.values()) for link in result["links"]] == [

@@ -16,8 +16,7 @@ _QUOTE_LENGTH = 160
 def quote_of(loss: "Loss") -> str:
     """The comment on one line; of a docstring, only the lines that cite a lost ticket."""
     comment = loss.reason.comment
-    citing = [line for line in comment.text.split("\n") if any(ticket in line for ticket in loss.tickets)]
-    text = " ".join((" ".join(citing) if comment.kind == "docstring" and citing else comment.text).split())
+    text = " ".join((" ".join(loss.citing_lines) if comment.kind == "docstring" else comment.text).split())
     return text if len(text) <= _QUOTE_LENGTH else text[: _QUOTE_LENGTH - 1].rstrip() + "…"
 
 
@@ -26,7 +25,7 @@ def _finding(loss: "Loss") -> Finding | None:
         return None
     reason, scope = loss.reason, loss.home.scope
     what = (
-        f"{', '.join(sorted(loss.tickets))} is gone from the comment"
+        f"the comment no longer cites {', '.join(sorted(loss.tickets))}"
         if loss.tickets and loss.remnants
         else "this reason is gone"
     )

@@ -21,6 +21,7 @@ GROUPS = {
         "bless": ("ledger", "record today's duplicate groups in the ledger"),
         "lock": ("ledger", "record the SHA-256 of files that no change may edit"),
         "self-test": ("selftest", "prove that each gate fires, and stays quiet when it should"),
+        "schema": ("schema", "print the JSON Schema of the settings, for an editor"),
         "backtest": ("backtest", "replay history through the gate"),
     },
     "Find what is there": {

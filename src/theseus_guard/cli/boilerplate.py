@@ -1,6 +1,5 @@
 """`theseus boilerplate`."""
 
-import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from contextlib import closing, suppress
@@ -10,6 +9,7 @@ from typing import Any
 
 from theseus_guard import patterns
 from theseus_guard.cli.command import CLEAN, Command, add_format, show, show_json
+from theseus_guard.cli.worktree import files_under, path_in
 from theseus_guard.formats.boilerplate import boilerplate_text
 from theseus_guard.measures import boilerplate
 from theseus_guard.measures.boilerplate import NORMALISATIONS, UNITS, Corpus, Figure, Method
@@ -68,10 +68,7 @@ def _from_index(paths: Sequence[str]) -> dict[str, bytes]:
     """Empty unless git tracks something under every path."""
     with suppress(TheseusError), closing(Git()) as git:
         files = git.files(None)
-        prefixes = [Path(os.path.relpath(os.path.realpath(path), git.root)).as_posix() for path in paths]
-        chosen = [
-            [file for file in files if prefix in (".", file) or file.startswith(f"{prefix}/")] for prefix in prefixes
-        ]
+        chosen = [files_under(path_in(git.root, path), files) for path in paths]
         return {file: git.blob(files[file]) for found in chosen for file in found} if all(chosen) else {}
     return {}
 
@@ -92,8 +89,8 @@ def _read_corpus(args: Namespace) -> tuple[Corpus, dict[str, object]]:
     tracked = _from_index(args.paths)
     files = dict(sorted((tracked or _from_disk(args.paths)).items()))
     excluded = [path for path in files if patterns.ruling(args.exclude, path)]
-    binary = [path for path, content in files.items() if b"\0" in content and path not in excluded]
-    kept = {path: content for path, content in files.items() if path not in excluded and path not in binary}
+    binary = [path for path in sorted(files.keys() - excluded) if b"\0" in files[path]]
+    kept = {path: files[path] for path in sorted(files.keys() - excluded - set(binary))}
     if large := [path for path, content in kept.items() if len(content) > MAX_BLOB_BYTES]:
         raise TheseusError(
             f"{large[0]}: larger than the limit of {MAX_BLOB_BYTES >> 20} MiB; leave it out with --exclude"

@@ -18,6 +18,7 @@ from theseus_guard.cli.command import (
     unread_json,
     unread_text,
 )
+from theseus_guard.cli.worktree import path_in
 from theseus_guard.formats.findings import place_json, place_text
 from theseus_guard.formats.plain import counted, inert
 from theseus_guard.languages import LANGUAGES, language_of
@@ -65,29 +66,26 @@ def _readings(content: bytes, languages: Sequence[Language]) -> Iterator[Facts]:
         yield read_facts(language, b"class Pasted { " + dedented + b"\n}")
 
 
-def _queries(args: Namespace, root: str) -> list[Placed]:
-    content = sys.stdin.buffer.read() if args.like == "-" else Path(args.like).read_bytes()
-    named = LANGUAGES[args.language] if args.language else language_of(args.like)
-    readings = list(_readings(content, [named] if named else list(LANGUAGES.values())))
-    usable = [facts for facts in readings if facts.functions and not facts.error_line] or [
-        facts for facts in readings[:1] if named
-    ]
-    file = Path(args.like).resolve()
-    path = (
-        file.relative_to(Path(root).resolve()).as_posix()
-        if args.like != "-" and file.is_relative_to(Path(root).resolve())
-        else args.like
-    )
+def _functions_in(content: bytes, language: Language | None, source: str) -> list[Placed]:
+    """Without a language, every one that parses it has a say: a snippet is often valid in two."""
+    readings = list(_readings(content, [language] if language else list(LANGUAGES.values())))
+    sound = [facts for facts in readings if facts.functions and not facts.error_line]
+    functions = [function for facts in sound or readings[: bool(language)] for function in facts.functions]
     queries = {
-        function.body.prints.exact: Placed(path, function, function.body)
-        for facts in usable[::-1]
-        for function in facts.functions
+        function.body.prints.exact: Placed(source, function, function.body)
+        for function in reversed(functions)
         if function.body
     }
     if not queries:
-        cause = readings[0].refusal or "it holds no function that parses"
-        raise TheseusError(f"{'standard input' if args.like == '-' else args.like}: {cause}")
+        raise TheseusError(f"{source}: {readings[0].refusal or 'it holds no function that parses'}")
     return sorted(queries.values())
+
+
+def _queries(args: Namespace, root: str) -> list[Placed]:
+    language = LANGUAGES[args.language] if args.language else language_of(args.like)
+    if args.like == "-":
+        return _functions_in(sys.stdin.buffer.read(), language, "standard input")
+    return _functions_in(Path(args.like).read_bytes(), language, path_in(root, args.like))
 
 
 def _like(snapshot: Snapshot, queries: Sequence[Placed]) -> Iterator[tuple[Placed, str, Placed]]:

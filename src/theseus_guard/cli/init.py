@@ -37,6 +37,7 @@ class _Step(NamedTuple):
 def _add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--repo", metavar="URL", help="git URL of Theseus Guard; default: where this copy came from")
     parser.add_argument("--rev", metavar="REV", help="its tag or commit, for the hook and the workflow")
+    parser.add_argument("--local", action="store_true", help="let the hook use the installation on the PATH")
     parser.add_argument("--no-workflow", action="store_true", help="leave out the GitHub workflow")
     add_format(parser)
 
@@ -127,7 +128,10 @@ def _run(args: Namespace) -> int:
         if settings is not None and not args.config:
             snapshot = Snapshot(workspace.store, None, snapshot.files, parse_settings(settings))
         # Everything is worked out before anything is written, so bad input leaves no half-done setup.
-        steps = [_map_step(settings, snapshot), _hook_step(read_file(git, precommit.CONFIG_PATH), url, revision)]
+        steps = [
+            _map_step(settings, snapshot),
+            _hook_step(read_file(git, precommit.CONFIG_PATH), None if args.local else url, revision),
+        ]
         steps += [] if args.no_workflow else [_workflow_step(read_file(git, WORKFLOW_PATH), git, url, revision)]
         is_blessed = read_file(git, MARKER_PATH) is not None
         said = (

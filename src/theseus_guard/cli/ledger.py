@@ -9,7 +9,7 @@ from theseus_guard import gate
 from theseus_guard.checks.duplicates import blocking_groups
 from theseus_guard.cli.check import findings_for
 from theseus_guard.cli.command import CLEAN, Command, add_format, add_range, open_workspace, show, show_json
-from theseus_guard.cli.worktree import read_file, write_and_stage
+from theseus_guard.cli.worktree import files_under, path_in, read_file, write_and_stage
 from theseus_guard.formats.plain import counted, inert
 from theseus_guard.ledger import (
     LEDGER_FOLDER,
@@ -135,11 +135,11 @@ def _lock_arguments(parser: ArgumentParser) -> None:
 def _staged_under(workspace: Workspace, given: str) -> list[str]:
     """Stages the files first: a lock committed without its content would be broken from the start."""
     git = workspace.git
-    path = Path(os.path.relpath(os.path.realpath(given), os.path.realpath(git.root))).as_posix()
+    path = path_in(git.root, given)
     if path.startswith("../") or not os.path.exists(given):
         raise TheseusError(f"{given}: no such file in this repository")
-    git.run("--literal-pathspecs", "add", "--", path)
-    inside = [file for file in git.files(None) if path in (".", file) or file.startswith(f"{path}/")]
+    git.run("--literal-pathspecs", "add", "--", os.path.realpath(given))
+    inside = files_under(path, git.files(None))
     if not inside:
         raise TheseusError(f"{given}: holds no file that git tracks")
     return [file for file in inside if not file.startswith(".theseus/") or file == path != LOCKS_PATH]

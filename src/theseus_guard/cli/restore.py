@@ -47,45 +47,41 @@ def _as_in_working_tree(workspace: Workspace, judged: list[Change]) -> list[Chan
         return [workspace.change(change.base.commit, None, files) for change in judged]
 
 
-def _apply(workspace: Workspace, change: Change, insertions: list[Insertion]) -> list[str]:
-    """Returns what could not be done."""
-    by_path = defaultdict(list)
-    for insertion in insertions:
-        by_path[insertion.path].append(insertion)
-    problems = []
-    for path, in_file in by_path.items():
+def _wanted(judged: list[Change], current: list[Change], ids: Collection[str]) -> list[Finding]:
+    """After `git commit -a` was stopped, the drop is in the working tree and not in the index."""
+    wanted = _dropped(gate.judge(judged, ["reasons"]), ids) or _dropped(gate.judge(current, ["reasons"]), ids)
+    if unknown := ", ".join(sorted(set(ids) - {finding.id for finding in wanted})):
+        raise TheseusError(f"no dropped reason has the id {unknown}; `theseus check` lists the current ones")
+    return wanted
+
+
+def _restore(workspace: Workspace, change: Change, wanted: list[Finding]) -> tuple[list[Insertion], list[str]]:
+    """What was put back, and what could not be."""
+    losses = {finding.related[0]: loss for finding, loss in identified(losses_of(change))}
+    by_path, restored, problems = defaultdict(list), [], []
+    for finding in wanted:
+        loss = losses.get(finding.related[0])
+        if loss and loss.survivor:
+            by_path[loss.survivor.home.document.path].append(insertion_in(change, loss, loss.survivor))
+        elif loss or (change.head.is_parsed(finding.path) and change.head.problem(finding.path)):
+            problems.append(f"{finding.path}: left as it is: the code of {finding.id} has changed since it was staged")
+    for path, insertions in by_path.items():
         try:
-            edited = insert_comments(change.head.language(path), read_file(workspace.git, path) or b"", in_file)
-            write_file(workspace.git, path, edited)
+            content = read_file(workspace.git, path)
+            if content is None:
+                raise TheseusError("it is not in the working tree")
+            write_file(workspace.git, path, insert_comments(change.head.language(path), content, insertions))
+            restored += insertions
         except TheseusError as error:
             problems.append(f"{path}: left as it is: {error}")
-            insertions[:] = [insertion for insertion in insertions if insertion.path != path]
-    return problems
+    return restored, problems
 
 
 def _run(args: Namespace) -> int:
     with open_workspace(args) as workspace:
         judged = workspace.changes(args.base, args.head)
         current = _as_in_working_tree(workspace, judged)
-        wanted = _dropped(gate.judge(judged, ["reasons"]), args.ids) or _dropped(
-            gate.judge(current, ["reasons"]), args.ids
-        )
-        if unknown := set(args.ids) - {finding.id for finding in wanted}:
-            raise TheseusError(
-                f"no dropped reason has the id {', '.join(sorted(unknown))}; `theseus check` lists the current ones"
-            )
-        change = current[0]
-        losses = {finding.related[0]: loss for finding, loss in identified(losses_of(change))}
-        insertions, problems = [], []
-        for finding in wanted:
-            loss = losses.get(finding.related[0])
-            if loss and loss.survivor:
-                insertions.append(insertion_in(change, loss, loss.survivor))
-            elif loss or (change.head.is_parsed(finding.path) and change.head.problem(finding.path)):
-                problems.append(
-                    f"{finding.path}: left as it is: the code of {finding.id} has changed since it was staged"
-                )
-        problems += _apply(workspace, change, insertions)
+        insertions, problems = _restore(workspace, current[0], _wanted(judged, current, args.ids))
     if args.format == "json":
         show_json({"restored": [{"path": item.path, "line": item.line} for item in insertions], "problems": problems})
     else:

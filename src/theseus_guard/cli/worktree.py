@@ -2,19 +2,28 @@
 
 import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from theseus_guard.model import TheseusError
-from theseus_guard.repo.git import Git
+from theseus_guard.repo.git import Git, decode, encode
 
 
 def file_in(git: Git, path: str) -> Path:
     """Refuses to follow a symbolic link out of the repository."""
-    file = Path(git.root, path).resolve()
+    file = Path(git.root, os.fsdecode(encode(path))).resolve()
     if not file.is_relative_to(Path(git.root).resolve()):
         raise TheseusError(f"{path} leads outside the repository")
     return file
+
+
+def path_in(root: str, given: str) -> str:
+    """A path from the command line as git spells it: `.` for the root, and starting with `../` outside it."""
+    return decode(os.fsencode(Path(os.path.relpath(os.path.realpath(given), os.path.realpath(root))).as_posix()))
+
+
+def files_under(path: str, files: Iterable[str]) -> list[str]:
+    return [file for file in files if path in (".", file) or file.startswith(f"{path}/")]
 
 
 def read_file(git: Git, path: str) -> bytes | None:

@@ -87,9 +87,8 @@ def _parameter(walker: Walker, node: "Node") -> None:
 
 def _parameters(walker: Walker, node: "Node") -> None:
     """`(x) => x` is `x => x`."""
-    is_bare = (
-        re.fullmatch(rb"\(\s*[\w$]+,?\s*\)", text_of(node)) and node.parent and node.parent.type == "arrow_function"
-    )
+    in_arrow = node.parent is not None and node.parent.type == "arrow_function"
+    is_bare = in_arrow and re.fullmatch(rb"\(\s*[\w$]+,?\s*\)", text_of(node))
     walker.visit(node.named_children if is_bare else node.children)
 
 

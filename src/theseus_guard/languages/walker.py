@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from tree_sitter import Language as Grammar
     from tree_sitter import Node
 
-_NAME, _DESCEND, _CLOSER, _SKIP = range(4)
+_NAME, _DESCEND, _SKIP = object(), object(), object()
 _ESCAPE = rb"(?s)\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U000[\da-fA-F]{5}|.)"
 _ESCAPES = {b"n": b"\n", b"t": b"\t", b"r": b"\r", b"\n": b"", **{mark: mark for mark in (b"\\", b"'", b'"', b"`")}}
 _SEMICOLON = t.FIXED + b";"
@@ -115,13 +115,16 @@ def _action(kind: str, named: bool, syntax: Syntax, annotations: bool) -> object
     closers = tuple(token for kinds, token in endings if among(kinds))
     flags = map(among, (syntax.statements, syntax.decisions, syntax.branches))
     role = _Role(next(flags), next(flags), next(flags), syntax.binders.get(key), read, closers)
-    return _plain_action(kind, named) if role == (False, False, False, None, None, ()) else role
+    if role._replace(read=None) != (False, False, False, None, None, ()):
+        return role
+    return read or (_DESCEND if named else _fixed_action(t.FIXED + kind.encode()))
 
 
-def _plain_action(kind: str, named: bool) -> object:
-    if named:
-        return _DESCEND
-    return _CLOSER if kind in (")", "]", "}", ">") else t.FIXED + kind.encode()
+def _fixed_action(token: bytes) -> object:
+    def close(walker: "Walker", node: "Node") -> None:
+        walker.close(token)
+
+    return close if token in (b" )", b" ]", b" }", b" >") else token
 
 
 class Walker:
@@ -147,17 +150,17 @@ class Walker:
             action = actions[node.kind_id]
             if action.__class__ is bytes:
                 append(action)
-            elif action == _NAME:
+            elif action is _NAME:
                 append(t.MEMBER + node.text if tokens[-1] == t.DOT else node.text)  # type: ignore[operator,arg-type]
-            elif action == _DESCEND:
+            elif action is _DESCEND:
                 if children := node.children:
                     self.visit(children)
                 else:
                     append(t.FIXED + text_of(node))
-            elif action == _CLOSER:
-                self.close(t.FIXED + node.type.encode())
-            elif action != _SKIP:
+            elif action.__class__ is _Role:
                 self._play(action, node)
+            elif action is not _SKIP:
+                action(self, node)
 
     def _play(self, role: _Role, node: "Node") -> None:
         statement, decision, branch, binds, read, closers = role
@@ -184,7 +187,7 @@ class Walker:
             field = self.syntax.patterns.get(node.type)
             if field is not None:
                 names += self.bound_names(node.children_by_field_name(field) if field else node.children)
-            elif self.actions[node.kind_id] == _NAME or node.type.startswith("shorthand"):
+            elif self.actions[node.kind_id] is _NAME or node.type.startswith("shorthand"):
                 names.append(text_of(node))
         return list(filter(self.syntax.binds, names))
 

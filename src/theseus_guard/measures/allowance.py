@@ -6,6 +6,7 @@ renames, edits to every copy, and parser upgrades. A different group of the same
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from theseus_guard.ledger import Acceptance, Blessing, Entry
@@ -25,6 +26,12 @@ class Standing(NamedTuple):
     accepted: list[Placed]
     excess: list[Placed]
     entries: list[str]  # paths of the entries that it relies on
+
+
+class _Kinship(NamedTuple):
+    strength: int
+    entry: str
+    position: int  # of the group
 
 
 def affinity(recorded: GroupMark, today: GroupMark, vocabulary: Iterable[str] = ()) -> int:
@@ -57,8 +64,8 @@ class _Seats:
                 self.taken[member] = entry
 
 
-def _kinships(groups: Sequence[Group], marks: Mapping[str, GroupMark]) -> list[tuple[int, str, int]]:
-    """Strength, entry and group position, strongest first."""
+def _kinships(groups: Sequence[Group], marks: Mapping[str, GroupMark]) -> list[_Kinship]:
+    """Strongest first."""
     clues: dict[Hashable, set[str]] = defaultdict(set)
     for path, mark in marks.items():
         for clue in (mark.fingerprint, *mark.members, *mark.uses):
@@ -68,30 +75,34 @@ def _kinships(groups: Sequence[Group], marks: Mapping[str, GroupMark]) -> list[t
         today, words = group.mark, identifiers(group.members[0].body)
         for path in {path for clue in (today.fingerprint, *today.members, *words) for path in clues.get(clue, ())}:
             if strength := affinity(marks[path], today, words):
-                found.append((-strength, path, position))
-    return sorted(found)
+                found.append(_Kinship(strength, path, position))
+    return sorted(found, key=lambda kinship: (-kinship.strength, kinship))
+
+
+def _seated(groups: Sequence[Group], kinships: Sequence[_Kinship], entries: Mapping[str, Entry]) -> dict[Placed, str]:
+    """A member takes its own seat first, then one of its name, then any; a doubtful kinship gets what is left."""
+    seats = _Seats({path: entry for path, entry in entries.items() if isinstance(entry, Blessing)})
+    keys: list[Callable[[tuple[str, str]], Hashable]] = [lambda label: label, lambda label: label[1], lambda label: 0]
+    for is_doubtful, key in product((False, True), keys):
+        for strength, path, position in kinships:
+            if path in seats.free and (strength == 1) == is_doubtful:
+                seats.fill(path, groups[position].members, key)
+    return seats.taken
 
 
 def standings(groups: Sequence[Group], entries: Mapping[str, Entry], settings: Settings) -> list[Standing]:
     groups = [group._replace(members=tuple(without_parallels(group.members, settings))) for group in groups]
     kinships = _kinships(groups, {path: entry.group for path, entry in entries.items() if entry.group})
-    seats = _Seats({path: entry for path, entry in entries.items() if isinstance(entry, Blessing)})
-    keys: list[Callable[[tuple[str, str]], Hashable]] = [lambda label: label, lambda label: label[1], lambda label: 0]
-    for certain in (True, False):
-        for key in keys:
-            for strength, path, position in kinships:
-                if path in seats.free and (strength < -1) == certain:
-                    seats.fill(path, groups[position].members, key)
-    found = [_before_acceptances(group, seats.taken) for group in groups]
-    spent = set()
+    taken = _seated(groups, kinships, entries)
+    found = [_before_acceptances(group, taken) for group in groups]
+    unspent = {path: entry for path, entry in entries.items() if isinstance(entry, Acceptance)}
     for _, path, position in kinships:
-        entry, standing = entries[path], found[position]
-        if isinstance(entry, Acceptance) and entry.rule == "duplicate" and path not in spent and standing.excess:
+        standing = found[position]
+        if standing.excess and (entry := unspent.pop(path, None)):
             member = next((member for member in standing.excess if member.path == entry.path), standing.excess[-1])
             standing.excess.remove(member)
             standing.accepted.append(member)
             standing.entries.append(path)
-            spent.add(path)
     return found
 
 
@@ -109,25 +120,25 @@ class Rebless(NamedTuple):
     beyond: int  # copies that were not recorded
 
 
+def _blessing(standing: Standing, earlier: Iterable[Blessing], reason: str | None) -> Blessing:
+    loosened = standing.excess if reason is not None else []
+    reasons = dict.fromkeys([*(entry.reason for entry in earlier), reason if loosened else ""])
+    return Blessing(
+        standing.group._replace(members=(*standing.blessed, *loosened)).mark, "; ".join(filter(None, reasons))
+    )
+
+
 def rebless(groups: Sequence[Group], entries: Mapping[str, Entry], settings: Settings, reason: str | None) -> Rebless:
     """Without a `reason` the ledger only tightens: it drops what is gone and follows what moved."""
-    written, kept, beyond = [], [], 0
+    written, kept, in_use = [], [], set()
     found = standings(groups, entries, settings)
     for standing in found:
-        members = [*standing.blessed, *(standing.excess if reason is not None else ())]
-        beyond += len(standing.excess) if reason is None else 0
-        earlier = {path: entry for path in standing.entries if isinstance(entry := entries[path], Blessing)}
-        reasons = [entry.reason for entry in earlier.values()] + [reason or ""] * bool(standing.excess)
-        blessing = Blessing(
-            standing.group._replace(members=tuple(members)).mark, "; ".join(dict.fromkeys(filter(None, reasons)))
-        )
-        unchanged = [path for path, entry in earlier.items() if entry == blessing]
-        kept += unchanged[:1]
-        written += [blessing] if len(members) > 1 and not unchanged else []
-    in_use = {
-        *kept,
-        *(path for standing in found for path in standing.entries if isinstance(entries[path], Acceptance)),
-    }
-    return Rebless(
-        written, kept, [path for path, entry in entries.items() if entry.group and path not in in_use], beyond
-    )
+        earlier = {entry: path for path in standing.entries if isinstance(entry := entries[path], Blessing)}
+        in_use |= set(standing.entries) - set(earlier.values())
+        blessing = _blessing(standing, earlier, reason)
+        if blessing in earlier:
+            kept.append(earlier[blessing])
+        elif len(blessing.group.members) > 1:
+            written.append(blessing)
+    retired = [path for path, entry in entries.items() if entry.group and path not in in_use and path not in kept]
+    return Rebless(written, kept, retired, sum(len(standing.excess) for standing in found) if reason is None else 0)

@@ -1,6 +1,7 @@
 """Areas that land in the same change. Sees only what history shows: a squashed branch is one change."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
@@ -37,14 +38,8 @@ def _window(git: Git, tip: str | None, days: int) -> list[Commit]:
     return read_history(git, tip, "--first-parent", f"--max-age={max(0, newest.time - days * 86_400)}")
 
 
-def cochange(git: Git, snapshot: Snapshot, days: int = 60) -> CoChange:
-    shallow = git.is_shallow()
-    # The oldest commit of a shallow clone seems to add every file.
-    commits = [
-        commit
-        for commit in _window(git, snapshot.commit or git.find_commit("HEAD"), days)
-        if commit.parents or not shallow
-    ]
+def _areas_of_files(commits: Iterable[Commit], snapshot: Snapshot) -> Iterator[dict[str, str]]:
+    """For each commit, newest first, the area of each source file that it changed."""
     today: dict[str, str] = {}  # where each older path has moved to since
 
     def area_of(path: str) -> str:
@@ -52,32 +47,34 @@ def cochange(git: Git, snapshot: Snapshot, days: int = 60) -> CoChange:
         area = snapshot.area_map.area_of(path)
         return snapshot.area_map.area_of(today.get(path, path)) if area == UNMAPPED else area
 
+    for commit in commits:
+        today.update((file.old_path, today.get(file.path, file.path)) for file in commit.files if file.path)
+        paths = (path for file in commit.files for path in (file.old_path, file.path))
+        yield {
+            path: area_of(path)
+            for path in paths
+            if snapshot.scope.kind(path) == "source" and not snapshot.is_marked_generated(path)
+        }
+
+
+def cochange(git: Git, snapshot: Snapshot, days: int = 60) -> CoChange:
+    shallow = git.is_shallow()
+    window = _window(git, snapshot.commit or git.find_commit("HEAD"), days)
+    # The oldest commit of a shallow clone seems to add every file.
+    commits = [commit for commit in window if commit.parents or not shallow]
     together: Counter[tuple[str, str]] = Counter()
     in_bulk: Counter[tuple[str, str]] = Counter()
     touched: Counter[str] = Counter()
     unmapped = set()
-    for commit in commits:
-        today.update((file.old_path, today.get(file.path, file.path)) for file in commit.files if file.path)
-        paths = {path for file in commit.files for path in (file.old_path, file.path)}
-        sources = [
-            path for path in paths if snapshot.scope.kind(path) == "source" and not snapshot.is_marked_generated(path)
-        ]
-        unmapped |= {path for path in sources if area_of(path) == UNMAPPED}
-        areas = sorted(set(map(area_of, sources)) - {UNMAPPED})
+    for files in _areas_of_files(commits, snapshot):
+        unmapped |= {path for path, area in files.items() if area == UNMAPPED}
+        areas = sorted(set(files.values()) - {UNMAPPED})
         touched.update(areas)
         together.update(combinations(areas, 2))
-        in_bulk.update(combinations(areas, 2) if len(sources) > BULK_FILES else ())
-    links = import_map(snapshot).links if together else {}
-    pairs = [
-        Pair(
-            (one, other),
-            count,
-            in_bulk[one, other],
-            percent(count, touched[one] + touched[other] - count),
-            (one, other) in links or (other, one) in links,
-        )
-        for (one, other), count in together.items()
-    ]
-    return CoChange(
-        sorted(pairs, key=lambda pair: (-pair.changes, pair.areas)), len(commits), days, sorted(unmapped), shallow
-    )
+        in_bulk.update(combinations(areas, 2) if len(files) > BULK_FILES else ())
+    linked = set(map(frozenset, import_map(snapshot).links)) if together else set()
+    pairs = []
+    for pair, count in sorted(together.items(), key=lambda row: (-row[1], row[0])):
+        either = touched[pair[0]] + touched[pair[1]] - count
+        pairs.append(Pair(pair, count, in_bulk[pair], percent(count, either), frozenset(pair) in linked))
+    return CoChange(pairs, len(commits), days, sorted(unmapped), shallow)

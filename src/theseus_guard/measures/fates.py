@@ -21,6 +21,13 @@ class Loss(NamedTuple):
     tickets: frozenset[str]  # those that no nearby comment cites any more
     remnants: tuple[Remark, ...]
 
+    @property
+    def citing_lines(self) -> list[str]:
+        """The lines of the reason that cite a lost ticket."""
+        return [
+            line for line in self.reason.comment.text.split("\n") if any(is_cited(one, line) for one in self.tickets)
+        ]
+
 
 def lost_reasons(before: Side, after: Side, renames: Mapping[str, str]) -> list[Loss]:
     homes, fresh = Homes(before, after, renames), FreshComments(before, after)

@@ -95,16 +95,21 @@ class _Rest:
                 side.links[pair] = sorted(side.links[pair] + edges)
 
 
+def _pairs_in_question(before: ImportMap, after: ImportMap, rest: _Rest, only_tied: bool) -> list[Pair]:
+    """Those between which a link appears or vanishes."""
+    had, has = _solid_links(before), _solid_links(after)
+    links = {link for link, _ in (has - had if only_tied else has ^ had)}
+    return sorted({(min(link), max(link)) for link in links if not rest.has(link)})
+
+
 def knot_changes(change: Change, labels: Labels, only_tied: bool = False) -> KnotChanges:
     affected = _importers_affected(change)
     if only_tied and not affected and not _imports_differ(change):
         return KnotChanges([], [], [])
     before = ImportMap(change.base, [*change.old_sources, *filter(change.base.is_parsed, affected)], labels.old_area)
     after = ImportMap(change.head, [*change.new_sources, *affected], labels.new_area)
-    had, has = _solid_links(before), _solid_links(after)
     rest = _Rest(change, labels, affected | change.paths)
-    links = {link for link, _ in (has - had if only_tied else has ^ had)}
-    pairs = sorted({(min(link), max(link)) for link in links if not rest.has(link)})
+    pairs = _pairs_in_question(before, after, rest, only_tied)
     if pairs:
         rest.add_to((before, after), (area for pair in pairs for area in pair))
     untied = [was for pair in pairs if (was := before.knot(pair)) and not after.knot(pair)]

@@ -1,6 +1,7 @@
 """Compares the area maps of two sides file by file, and labels both by the map of the base."""
 
 from collections import Counter
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -19,6 +20,22 @@ class MapEdit(NamedTuple):
     subject: str  # a path or an area
     old: str = ""
     new: str = ""
+
+
+def _renamed_areas(
+    flows: Counter[tuple[str, str]], old_names: Collection[str], new_names: Collection[str]
+) -> dict[str, str]:
+    """`flows` counts the files that go from each old area to each new one."""
+    sources, targets = Counter(old for old, _ in flows), Counter(new for _, new in flows)
+    whole = {old: new for old, new in flows if sources[old] == targets[new] == 1}
+    renamed: dict[str, str] = {}
+    for old, new in sorted(flows, key=lambda flow: (-flows[flow], flow)):
+        is_vacated = old not in new_names or whole.get(old) == new
+        is_free = new not in old_names or whole.get(new, new) not in (new, UNMAPPED)
+        is_taken = old in renamed or new in renamed.values()
+        if old != new and UNMAPPED not in (old, new) and is_vacated and is_free and not is_taken:
+            renamed[old] = new
+    return renamed
 
 
 class Labels:
@@ -55,19 +72,9 @@ class Labels:
             return {}
         old_map, new_map = self._maps
         flows = Counter((old_map.area_of(old), new_map.area_of(new)) for old, new in self._pairs)
-        sources, targets = Counter(old for old, _ in flows), Counter(new for _, new in flows)
-        whole = {old: new for old, new in flows if sources[old] == targets[new] == 1}
-        old_names, new_names = (
-            (set(sources), set(targets)) if self.inferred else (set(old_map.names), set(new_map.names))
-        )
-        renamed: dict[str, str] = {}
-        for (old, new), _ in sorted(flows.items(), key=lambda flow: (-flow[1], flow[0])):
-            is_vacated = old not in new_names or whole.get(old) == new
-            is_free = new not in old_names or whole.get(new, new) not in (new, UNMAPPED)
-            is_taken = old in renamed or new in renamed.values()
-            if old != new and UNMAPPED not in (old, new) and is_vacated and is_free and not is_taken:
-                renamed[old] = new
-        return renamed
+        if self.inferred:
+            return _renamed_areas(flows, {old for old, _ in flows}, {new for _, new in flows})
+        return _renamed_areas(flows, old_map.names, new_map.names)
 
     def old_area(self, path: str) -> str:
         area = self._maps[0].area_of(path)
@@ -99,24 +106,17 @@ class Labels:
             return []
         if not self._old_areas:
             return [MapEdit("first-map", ", ".join(self._maps[1].names))]
-        change, new_map = self._change, self._maps[1]
-        arrivals = [file.path for file in change.files if not file.old_path and change.head.in_scope(file.path)]
-
-        def crossing(old: str, new: str) -> bool:
-            return self.old_area(old) != new_map.area_of(new)
-
         edits = [
             *(MapEdit("area-renamed", old, old, new) for old, new in self.renamed.items()),
             *(MapEdit("relabel", *relabel) for relabel in self.relabels),
-            *(
-                MapEdit("new-file-claimed", path, "", new_map.area_of(path))
-                for path in arrivals
-                if self.map_changed and crossing(path, path)
-            ),
-            *(
-                MapEdit("file-moved", new, self.old_area(old), new_map.area_of(new))
-                for old, new in change.renames.items()
-                if old != new and change.head.in_scope(new) and crossing(old, new)
-            ),
+            *sorted(self._arrivals(), key=lambda edit: edit.kind != "new-file-claimed"),
         ]
         return edits or ([MapEdit("patterns-edited", "")] if self.map_changed else [])
+
+    def _arrivals(self) -> Iterator[MapEdit]:
+        for old_path, _, path, _ in self._change.files:
+            if path == old_path or not self._change.head.in_scope(path):
+                continue
+            old, new = self.old_area(old_path or path), self._maps[1].area_of(path)
+            if old != new:
+                yield MapEdit("file-moved", path, old, new) if old_path else MapEdit("new-file-claimed", path, "", new)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from theseus_guard.languages.editing import source_lines
-from theseus_guard.measures.documents import Copy, Remark
+from theseus_guard.measures.documents import Copy, Home, Remark
 from theseus_guard.measures.fates import Loss
 from theseus_guard.model import Insertion
 from theseus_guard.repo.change import Change
@@ -29,28 +29,27 @@ def _insertion(loss: Loss, survivor: Copy, old_lines: Sequence[str], new_lines: 
             return Insertion(path, leftover.comment.line, comment.source, True, remnant=leftover.comment.source)
         return Insertion(path, _same_line(reason, survivor), comment.source, trailing=True)
     old_indent, new_indent = _indent(old_lines[reason.spans[0].line - 1]), _indent(new_lines[first.line - 1])
-    written = (
-        old_lines[comment.line - 1 : comment.end_line]
-        if _fills_its_lines(reason, old_lines)
-        else [old_indent + comment.source.strip()]
-    )
-    if (
-        comment.kind == "docstring"
-        and not leftover
-        and any(
-            remark.comment.kind == "docstring" and remark.home == survivor.home
-            for remark in survivor.home.document.remarks
-        )
-    ):
-        marker = reason.document.language.line_comment
-        citing = [line.strip() for line in comment.text.split("\n") if any(ticket in line for ticket in loss.tickets)]
-        written = [f"{old_indent}{marker} {line}" for line in citing or [", ".join(sorted(loss.tickets))]]
+    if comment.kind == "docstring" and not leftover and _has_a_docstring(survivor.home):
+        written = [old_indent + line for line in _as_comment(loss)]
+    elif _fills_its_lines(reason, old_lines):
+        written = list(old_lines[comment.line - 1 : comment.end_line])
+    else:
+        written = [old_indent + comment.source.strip()]
     text = "\n".join(new_indent + line.removeprefix(old_indent) if line.strip() else line for line in written)
-    if leftover and leftover.comment.kind != "trailing" and _fills_its_lines(leftover, new_lines):
+    if leftover and _fills_its_lines(leftover, new_lines):
         return Insertion(
             path, leftover.comment.line, text, replaces=leftover.comment.end_line - leftover.comment.line + 1
         )
     return Insertion(path, _own_line(reason, survivor, old_lines, new_lines), text)
+
+
+def _has_a_docstring(home: Home) -> bool:
+    return any(remark.comment.kind == "docstring" and remark.home == home for remark in home.document.remarks)
+
+
+def _as_comment(loss: Loss) -> list[str]:
+    """A docstring that was reworded stays as it is, and gets the lines that cited the lost tickets beneath it."""
+    return [f"{loss.reason.document.language.line_comment} {line.strip()}" for line in loss.citing_lines]
 
 
 def _fills_its_lines(remark: Remark, lines: Sequence[str]) -> bool:

@@ -90,28 +90,28 @@ def cited_tickets(snapshot: Snapshot, path: str) -> frozenset[str]:
     )
 
 
+def _comments_in(snapshot: Snapshot, paths: Iterable[str]) -> tuple[dict[str, list[str]], int]:
+    """The files that cite each ticket, and the number of comment lines."""
+    cited: dict[str, list[str]] = {}
+    lines = 0
+    for path in paths:
+        comments = snapshot.outline(path).comments
+        lines += sum(comment.end_line - comment.line + 1 for comment in comments if comment.kind != "docstring")
+        for ticket in cited_tickets(snapshot, path):
+            cited.setdefault(ticket, []).append(path)
+    return cited, lines
+
+
 def measure_retention(change: Change, losses: list[Loss]) -> Retention:
     """A file that is broken on either side counts on neither."""
-    broken = {path for path in change.old_sources if change.base.problem(path)}
-    broken |= {path for path in change.new_sources if change.head.problem(path)}
+    broken = {*filter(change.base.problem, change.old_sources), *filter(change.head.problem, change.new_sources)}
     broken |= {path for pair in change.renames.items() if broken.intersection(pair) for path in pair}
     old_paths = [path for path in change.old_sources if path not in broken and _still_read(change, path)]
-    new_paths = [path for path in change.new_sources if path not in broken]
-    sides = [(change.base, old_paths), (change.head, new_paths)]
-    cited: list[dict[str, list[str]]] = [{}, {}]
-    lines = [0, 0]
-    for number, (snapshot, paths) in enumerate(sides):
-        for path in paths:
-            lines[number] += sum(
-                comment.end_line - comment.line + 1
-                for comment in snapshot.outline(path).comments
-                if comment.kind != "docstring"
-            )
-            for ticket in cited_tickets(snapshot, path):
-                cited[number].setdefault(ticket, []).append(path)
-    dropped = {ticket: cited[0][ticket] for ticket in sorted(cited[0].keys() - cited[1].keys(), key=ticket_order)}
+    before, old_lines = _comments_in(change.base, old_paths)
+    after, new_lines = _comments_in(change.head, (path for path in change.new_sources if path not in broken))
+    dropped = {ticket: before[ticket] for ticket in sorted(before.keys() - after.keys(), key=ticket_order)}
     return Retention(
-        (len(cited[0]), len(cited[1])), (lines[0], lines[1]), dropped, _still_cited(change, dropped.keys()), losses
+        (len(before), len(after)), (old_lines, new_lines), dropped, _still_cited(change, dropped.keys()), losses
     )
 
 

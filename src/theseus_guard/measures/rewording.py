@@ -4,7 +4,7 @@ Cannot tell whether new prose says the same as the old; it asks only for its pla
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from theseus_guard.measures.documents import Copy, Home, Remark, Side, names_in
@@ -39,16 +39,23 @@ class FreshComments:
         related = {remark for remark, count in shared.items() if count >= _NEARBY_SUBJECT * len(content)}
         found = {remark for remark in related if shared[remark] >= max(3, _SAME_SUBJECT * len(content))}
         found.update(remark for remark in self._with(home) if remark in related)
-        citing = [remark for ticket in reason.prose.tickets for remark in self._with(ticket)]
-        if survivor:
-            document = survivor.home.document
-            # One ticket is often cited for many things, so a far comment must also share some words.
-            found.update(remark for remark in citing if remark.document is document or remark in related)
-            found.update(remark for remark in self._with(document) if _is_beside(remark, survivor, shared[remark]))
-        else:
-            names = names_in(reason.code)
-            found.update(citing, (remark for remark in self._with(home) if _is_on_related_code(remark, names)))
+        found.update(self._beside(survivor, reason, shared) if survivor else self._on_the_rewrite(reason, home))
         return tuple(sorted(found, key=lambda remark: (remark.document.path, remark.comment.line)))
+
+    def _citing(self, reason: Remark) -> list[Remark]:
+        return [remark for ticket in reason.prose.tickets for remark in self._with(ticket)]
+
+    def _beside(self, survivor: Copy, reason: Remark, shared: Counter[Remark]) -> Iterator[Remark]:
+        document, enough = survivor.home.document, _NEARBY_SUBJECT * len(reason.prose.content)
+        # One ticket is often cited for many things, so a far comment must also share some words.
+        yield from (
+            remark for remark in self._citing(reason) if remark.document is document or shared[remark] >= enough
+        )
+        yield from (remark for remark in self._with(document) if _is_beside(remark, survivor, shared[remark]))
+
+    def _on_the_rewrite(self, reason: Remark, home: Home | None) -> list[Remark]:
+        names = names_in(reason.code)
+        return [*self._citing(reason), *(remark for remark in self._with(home) if _is_on_related_code(remark, names))]
 
 
 def _is_on_related_code(remark: Remark, names: set[bytes]) -> bool:

@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
+from itertools import chain, groupby
 from typing import NamedTuple
 
+from theseus_guard.measures.runs import Runs
 from theseus_guard.measures.share import percent
 from theseus_guard.model import Place
 from theseus_guard.repo.change import Change
@@ -78,50 +80,8 @@ def _summed(name: str, rows: Iterable[Row]) -> Row:
     return Row(name, *map(sum, zip((0, 0, 0, 0), *(row[1:] for row in rows), strict=True)))
 
 
-class _Runs:
-    """A suffix automaton of the old lines, so that a run must be consecutive on both sides."""
-
-    def __init__(self, lines: Iterable[object]) -> None:
-        self._next: list[dict[object, int]] = [{}]
-        self._link, self._length = [-1], [0]
-        last = 0
-        for line in lines:
-            last = self._extend(last, line)
-
-    def _state(self, following: dict[object, int], link: int, length: int) -> int:
-        self._next.append(following)
-        self._link.append(link)
-        self._length.append(length)
-        return len(self._next) - 1
-
-    def _extend(self, state: int, line: object) -> int:
-        added = self._state({}, 0, self._length[state] + 1)
-        while state >= 0 and line not in self._next[state]:
-            self._next[state][line] = added
-            state = self._link[state]
-        if state >= 0:
-            target = self._link[added] = self._next[state][line]
-            if self._length[target] > self._length[state] + 1:
-                clone = self._state(dict(self._next[target]), self._link[target], self._length[state] + 1)
-                while state >= 0 and self._next[state].get(line) == target:
-                    self._next[state][line] = clone
-                    state = self._link[state]
-                self._link[target] = self._link[added] = clone
-        return added
-
-    def lengths(self, lines: Iterable[object]) -> Iterator[int]:
-        """For each line, the longest old run that ends with it."""
-        state = length = 0
-        for line in lines:
-            while state and line not in self._next[state]:
-                state = self._link[state]
-                length = self._length[state]
-            state, length = (self._next[state][line], length + 1) if line in self._next[state] else (0, 0)
-            yield length
-
-
 def _longest_run(old: Lines, new: Lines, matched: Mapping[str, Sequence[bool]]) -> tuple[int, Place | None]:
-    runs = _Runs(line for number, lines in enumerate(old.values()) for line in (*(text for _, text in lines), number))
+    runs = Runs(line for number, lines in enumerate(old.values()) for line in (*(text for _, text in lines), number))
     best: tuple[int, Place | None] = (0, None)
     for path, lines in new.items():
         texts = (text if found else None for (_, text), found in zip(lines, matched[path], strict=True))
@@ -148,41 +108,51 @@ def _windows(texts: Sequence[str]) -> Iterator[tuple[str, ...]]:
     return zip(*(texts[offset:] for offset in range(_COPIED_RUN)), strict=False)
 
 
-def _copied(change: Change, new: Lines, unmatched: Collection[tuple[str, int]]) -> int:
-    wanted: dict[tuple[str, ...], list[tuple[str, int]]] = defaultdict(list)
+def _texts(lines: Iterable[tuple[int, str]]) -> list[str]:
+    return [text for _, text in lines]
+
+
+def _unmatched_windows(new: Lines, unmatched: Set[tuple[str, int]]) -> dict[tuple[str, ...], list[tuple[str, int]]]:
+    windows: dict[tuple[str, ...], list[tuple[str, int]]] = defaultdict(list)
     for path, lines in new.items():
-        for index, window in enumerate(_windows([text for _, text in lines])):
-            places = [(path, number) for number, _ in lines[index : index + _COPIED_RUN]]
-            if all(place in unmatched for place in places):
-                wanted[window] += places
+        for index, window in enumerate(_windows(_texts(lines))):
+            places = {(path, number) for number, _ in lines[index : index + _COPIED_RUN]}
+            if places <= unmatched:
+                windows[window] += places
+    return windows
+
+
+def _copied(change: Change, new: Lines, unmatched: Set[tuple[str, int]]) -> int:
+    wanted = _unmatched_windows(new, unmatched)
     texts = {text for window in wanted for text in window}
     found: set[tuple[str, int]] = set()
-    for path in change.head.candidates if wanted else ():
+    for path in set(change.head.candidates) - change.paths if wanted else ():
         # Plain text rules most files out, before any is parsed.
-        plain = (
-            []
-            if path in change.paths
-            else [line for line in map(str.strip, change.head.text(path).split("\n")) if line in texts]
-        )
+        plain = [line for line in map(str.strip, change.head.text(path).split("\n")) if line in texts]
         if any(window in wanted for window in _windows(plain)):
-            for window in _windows([text for _, text in change.head.outline(path).code_lines]):
+            for window in _windows(_texts(change.head.outline(path).code_lines)):
                 found.update(wanted.get(window, ()))
     return len(found)
+
+
+def _file_rows(
+    pool: Counter[str], new: Lines, matched: Mapping[str, Sequence[bool]], added: Mapping[str, Collection[int]]
+) -> Iterator[Row]:
+    removed = pool - Counter(text for path, lines in new.items() for number, text in lines if number not in added[path])
+    for path, lines in new.items():
+        moved = _consume(removed, (text for number, text in lines if number in added[path]))
+        yield Row(path, len(lines), sum(matched[path]), len(moved), sum(moved))
 
 
 def measure_verbatim(change: Change, area_of: Callable[[str], str], added: Mapping[str, Collection[int]]) -> Verbatim:
     """`added` holds the line numbers that the diff adds to each file."""
     old = {path: change.base.outline(path).code_lines for path in change.old_sources}
     new = {path: change.head.outline(path).code_lines for path in change.new_sources}
-    pool = Counter(text for lines in old.values() for _, text in lines)
-    old_lines, loose_pool = pool.total(), Counter(map(_loosened, pool.elements()))
-    removed = pool - Counter(text for path, lines in new.items() for number, text in lines if number not in added[path])
-    matched, files, by_region = {}, [], defaultdict(list)
-    for path, lines in new.items():
-        matched[path] = _consume(pool, (text for _, text in lines))
-        moved = _consume(removed, (text for number, text in lines if number in added[path]))
-        files.append(Row(path, len(lines), sum(matched[path]), len(moved), sum(moved)))
-        by_region[area_of(path)].append(files[-1])
+    old_texts, new_texts = (_texts(chain.from_iterable(side.values())) for side in (old, new))
+    pool = Counter(old_texts)
+    matched = {path: _consume(pool, _texts(lines)) for path, lines in new.items()}
+    files = list(_file_rows(Counter(old_texts), new, matched, added))
+    by_region = groupby(sorted(files, key=lambda row: area_of(row.name)), key=lambda row: area_of(row.name))
     unmatched = {
         (path, line[0])
         for path, lines in new.items()
@@ -191,10 +161,10 @@ def measure_verbatim(change: Change, area_of: Callable[[str], str], added: Mappi
     }
     return Verbatim(
         _summed("", files),
-        old_lines,
-        [_summed(name, rows) for name, rows in sorted(by_region.items())],
+        len(old_texts),
+        [_summed(name, rows) for name, rows in by_region],
         files,
-        sum(_consume(loose_pool, (_loosened(text) for lines in new.values() for _, text in lines))),
+        sum(_consume(Counter(map(_loosened, old_texts)), map(_loosened, new_texts))),
         *_longest_run(old, new, matched),
         _restyled(change, unmatched),
         _copied(change, new, unmatched),

@@ -7,6 +7,8 @@ import time
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from importlib.util import find_spec
+from itertools import repeat
+from operator import itemgetter
 from typing import NamedTuple, TypeVar
 from zlib import crc32
 
@@ -102,15 +104,15 @@ class Cache:
 
     def put(self, entries: Iterable[Entry]) -> None:
         """All or nothing, so a run that is killed leaves no entry without its keys."""
+        keyed: list[tuple[int, int | None]] = []
         with self._db as db:
             for name, value, keys in entries:
                 row = (name, crc32(value.encode()), value)
                 added = db.execute("INSERT OR IGNORE INTO entries (name, checksum, value) VALUES (?, ?, ?)", row)
-                if added.rowcount and keys:
-                    pairs = (added.lastrowid, json.dumps(list(keys)))
-                    db.execute("INSERT INTO keys SELECT value, ? FROM json_each(?)", pairs)
-                if self._names is not None:
-                    self._names.add(name)
+                keyed += zip(keys if added.rowcount else (), repeat(added.lastrowid))
+                self.names.add(name)
+            # In the order of the index, each of its pages is written once.
+            db.executemany("INSERT INTO keys VALUES (?, ?)", sorted(keyed, key=itemgetter(0)))
 
     def holding(self, keys: Collection[int]) -> set[str]:
         """The names of the entries that have any of these keys."""

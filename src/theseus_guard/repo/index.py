@@ -19,6 +19,7 @@ Progress = Callable[[str, int, int], None]
 _Batch = list[tuple[str, bytes]]
 
 _BATCH_BYTES = 300_000
+_ENTRIES_PER_COMMIT = 400  # each commit rewrites most of the index of keys
 
 
 class Extractor(NamedTuple, Generic[T]):
@@ -86,12 +87,16 @@ class BlobIndex(Generic[T]):
     def _extract_missing(self, names: Collection[str]) -> None:
         stored, prefix = self._cache.names, self._extractor.prefix
         missing = [name for name in dict.fromkeys(names) if prefix + name not in stored]
+        unsaved: list[Entry] = []
         done = 0
         for entries in on_every_core(partial(_extract, self._extractor), self._batches(missing)) if missing else ():
-            self._cache.put(entries)
-            if done or len(entries) < len(missing):
-                self._progress(self._extractor.task, done + len(entries), len(missing))
+            unsaved += entries
             done += len(entries)
+            if len(unsaved) >= _ENTRIES_PER_COMMIT or done == len(missing):
+                self._cache.put(unsaved)
+                unsaved = []
+            if len(entries) < len(missing):
+                self._progress(self._extractor.task, done, len(missing))
 
     def _batches(self, names: Iterable[str]) -> Iterator[_Batch]:
         batch, size = [], 0

@@ -46,6 +46,20 @@ def _safe_import_path() -> Iterator[None]:
             del os.environ["PYTHONSAFEPATH"]
 
 
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A new worker inherits the hold, so Ctrl-C cannot catch it half started. Windows has no such thing."""
+    import signal
+
+    hold = getattr(signal, "pthread_sigmask", None)
+    usual = hold and hold(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        if hold:
+            hold(signal.SIG_SETMASK, usual)
+
+
 def on_every_core(work: Callable[[T], U], batches: Iterator[T]) -> Iterator[U]:
     """In order. Keeps only a few batches in flight, so that memory does not grow with the repository."""
     first = list(islice(batches, _usable_cores() * _BATCHES_PER_WORKER))
@@ -61,7 +75,8 @@ def on_every_core(work: Callable[[T], U], batches: Iterator[T]) -> Iterator[U]:
         pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker)
         try:
             for batch in chain(first, batches):
-                pending.append(pool.submit(work, batch))
+                with _interrupts_held():
+                    pending.append(pool.submit(work, batch))
                 if len(pending) > 3 * workers:
                     yield pending.popleft().result()
             while pending:
