@@ -74,7 +74,7 @@ def build(source, inside, folder, scale):
     return by_size[len(by_size) * 3 // 4]
 
 
-def measure(folder, edited, runs):
+def measure(folder, edited, runs, with_peer):
     original, cache = edited.read_text(), Path(folder, ".git", "theseus")
     versions = iter(range(10_000))
 
@@ -91,8 +91,11 @@ def measure(folder, edited, runs):
         shutil.rmtree(cache)
         return staged(how)
 
+    # The two tools take turns, so that a busy machine slows both.
+    turns = [(cold(run), run(PEER, folder) if with_peer else 0) for _ in range(runs)]
     return {
-        "cold": statistics.median(cold(run) for _ in range(runs)),
+        "jscpd": statistics.median(peer for _, peer in turns),
+        "cold": statistics.median(ours for ours, _ in turns),
         "cold MB": cold(peak_megabytes),
         "warm": statistics.median(staged(run) for _ in range(5 * runs)),
         "warm, new file": statistics.median(staged(run, new_file=True) for _ in range(5 * runs)),
@@ -105,19 +108,19 @@ def main():
     parser.add_argument("repository")
     parser.add_argument("--folder", default=".")
     parser.add_argument("--scale", type=int, default=1, help="also measure this many copies of the source")
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--runs", type=int, default=5)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        ours = measure(folder, build(args.repository, args.folder, folder, 1), args.runs)
-        peer = statistics.median(run(PEER, folder) for _ in range(args.runs))
+        ours = measure(folder, build(args.repository, args.folder, folder, 1), args.runs, with_peer=True)
+        peer = ours.pop("jscpd")
         print(f"jscpd: {peer:.2f} s, {peak_megabytes(PEER, folder):.0f} MB")
     for name, value in ours.items():
         print(f"{name}: {value:.0f}" if "MB" in name else f"{name}: {value:.3f} s, {value / peer:.3f} of jscpd")
     if args.scale > 1:
         with tempfile.TemporaryDirectory() as folder:
-            scaled = measure(folder, build(args.repository, args.folder, folder, args.scale), 1)
-        for name, value in scaled.items():
-            print(f"{args.scale} copies, {name}: {value:.2f}, {value / ours[name]:.1f} times")
+            scaled = measure(folder, build(args.repository, args.folder, folder, args.scale), 1, with_peer=False)
+        for name, value in ours.items():
+            print(f"{args.scale} copies, {name}: {scaled[name]:.2f}, {scaled[name] / value:.1f} times")
 
 
 if __name__ == "__main__":

@@ -90,7 +90,7 @@ def _queries(args: Namespace, root: str) -> list[Placed]:
 
 def _like(snapshot: Snapshot, queries: Sequence[Placed]) -> Iterator[tuple[Placed, str, Placed]]:
     for query in queries:
-        holders = snapshot.holding([*copy_keys(query.body), *near_keys(query.body)])
+        holders = snapshot.holding([*copy_keys(query.body), *near_keys(query.body)], like=snapshot.candidates)
         others = (placed for placed in snapshot.bodies(holders) if placed.label != query.label)
         yield from ((query, kind, placed) for kind, placed in clones.matches(query, others, snapshot.settings))
 

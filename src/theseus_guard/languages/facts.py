@@ -34,8 +34,9 @@ def read_facts(language: Language, content: bytes) -> Facts:
     if _says_generated(walker):
         return Facts(generated=True)
     selves = [prefix + word.encode() for word in language.syntax.selves.split() for prefix in (b"", t.FIXED)]
+    fingerprinter = fingerprint.Fingerprinter(walker.tokens, language.family, selves)
     return Facts(
-        functions=tuple(_function(unit, walker.tokens, language.family, selves) for unit in walker.units),
+        functions=tuple(_function(unit, fingerprinter) for unit in walker.units),
         imports=tuple(dict.fromkeys(walker.imports)),
         remarks=_remarks(walker),
         module_complexity=1 + walker.module.decisions,
@@ -44,7 +45,7 @@ def read_facts(language: Language, content: bytes) -> Facts:
     )
 
 
-def _function(unit: Unit, tokens: list[bytes], family: str, selves: list[bytes]) -> Function:
+def _function(unit: Unit, fingerprinter: fingerprint.Fingerprinter) -> Function:
     own_name = unit.node.child_by_field_name("name")
     return Function(
         name=unit.name or "<anonymous>",
@@ -53,7 +54,7 @@ def _function(unit: Unit, tokens: list[bytes], family: str, selves: list[bytes])
         end_line=end_line_of(unit.node),
         complexity=1 + unit.decisions,
         test=unit.test,
-        body=fingerprint.fingerprint(unit, tokens, family, selves) if unit.name else None,
+        body=fingerprinter.body(unit) if unit.name else None,
     )
 
 

@@ -6,7 +6,7 @@ from binascii import a2b_base64, b2a_base64
 from bisect import bisect
 from collections.abc import Collection, Mapping, Sequence
 from hashlib import blake2b
-from itertools import pairwise, repeat
+from itertools import filterfalse, pairwise, repeat
 from zlib import crc32
 
 from theseus_guard import tokens as t
@@ -34,21 +34,55 @@ def _hash(family: str, stream: Sequence[bytes]) -> int:
     return int.from_bytes(blake2b(b"\0".join(stream), digest_size=8, person=family.encode()).digest()) >> 1
 
 
-def fingerprint(unit: Unit, tokens: list[bytes], family: str, selves: Collection[bytes]) -> Body:
-    body = _without_braces(tokens[unit.start : unit.end])
-    local = (unit.bound | set(unit.parameters)) - unit.unbound
-    without_own_name = _without_own_name(body, unit, local, selves)
-    prints, loose = _prints(without_own_name or body, unit, local, family)
-    counted = _counted(loose)
-    return Body(
-        tokens=len(counted),
-        statements=unit.statements or int(bool(counted)),
-        branches=unit.branches,
-        prints=prints,
-        as_written=_prints(body, unit, local, family)[0] if without_own_name else None,
-        shingles=_shingles(counted),
-        vocabulary=_vocabulary(body, local),
-    )
+class Fingerprinter:
+    """For the functions of one file. Each distinct token is classed once, so that a body needs no loop in Python."""
+
+    def __init__(self, tokens: list[bytes], family: str, selves: Collection[bytes]) -> None:
+        self._tokens, self._family, self._selves = tokens, family, selves
+        self._literals: dict[bytes, bytes] = {}
+        self._loosened = {_OWN_NAME: _ANY_NAME}
+        self._words: dict[bytes, bytes] = {}
+        for token in set(tokens):
+            prefix = token[:1]
+            if prefix in t.LITERALS:
+                self._literals[token], self._loosened[token] = prefix, _ANY_LITERAL
+                if prefix == t.STRING and 2 < len(token) <= 60 and b"\n" not in token:
+                    self._words[token] = token
+            elif prefix not in t.PREFIXES:
+                self._loosened[token], self._words[token] = _ANY_NAME, token
+            elif prefix == t.MODULE:
+                self._loosened[token], self._words[token] = _ANY_NAME, token[1:]
+            elif prefix in (t.MEMBER, t.KEY):
+                self._words[token] = token[1:]
+
+    def body(self, unit: Unit) -> Body:
+        body = _without_braces(self._tokens[unit.start : unit.end])
+        local = unit.bound.union(unit.parameters) - unit.unbound
+        distinct = dict.fromkeys(body)
+        without_own_name = _without_own_name(body, unit, local, self._selves)
+        prints, loose = self._prints(without_own_name or body, distinct, unit, local)
+        counted = _counted(loose)
+        words = set(map(self._words.get, distinct.keys() - local))
+        return Body(
+            tokens=len(counted),
+            statements=unit.statements or int(bool(counted)),
+            branches=unit.branches,
+            prints=prints,
+            as_written=self._prints(body, distinct, unit, local)[0] if without_own_name else None,
+            shingles=_shingles(counted),
+            vocabulary=b"\n".join(sorted(filter(None, words))).decode(errors="replace"),
+        )
+
+    def _prints(
+        self, body: list[bytes], distinct: Collection[bytes], unit: Unit, local: set[bytes]
+    ) -> tuple[Prints, list[bytes]]:
+        numbered = {name: b"$%d" % number for number, name in enumerate(filter(local.__contains__, distinct))}
+        order = _operand_order(body, unit.parameters, numbered)
+        exact = [*map(numbered.get, body, body), *order]
+        kept = _meaningful_literals(body, list(filter(self._literals.__contains__, distinct)))
+        renamed = [*map(self._literals.get, exact, exact), *kept]
+        loose = list(map(self._loosened.get, body, body))
+        return Prints(*(_hash(self._family, stream) for stream in (exact, renamed, loose))), loose
 
 
 def _without_braces(body: list[bytes]) -> list[bytes]:
@@ -69,27 +103,6 @@ def _without_own_name(body: list[bytes], unit: Unit, local: set[bytes], selves: 
         if token == own and (body[index - 1] != t.DOT or body[index - 2] in selves):
             anonymous[index] = _OWN_NAME
     return anonymous if anonymous != body else []
-
-
-def _prints(body: list[bytes], unit: Unit, local: set[bytes], family: str) -> tuple[Prints, list[bytes]]:
-    numbered: dict[bytes, bytes] = {}
-    literals: dict[bytes, bytes] = {}
-    loosened: dict[bytes, bytes] = {}
-    for token in dict.fromkeys(body):
-        prefix = token[:1]
-        if prefix in t.LITERALS:
-            literals[token], loosened[token] = prefix, _ANY_LITERAL
-        elif prefix == t.MODULE or prefix not in t.PREFIXES:
-            loosened[token] = _ANY_NAME
-            if token in local:
-                numbered[token] = b"$%d" % len(numbered)
-    order = _operand_order(body, unit.parameters, numbered)
-    for token in _meaningful_literals(body, literals):
-        del literals[token]
-    loose = list(map(loosened.get, body, body))
-    exact = _hash(family, [*map(numbered.get, body, body), *order])
-    renamed = _hash(family, [*map((numbered | literals).get, body, body), *order])
-    return Prints(exact, renamed, _hash(family, loose)), loose
 
 
 def _operand_order(body: list[bytes], parameters: Sequence[bytes], numbered: Mapping[bytes, bytes]) -> list[bytes]:
@@ -125,7 +138,7 @@ def _is_message(body: list[bytes], index: int) -> bool:
 def _counted(stream: list[bytes]) -> list[bytes]:
     if t.PARAMETER in stream:
         stream = [token for before, token in pairwise([b"", *stream]) if before != t.PARAMETER]
-    return [token for token in stream if token not in t.MARKS]
+    return list(filterfalse(t.MARKS.__contains__, stream))
 
 
 def _shingles(counted: list[bytes]) -> str:
@@ -138,17 +151,6 @@ def shingles_of(body: Body) -> tuple[int, ...]:
     """The sorted hashes of each run of four tokens, with bare names and literals blanked."""
     packed = a2b_base64(body.shingles)
     return struct.unpack(f"<{len(packed) // 4}I", packed)
-
-
-def _vocabulary(body: list[bytes], local: Collection[bytes]) -> str:
-    words = set()
-    for token in set(body).difference(local):
-        prefix = token[:1]
-        if prefix in (t.MEMBER, t.KEY, t.MODULE):
-            words.add(token[1:])
-        elif (prefix == t.STRING and 2 < len(token) <= 60 and b"\n" not in token) or prefix not in t.PREFIXES:
-            words.add(token)
-    return b"\n".join(sorted(words)).decode(errors="replace")
 
 
 def copy_keys(body: Body) -> list[int]:

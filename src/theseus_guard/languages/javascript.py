@@ -77,7 +77,12 @@ def _new(walker: Walker, node: "Node") -> None:
 
 def _assertion(walker: Walker, node: "Node") -> None:
     """`x as T` and `x!` are annotations too."""
-    walker.visit(node.children if walker.keeps_annotations else node.children[:1])
+    value, *asserted = node.children
+    walker.visit((value,))
+    end = len(walker.tokens)
+    walker.visit(asserted)
+    if not walker.keeps_annotations:
+        del walker.tokens[end:]
 
 
 def _parameter(walker: Walker, node: "Node") -> None:
@@ -136,14 +141,6 @@ def _is_type(node: "Node | None") -> bool:
     return node is not None and node.type.startswith(("type_", "generic_type", "union_type"))
 
 
-def _annotation(walker: Walker, node: "Node") -> None:
-    if walker.keeps_annotations:
-        walker.visit(node.children)
-    elif b"import(" in text_of(node):
-        for target in re.findall(r"""import\(["']([^"']+)""", word_of(node)):
-            walker.add_import(node, target, type_only=True)
-
-
 def _is_minified(source: bytes) -> bool:
     return len(source) > 500 * (source.count(b"\n") + 1) and source.count(b" ") < len(source) // 12
 
@@ -166,7 +163,7 @@ _SYNTAX = Syntax(
     booleans="true false",
     comments="comment html_comment",
     ignored="';' empty_statement",
-    annotations="type_parameters",
+    annotations="type_annotation type_arguments type_parameters",
     parentheses="",
     operations="binary_expression unary_expression ternary_expression await_expression yield_expression "
     "assignment_expression augmented_assignment_expression sequence_expression arrow_function",
@@ -193,7 +190,6 @@ _SYNTAX = Syntax(
         **dict.fromkeys(("string", "regex"), Walker.quoted),
         **dict.fromkeys(("shorthand_property_identifier", "shorthand_property_identifier_pattern"), Walker.shorthand),
         **dict.fromkeys(("as_expression", "satisfies_expression", "non_null_expression"), _assertion),
-        **dict.fromkeys(("type_annotation", "type_arguments"), _annotation),
         **dict.fromkeys(("required_parameter", "optional_parameter"), _parameter),
         **dict.fromkeys(("import_statement", "export_statement"), _import_or_export),
         **dict.fromkeys(("pair", "pair_pattern", "property_signature"), _pair),

@@ -217,7 +217,7 @@ _SYNTAX = Syntax(
     booleans="true false",
     comments="comment",
     ignored="line_continuation ';'",
-    annotations="",
+    annotations="type",
     parentheses="parenthesized_expression parenthesized_list_splat",
     operations="binary_operator boolean_operator comparison_operator not_operator unary_operator await "
     "conditional_expression named_expression lambda yield",

@@ -92,8 +92,10 @@ def _action(kind: str, named: bool, syntax: Syntax, annotations: bool) -> object
     def among(kinds: str) -> bool:
         return f" {key} " in f" {kinds} "
 
-    if among(syntax.ignored) or (among(syntax.annotations) and not annotations):
+    if among(syntax.ignored):
         return _SKIP
+    if among(syntax.annotations) and not annotations:
+        return Walker.annotation
     if among(syntax.names):
         return _NAME
     readers: dict[str, Reader] = {
@@ -234,6 +236,14 @@ class Walker:
 
     def comment(self, node: "Node") -> None:
         self.comments.append(node)
+
+    def annotation(self, node: "Node") -> None:
+        """Gives no tokens. It is read only if it may hold a comment or an import."""
+        written = text_of(node)
+        if b"#" in written[1:] or b"/" in written or b"import" in written:
+            start = len(self.tokens)
+            self.visit(node.children)
+            del self.tokens[start:]
 
     def parentheses(self, node: "Node") -> None:
         self.visit([child for child in node.children if child.type not in ("(", ")")])

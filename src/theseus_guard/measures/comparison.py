@@ -51,7 +51,8 @@ class Comparison:
     def known(self) -> list[Placed]:
         """The functions at head in every file that shares a key with a touched function, as it is or as it was."""
         head = self._change.head
-        return list(head.bodies(head.holding({key for placed in self.touched for key in self._keys(placed)})))
+        keys = {key for placed in self.touched for key in self._keys(placed)}
+        return list(head.bodies(head.holding(keys, like=(placed.path for placed in self.touched))))
 
     @cached_property
     def groups(self) -> list[clones.Group]:

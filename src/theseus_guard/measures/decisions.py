@@ -66,7 +66,7 @@ def _functions(change: Change) -> _Grouped:
     if not touched:
         return _Grouped([], set(), set(), set())
     keys = {key for placed in touched for key in (*copy_keys(placed.body), *near_keys(placed.body))}
-    alike = _unchanged(change, change.head.holding(keys))
+    alike = _unchanged(change, change.head.holding(keys, like=[*change.old_sources, *change.new_sources]))
     abroad = _possible_ports(change, touched)
     groups = [
         *clone_groups(sorted({*old, *new, *alike}, key=site_of), change.settings),

@@ -51,7 +51,7 @@ def _importers_affected(change: Change) -> set[str]:
             re.findall(r"\w+", posixpath.basename(folder) if stands_for_folder else name.partition(".")[0])[-1:]
         )
         folders.update([f"{folder}/".lstrip("/")] if stands_for_folder else [])
-    affected = set(head.holding(set(map(word_key, words))))
+    affected = set(head.holding(set(map(word_key, words)), like=came_or_went))
     if families or folders:
         inside = tuple(folders)
         affected.update(

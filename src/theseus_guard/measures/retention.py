@@ -76,7 +76,7 @@ def _unchanged_twins(change: Change, losses: Iterable[Loss]) -> list[str]:
         if placed.label in homes and placed.body.statements > 1
         for key in copy_keys(placed.body)
     ]
-    return [path for path in change.head.holding(keys) if path not in change.paths]
+    return [path for path in change.head.holding(keys, like=change.old_sources) if path not in change.paths]
 
 
 def _only_moves_comments(change: Change, old_paths: Iterable[str]) -> bool:

@@ -42,6 +42,7 @@ class Snapshot:
         self.files = files  # path -> blob id
         self.settings = settings
         self.scope = store.scope(settings)
+        self._blobs: dict[str, dict[str, list[str]]] = {}
         self._resolvers: dict[str, Resolver] = {}
 
     def content(self, path: str) -> bytes:
@@ -135,17 +136,22 @@ class Snapshot:
     def problems(self) -> dict[str, str]:
         return {path: problem for path in self.sources if (problem := self.problem(path))}
 
-    @cached_property
-    def _paths_by_blob(self) -> dict[str, list[str]]:
-        paths = defaultdict(list)
-        for path in self.candidates:
-            paths[self._blob_name(path)].append(path)
-        return paths
+    def _paths_by_blob(self, family: str) -> dict[str, list[str]]:
+        if family not in self._blobs:
+            paths = self._blobs[family] = defaultdict(list)
+            suffixes = tuple(suffix for one in LANGUAGES.values() if one.family == family for suffix in one.suffixes)
+            for path in self.files:
+                if path.endswith(suffixes) and self.in_scope(path):
+                    paths[self._blob_name(path)].append(path)
+        return self._blobs[family]
 
-    def holding(self, keys: Collection[int]) -> list[str]:
-        """The source files that are indexed under any of these keys."""
-        names = self.store.index.holding(keys, self._paths_by_blob) if keys else ()
-        return sorted(path for name in names for path in self._paths_by_blob[name])
+    def holding(self, keys: Collection[int], like: Iterable[str]) -> list[str]:
+        """The source files that are indexed under any of these keys, in the language families of the paths `like`."""
+        found: list[str] = []
+        for family in sorted({self.language(path).family for path in like}) if keys else ():
+            paths = self._paths_by_blob(family)
+            found += (path for name in self.store.index.holding(keys, paths) for path in paths[name])
+        return sorted(found)
 
     def map_of(self, settings: Settings) -> AreaMap:
         return self.store.area_map(settings.areas)
