@@ -137,7 +137,10 @@ class _Writer:
             "",
             METHOD,
         ]
-        shape = table(("Changed files", "Before", "After"), wording.shape_rows(*report.shape))
+        shifts = [row for row in wording.shape_rows(*report.shape) if row[1] != row[2]]
+        shape = (
+            table(("Shape of the changed files", "Before", "After"), shifts) if shifts else ["The shape is unchanged."]
+        )
         if len(verbatim.regions) > _OPEN_ITEMS:
             regions = folded(f"Verbatim share of {len(verbatim.regions)} regions", regions)
         return (
@@ -207,8 +210,8 @@ class _Writer:
             ),
             *self.verbatim(report),
             *self.knots(report),
-            *(self.section(*titled, self._decision) for titled in wording.decision_sections(report).items()),
             *self.retention(report),
+            *(self.section(*titled, self._decision) for titled in wording.decision_sections(report).items()),
             self.section("Area map", report.map_edits, lambda edit: f"- {wording.map_edit(edit, code)}"),
             folded(
                 f"{counted(len(unresolved), 'import')} did not resolve",

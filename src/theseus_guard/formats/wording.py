@@ -40,8 +40,9 @@ _MAP_EDITS = {
 def summary(report: "Report", strong: Callable[[str], str] = str) -> str:
     """Rebuilt or edited, what it tangled and what it lost."""
     verbatim, total = report.verbatim, report.verbatim.total
+    moved = f"{total.moved:,} of them moved from elsewhere" if total.moved else "none moved"
     size = (
-        f" {counted(total.added, 'line')} added, {total.moved:,} of them moved from elsewhere."
+        f" {counted(total.added, 'line')} added, {moved}."
         f" Verbatim share {total.share}% ({total.matched:,} of {counted(total.new_lines, 'line')})."
     )
     tied, untied, losses = len(report.knots.tied), len(report.knots.untied), len(report.retention.losses)
@@ -62,7 +63,7 @@ def verbatim_details(verbatim: Verbatim) -> list[str]:
     lines = {
         f"{survivors} survive ({verbatim.surviving_share}%)": verbatim.old_lines,
         f"Longest unchanged run: {run}": start,
-        f"Ignoring quotes, spacing and trailing punctuation: {loose}%": total.new_lines,
+        f"Ignoring quotes, spacing and trailing punctuation: {loose}%": verbatim.loosely_matched > total.matched,
         f"{restyled} in functions that changed only in layout or local names": verbatim.restyled,
         f"{copied} also in files that did not change": verbatim.copied,
     }
@@ -74,9 +75,11 @@ def decision(change: "DecisionChange", quoted: Callable[[str], str] = str) -> st
 
 
 def decision_sections(report: "Report") -> dict[str, list["DecisionChange"]]:
-    """By title, each with the greatest change first."""
+    """By title, each with the greatest change first. A copy that is a finding already is not told twice."""
+    told = {(finding.path, finding.line) for finding in report.findings if finding.rule in ("duplicate", "similar")}
+    untold = [change for change in report.decisions if not told.issuperset(site.place[:2] for site in change.gained)]
     return {
-        "Decisions that gained sites": [change for change in report.decisions if change.growth > 0],
+        "Decisions that gained sites": [change for change in untold if change.growth > 0],
         "Decisions that lost sites": [change for change in reversed(report.decisions) if change.growth < 0],
     }
 

@@ -130,15 +130,19 @@ def _arguments(walker: Walker, node: "Node") -> None:
     first, after = [*walker.tokens[start + 1 : start + 3], b"", b""][:2]
     literal = first.startswith(t.STRING) and after in (t.CLOSE, t.COMMA)
     in_type = callee == b" import" and _is_type(node)
-    walker.add_import(node, t.spelling(first) if literal else "", deferred=callee != b"require", type_only=in_type)
+    walker.add_import(
+        node, t.spelling(first) if literal else "", deferred=callee != b"require" and not in_type, type_only=in_type
+    )
     if literal:
         walker.tokens[start + 1] = t.MODULE + first[1:]
 
 
-def _is_type(node: "Node | None") -> bool:
-    while node is not None and node.type in ("arguments", "call_expression", "member_expression"):
+def _is_type(node: "Node") -> bool:
+    while node.parent and node.parent.type in ("call_expression", "member_expression"):
         node = node.parent
-    return node is not None and node.type.startswith(("type_", "generic_type", "union_type"))
+    holder = node.parent.type if node.parent else ""
+    is_asserted = holder in ("as_expression", "satisfies_expression") and node.prev_sibling is not None
+    return is_asserted or holder.startswith("type_") or holder.endswith("_type")
 
 
 def _is_minified(source: bytes) -> bool:

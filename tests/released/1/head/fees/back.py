@@ -1,0 +1,1 @@
+import desk.label  # noqa: F401

@@ -1,0 +1,69 @@
+"""The manual names the rules, hooks, commands, settings and languages that exist, and no others."""
+
+import re
+
+import pytest
+from ruamel.yaml import YAML
+
+from scratch import PROJECT
+from theseus_guard.cli import COMMANDS
+from theseus_guard.languages import PARSED_SUFFIXES
+from theseus_guard.rules import CHECKS, RULES
+from theseus_guard.settings import KEYS, parse_settings
+
+PAGES = {file: file.read_text(encoding="utf-8") for file in (PROJECT / "README.md", *(PROJECT / "docs").glob("*.md"))}
+
+
+def page(name):
+    return PAGES[PROJECT / "docs" / name]
+
+
+def first_column(text):
+    return re.findall(r"(?m)^\| `([\w-]+)` \|", text)
+
+
+def test_rules():
+    rows = re.findall(r"(?m)^\| \[`([\w-]+)`\]\(#\1\) \| (\w+) \| (\w+) \| (.*) \|$", page("rules.md"))
+    assert rows == [(name, rule.check or "any", rule.default, rule.summary) for name, rule in RULES.items()]
+    sections = dict(re.findall(r"(?ms)^## (\S+)$(.*?)(?=^## |\Z)", page("rules.md")))
+    assert list(sections) == list(RULES)
+    assert all(part in text for text in sections.values() for part in ("**Why:**", "```diff", "**Options:**", "**Blind spots:**"))
+
+
+def test_hooks():
+    manifest = [hook["id"] for hook in YAML(typ="safe").load(PROJECT / ".pre-commit-hooks.yaml")]
+    assert first_column(page("hooks.md")) == manifest == ["theseus", *(f"theseus-{check}" for check in CHECKS)]
+
+
+def test_commands():
+    assert first_column(page("commands.md").partition("\n## ")[0]) == list(COMMANDS)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_flags_that_the_manual_gives_a_command_exist(repo, command):
+    usage = repo.theseus(command, "--help").stdout
+    examples = [line for text in PAGES.values() for line in re.findall(rf"theseus {command} ([^`\"'\n]*)", text)]
+    assert usage.startswith(f"usage: theseus {command}")
+    assert [flag for line in examples for flag in re.findall(r"--[\w-]+", line) if flag not in usage] == []
+
+
+def test_settings():
+    assert first_column(page("settings.md").partition("\n## ")[0]) == list(KEYS[""])
+    assert parse_settings(re.findall(r"(?s)```yaml\n(.*?)```", page("settings.md"))[0].encode()).areas
+
+
+def test_languages():
+    suffixes = " ".join(re.findall(r"(?m)^\| \w+ \| ((?:`\.\w+` ?)+)\|", page("languages.md")))
+    assert sorted(re.findall(r"\.\w+", suffixes)) == sorted(PARSED_SUFFIXES)
+
+
+def test_links_lead_somewhere_and_the_readme_lists_every_page():
+    def anchors(text):
+        return {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", text)}
+
+    for file, text in PAGES.items():
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+            linked = (file.parent / target).resolve() if target else file
+            assert linked.exists(), (file.name, target)
+            assert not anchor or anchor in anchors(PAGES[linked]), (file.name, target, anchor)
+    assert [file.name for file in list(PAGES)[1:] if f"(docs/{file.name})" not in PAGES[PROJECT / "README.md"]] == []
