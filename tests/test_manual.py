@@ -27,7 +27,11 @@ def test_rules():
     assert rows == [(name, rule.check or "any", rule.default, rule.summary) for name, rule in RULES.items()]
     sections = dict(re.findall(r"(?ms)^## (\S+)$(.*?)(?=^## |\Z)", page("rules.md")))
     assert list(sections) == list(RULES)
-    assert all(part in text for text in sections.values() for part in ("**Why:**", "```diff", "**Options:**", "**Blind spots:**"))
+    assert all(
+        part in text
+        for text in sections.values()
+        for part in ("**Why:**", "```diff", "**Options:**", "**Blind spots:**")
+    )
 
 
 def test_hooks():
@@ -54,7 +58,7 @@ def test_settings():
 
 def test_languages():
     suffixes = " ".join(re.findall(r"(?m)^\| \w+ \| ((?:`\.\w+` ?)+)\|", page("languages.md")))
-    assert sorted(re.findall(r"\.\w+", suffixes)) == sorted(PARSED_SUFFIXES)
+    assert sorted(re.findall(r"\.\w+", suffixes)) == sorted(filter(str.islower, PARSED_SUFFIXES))
 
 
 def test_links_lead_somewhere_and_the_readme_lists_every_page():

@@ -68,6 +68,7 @@ def test_cached_form_is_equal():
         (b"reasons: {tickets: ['(']}\n", ":1: bad ticket pattern"),
         (b"reasons: {tickets: ['x*']}\n", "it matches empty text"),
         (b"rules: {}\nrules: {}\n", ":2: not valid YAML: found duplicate key"),
+        ("areas:\n  - name:\xa0a\n    paths: []\n".encode(), ":3: not valid YAML: a no-break space"),
         (b"- a\n", ":1: the file must be a mapping"),
         (b"# ok\n# caf\xe9\n", ":2: not UTF-8"),
         (b"version: 2\nfuture: 1\n", "format version 2 is newer"),

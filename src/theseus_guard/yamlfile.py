@@ -64,7 +64,7 @@ class Value(NamedTuple):
 
     def number(self) -> int:
         if isinstance(self.data, bool) or not isinstance(self.data, int) or self.data < 1:
-            self.fail(f"{self.label} must be a whole number, 1 or more")
+            self.fail(f"{self.label} must be a whole number, 1 or more, without quotes")
         return int(self.data)
 
 
@@ -106,6 +106,8 @@ def _explain(error: Any, content: bytes, file: str) -> str:
     problem = str(error.problem).partition(" with value ")[0]
     if "alias" in problem or "alias" in str(error.context):
         problem += "; put a pattern that starts with * in quotes"
+    elif b"\xc2\xa0" in b"".join(content.splitlines()[max(0, mark.line - 1) : mark.line + 1]):
+        problem = "a no-break space on this line or the one before; YAML needs a plain one"
     elif "'\\t'" in problem:
         problem = "a tab; YAML is indented with spaces"
     return f"{file}:{mark.line + 1}: not valid YAML: {problem}"

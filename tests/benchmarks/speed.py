@@ -51,8 +51,8 @@ def peak_megabytes(command, folder):
 
 
 def git(folder, *args):
-    identity = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid"]
-    return subprocess.run(["git", *identity, *args], cwd=folder, capture_output=True, text=True, check=True).stdout
+    options = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid", "-c", "gc.auto=0"]
+    return subprocess.run(["git", *options, *args], cwd=folder, capture_output=True, text=True, check=True).stdout
 
 
 def build(source, inside, folder, scale):

@@ -1,5 +1,6 @@
 import pytest
 
+from sources import FEE
 from theseus_guard.repo.scope import Scope
 from theseus_guard.settings import Settings
 
@@ -58,3 +59,24 @@ def test_reasons_and_directives(verdict, path, comment, code, is_reason):
 def test_minified_by_content_is_named_and_not_read(judge):
     (found,) = judge({"a.js": ""}, {"bundle.js": "function a(b){return b+1};" * 200})
     assert (found.rule, found.path) == ("unreadable", "bundle.js")
+
+
+SAVED = {
+    "BOM": lambda text: "\ufeff" + text,
+    "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "CR": lambda text: text.replace("\n", "\r"),
+    "tabs": lambda text: text.replace("    ", "\t"),
+    "no final newline": str.rstrip,
+    "accents": lambda text: text.replace("owed", "d\u00fb").replace("best", "gr\u00f6\u00dfte"),
+}
+
+
+@pytest.mark.parametrize("saved", SAVED)
+@pytest.mark.parametrize(
+    ("suffix", "why", "source"), [("py", "# HACK\n", FEE), ("rs", "// HACK\n", TOP), ("PY", "# HACK\n", FEE)]
+)
+def test_files_as_people_save_them(judge, suffix, why, source, saved):
+    found = judge(
+        {f"a.{suffix}": SAVED[saved](why + source)}, {f"a.{suffix}": SAVED[saved](source), f"b.{suffix}": source}
+    )
+    assert [(one.rule, one.line) for one in found] == [("reason-dropped", 1), ("duplicate", 1)]

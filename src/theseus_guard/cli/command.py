@@ -99,7 +99,7 @@ def guarded(work: Callable[[], int]) -> int:
     """Runs a command so that every way of failing gives one message and its own exit code."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     gc.set_threshold(200_000, 20, 20)  # parsing makes millions of objects and hardly any cycles
     try:
         return work()

@@ -53,8 +53,14 @@ UNPARSED_SUFFIXES = tuple(
     ]
 )
 
-_BY_SUFFIX = {suffix: language for language in LANGUAGES.values() for suffix in language.suffixes}
+_BY_SUFFIX = {
+    spelled: one for one in LANGUAGES.values() for suffix in one.suffixes for spelled in (suffix, suffix.upper())
+}
 PARSED_SUFFIXES = tuple(_BY_SUFFIX)
+
+
+def suffixes_of(family: str) -> tuple[str, ...]:
+    return tuple(suffix for suffix, language in _BY_SUFFIX.items() if language.family == family)
 
 
 def language_of(path: str) -> Language | None:

@@ -5,6 +5,7 @@ Node kinds are written as in the grammar, separated by spaces; an anonymous one 
 
 import posixpath
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from io import BytesIO, TextIOWrapper
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from theseus_guard.model import Import, Insertion
@@ -81,7 +82,7 @@ def folders_above(path: str) -> Iterator[str]:
 
 
 def decode_utf8(content: bytes) -> str:
-    return content.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    return TextIOWrapper(BytesIO(content), "utf-8-sig", "replace").read()
 
 
 class Language(NamedTuple):

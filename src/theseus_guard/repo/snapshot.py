@@ -7,7 +7,7 @@ from hashlib import sha256
 from typing import Any, cast
 
 from theseus_guard.areas import AreaMap, InferredMap
-from theseus_guard.languages import LANGUAGES, PARSED_SUFFIXES, language_of
+from theseus_guard.languages import LANGUAGES, PARSED_SUFFIXES, language_of, suffixes_of
 from theseus_guard.languages.base import Language, Resolver
 from theseus_guard.model import Facts, Function, Import, Outline, Placed
 from theseus_guard.patterns import Pattern
@@ -139,7 +139,7 @@ class Snapshot:
     def _paths_by_blob(self, family: str) -> dict[str, list[str]]:
         if family not in self._blobs:
             paths = self._blobs[family] = defaultdict(list)
-            suffixes = tuple(suffix for one in LANGUAGES.values() if one.family == family for suffix in one.suffixes)
+            suffixes = suffixes_of(family)
             for path in self.files:
                 if path.endswith(suffixes) and self.in_scope(path):
                     paths[self._blob_name(path)].append(path)
