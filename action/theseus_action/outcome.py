@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from theseus_action.baseline import find_baseline
+from theseus_action.baseline import find_baselines
 from theseus_action.clone import Clone
 from theseus_action.event import Event
 from theseus_action.inline import InlineComment, inline_comments
@@ -24,9 +24,11 @@ def measure(runner: Runner, inputs: Inputs, event: Event) -> Outcome:
         git = workspace.git
         # The job's own token can read the repository; one given for comments may not.
         clone = Clone(git, runner.server_url, runner.token or inputs.token)
-        base = find_baseline(clone, event, runner.commit)
-        change = workspace.change(base, event.head, git.files(event.head))
-        report = build_report(git, [change], event.move)
+        bases = find_baselines(clone, event, runner.commit)
+        files = git.files(event.head)
+        changes = [workspace.change(base, event.head, files) for base in bases]
+        base, change = bases[0], changes[0]
+        report = build_report(git, changes, event.move)
         flags = f"--base {base[:12]}" if base else ""
         context = Context(
             blob_url=f"{runner.server_url}/{runner.repository}/blob",

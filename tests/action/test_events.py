@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from action.job import NO_COMMIT, merge_group, pull_request, push, run_action
-from action.samples import WITH_REASON, weigh
+from action.samples import WITH_REASON, WITHOUT_REASON, weigh
 from scratch import Repo
 
 UNKNOWN = "e" * 40
@@ -81,6 +81,30 @@ def test_push_judges_its_own_commits_and_a_force_push_the_whole_branch(repo, run
     head = repo.commit({"mast.py": "hoist()\n"})
     assert run(push(faulty.head, head, "topic")).code == 0
     assert run(push(faulty.head, head, "topic", forced=True)).code == 1
+
+
+def test_push_that_merges_the_default_branch_answers_only_for_its_own_faults(hub, repo):
+    repo.commit({"cargo.py": weigh("weigh"), "pump.py": WITH_REASON})
+    repo.git("checkout", "-qb", "topic")
+    old_tip = repo.commit({"mast.py": "hoist()\n"})
+    repo.git("checkout", "-q", "main")
+    repo.commit({"deck.py": weigh("heft")})
+    repo.git("checkout", "-q", "topic")
+    repo.git("merge", "-m", "catch up", "main")
+    merged = repo.git("rev-parse", "HEAD")
+    at_fault = repo.commit({"pump.py": WITHOUT_REASON})
+    clone = checkout(repo, at_fault)
+    result = run_action(hub, clone, push(old_tip, at_fault, "topic"))
+    assert (result.code, result.outputs["blocking"], judged_from(result)) == (1, "1", old_tip)
+    assert run_action(hub, clone, push(old_tip, merged, "topic")).code == 0
+
+
+def test_push_to_a_branch_with_a_history_of_its_own(hub, repo):
+    repo.commit({"mast.py": "hoist()\n"})
+    repo.git("checkout", "-q", "--orphan", "site")
+    old_tip, head = repo.commit({"pump.py": WITH_REASON}), repo.commit({"pump.py": WITHOUT_REASON})
+    result = run_action(hub, checkout(repo, head), push(old_tip, head, "site"))
+    assert (result.code, "old tip alone" in result.log) == (1, True)
 
 
 def test_default_branch_is_never_compared_with_itself(hub, repo):
