@@ -1,9 +1,11 @@
 """Findings and every measure of one change."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from posixpath import basename
 from typing import NamedTuple
 
 from theseus_guard import gate
+from theseus_guard.checks import notices
 from theseus_guard.checks.reasons import identified
 from theseus_guard.languages.editing import edited_lines, source_lines
 from theseus_guard.measures.decisions import DecisionChange, decision_changes
@@ -57,7 +59,9 @@ def build_report(git: Git, changes: Sequence[Change], move: str | None = None) -
     after = summarise(file_shapes(change.head, change.new_sources))
     reasons_lost = sum(finding.rule.startswith("reason-") and finding.level != "accepted" for finding in findings)
     knots, decisions = knot_changes(change, labels), decision_changes(change)
-    evidence = Evidence(change, verbatim, knots, (before, after), decisions, reasons_lost)
+    evidence = Evidence(
+        change, verbatim, knots, (before, after), decisions, reasons_lost, _unseen(change) if move else []
+    )
     return Report(
         base=change.base.commit,
         head=change.head.commit,
@@ -83,6 +87,26 @@ def _not_read(change: Change) -> list[str]:
         file for file in change.files if is_unread(change.base, file.old_path) or is_unread(change.head, file.path)
     )
     return sorted({file.path or file.old_path for file in files})
+
+
+def _out_of_scope(change: Change) -> Iterator[str]:
+    """Where source files went that are no longer measured. Git calls a much edited one deleted and added."""
+    deleted = {basename(path) for path in change.old_sources if path not in change.renames}
+    heirs = {change.renames.get(path) for path in change.old_sources}
+    for file in change.files:
+        is_heir = file.path in heirs if file.old_path else basename(file.path) in deleted
+        if is_heir and not change.head.is_source(file.path):
+            yield file.path
+
+
+def _unseen(change: Change) -> list[str]:
+    why = {path: "could not be fully read before" for path in change.old_sources if change.base.problem(path)}
+    why |= dict.fromkeys(_not_read(change), "is in a language that is not parsed")
+    why |= dict.fromkeys(_out_of_scope(change), "is now out of scope")
+    # Asked directly, since the settings can switch these findings off.
+    for path in (notice.path for notice in notices.check(change) if notice.rule == "unreadable"):
+        why[path] = "cannot be fully read" if change.head.is_source(path) else "is newly marked as generated"
+    return [f"{path} {cause}" for path, cause in sorted(why.items())]
 
 
 def suggestions(change: Change, report: Report, findings: Sequence[Finding]) -> Mapping[str, Suggestion]:

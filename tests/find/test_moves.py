@@ -53,6 +53,8 @@ RUST = "pub fn one() -> u8 { 1 }\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn
         ({"src/lib.rs": RUST.replace("{ 1 }", "{ 2 }")}, False),
         ({"a.py": None, "tests/a.py": "x = 1\n"}, False),
         ({"settings.json": "{}"}, False),
+        ({"ui/__snapshots__/menu.test.js.snap": "1", "ui/menu.spec.ts-snapshots/open.png": "1"}, True),
+        ({"dist/tool.snap": "1"}, False),
     ],
 )
 def test_free_seam(repo, edit, expected):
@@ -89,3 +91,48 @@ def test_checklist_as_text(repo):
     assert "  [x] A knot is gone: api ↔ core\n" in text
     assert "  [ ] Moved code is identical (2 moved): no, it edits slug in core/orders.py\n" in text
     assert "  [?] unchecked: The code now lives in the area" in text
+
+
+@pytest.mark.parametrize(
+    ("suffix", "template"),
+    [
+        ("py", "@limit(N)\n@traced\ndef work():\n    go()\n"),
+        ("py", "@limit(N)\nclass Work:\n    size = 4\n"),
+        ("py", "WORK: Sized[N] = make()\n"),
+        ("ts", "@Limit(N)\nexport class Work {}\n"),
+        ("ts", "export const work: Sized<N> = () => go()\n"),
+        ("rs", "#[limit(N)]\n// a remark\n#[inline]\npub fn work() {}\n"),
+        ("rs", "#[limit(N)]\nconst WORK: u8 = 4;\n"),
+        ("java", "@Limit(N) class Work {}\n"),
+    ],
+)
+@pytest.mark.parametrize("arrives_with", ["5", "6"])
+def test_what_decorates_moved_code_is_part_of_it(repo, suffix, template, arrives_with):
+    neighbour = {
+        "py": "@other\ndef stays():\n    pass\n",
+        "ts": "@Other()\nclass Stays {}\n",
+        "rs": "#![allow(unused)]\n#[cfg(test)]\nmod tests {}\n",
+        "java": "@Other class Stays {}\n",
+    }[suffix]
+    before = {f"old.{suffix}": neighbour + template.replace("N", "5")}
+    edit = {f"old.{suffix}": neighbour, f"new.{suffix}": template.replace("N", arrives_with)}
+    assert marks(repo, "untie", before, edit)[3] is (arrives_with == "5")
+
+
+@pytest.mark.parametrize(
+    ("edit", "why"),
+    [
+        ({"b/m.py": "# @generated\n" + DONE}, "b/m.py is newly marked as generated"),
+        ({".gitattributes": "b/* linguist-generated\n"}, "b/m.py is newly marked as generated"),
+        ({"b/m.py": "DONE = {(\n"}, "b/m.py cannot be fully read"),
+        ({"b/m.py": None, "vendor/n.py": DONE}, "vendor/n.py is now out of scope"),
+        ({"b/m.py": None, "vendor/m.py": SLUG * 5 + DONE}, "vendor/m.py is now out of scope"),
+    ],
+)
+def test_code_that_is_not_read_earns_no_tick(repo, edit, why):
+    repo.commit({CONFIG: "rules: {unreadable: 'off'}\n", "a/m.py": DONE, "b/m.py": DONE})
+    repo.stage(edit)
+    for move in ("untie", "consolidate", "rebuild"):
+        items = repo.json("report", "--move", move)["move"]["checklist"]
+        assert {item["text"] for item in items if item["done"]} <= {"The area map is unchanged"}
+        assert any(item["done"] is None and why in item["text"] for item in items)

@@ -31,6 +31,7 @@ class Evidence(NamedTuple):
     shape: tuple[Shape, Shape]
     decisions: Sequence[DecisionChange]
     reasons_lost: int
+    unseen: Sequence[str]  # each file that those measures could not see, and why
 
 
 _SAME_BEHAVIOUR = Item("Behaviour is the same: theseus replay can show that", None)
@@ -49,6 +50,12 @@ def _fell(what: str, old: int, new: int) -> Item:
     return Item(f"{what} {'fell' if new < old else 'did not fall'} ({old} → {new})", new < old)
 
 
+def _if_all_seen(evidence: Evidence, *items: Item) -> list[Item]:
+    """Code that was not read looks like code that is gone, so it can earn no tick."""
+    doubt = f". Cannot tell, because {_listed(evidence.unseen)}"
+    return [Item(item.text + doubt, None) if item.done and evidence.unseen else item for item in items]
+
+
 def _pairs(knots: Iterable[Knot]) -> list[str]:
     return [" ↔ ".join(knot.areas) for knot in knots]
 
@@ -65,13 +72,14 @@ def _rebuild(evidence: Evidence) -> list[Item]:
     else:
         figure = "no lines to count" if share is None else f"{share}%"
         verbatim = Item(f"At most {REBUILD_LIMIT}% is verbatim ({figure})", True)
-    return [
+    measured = _if_all_seen(
+        evidence,
         verbatim,
         _fell("The complexity of the worst function", before.worst.value, after.worst.value),
         _fell("The decision points", before.decision_points, after.decision_points),
         Item(f"Reasons lost in the rewrite: {lost}" if lost else "No reason was lost in the rewrite", not lost),
-        _SAME_BEHAVIOUR,
-    ]
+    )
+    return [*measured, _SAME_BEHAVIOUR]
 
 
 def _untie(evidence: Evidence) -> list[Item]:
@@ -80,10 +88,10 @@ def _untie(evidence: Evidence) -> list[Item]:
     moved = moved_code(change)
     edited = sorted(name for name, is_identical in moved.items() if not is_identical)
     return [
-        Item(f"A knot is gone: {_listed(gone) or 'no, none is untied'}", bool(gone)),
-        _no_new_knot(evidence.knots),
+        *_if_all_seen(evidence, Item(f"A knot is gone: {_listed(gone) or 'no, none is untied'}", bool(gone))),
+        *_if_all_seen(evidence, _no_new_knot(evidence.knots)),
         Item("The area map is unchanged" + ": no, it is edited" * (not same_map), same_map),
-        _unless(edited, f"Moved code is identical ({len(moved):,} moved)", "it edits"),
+        *_if_all_seen(evidence, _unless(edited, f"Moved code is identical ({len(moved):,} moved)", "it edits")),
         _RIGHT_OWNER,
         Item("The tests pass unchanged, apart from their imports", None),
     ]
@@ -123,10 +131,11 @@ def _copies_deleted(decisions: Sequence[DecisionChange]) -> Item:
 def _consolidate(evidence: Evidence) -> list[Item]:
     decisions = evidence.decisions
     before, after = sum(len(one.before) for one in decisions), sum(len(one.after) for one in decisions)
+    fell = (
+        _fell("The sites", before, after) if decisions else Item("The sites did not fall: no decision changed", False)
+    )
     return [
-        _fell("The sites", before, after) if decisions else Item("The sites did not fall: no decision changed", False),
-        _copies_deleted(decisions),
-        _no_new_knot(evidence.knots),
+        *_if_all_seen(evidence, fell, _copies_deleted(decisions), _no_new_knot(evidence.knots)),
         _RIGHT_OWNER,
         Item("Where the copies differed, the surviving behaviour was chosen on purpose", None),
     ]

@@ -46,9 +46,12 @@ class Scope:
         return self._kinds[path]
 
     def is_test(self, path: str) -> bool:
-        """Code, or a fixture in a folder of tests."""
+        """Code, or a snapshot, or a fixture in a folder of tests."""
         if self.kind(path) != "other":
             return self.kind(path) == "test"
+        # Jest, Vitest, Playwright and insta keep snapshots beside the source.
+        if re.search(r"(^|/)(__(\w+_)?snapshots__/|snapshots/.*\.snap$)|\.(test|spec)\.\w+(-snapshots/|\.snap$)", path):
+            return True
         return any(
             self._by_convention(language, path[: path.rfind("/") + 1]) == "test" for language in LANGUAGES.values()
         )
