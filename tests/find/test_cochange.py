@@ -49,3 +49,15 @@ def test_history_of_a_renamed_folder_goes_with_its_files(repo):
     repo.git("mv", "z", "b")
     repo.commit({CONFIG: areas(a="a/", b="b/")}, **on(1))
     assert pairs(repo) == [("ab", 1, True)]
+
+
+def test_window_and_renames_reach_past_a_backdated_commit(repo):
+    rule = 'OPEN = {"new", "paid", "packed"}\n'
+    repo.commit({CONFIG: areas(a="a/", b="b/"), "a/m.py": rule, "z/m.py": rule}, **on(500))
+    repo.git("mv", "z", "b")
+    repo.commit({"a/m.py": rule + "x = 1\n"}, **on(0))
+    repo.commit(dict.fromkeys(("a/n.py", "b/n.py"), "y = 1\n"), **on(501))
+    result = repo.json("cochange")
+    assert (result["commits"], result["pairs"][0]["changes"]) == (2, 2)
+    (group,) = repo.json("census")["groups"]
+    assert (group["churn"], group["line_churn"]) == (1, 1)

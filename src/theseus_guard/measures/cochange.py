@@ -9,7 +9,7 @@ from theseus_guard.areas import UNMAPPED
 from theseus_guard.measures.knots import import_map
 from theseus_guard.measures.share import percent
 from theseus_guard.repo.git import Git
-from theseus_guard.repo.history import Commit, read_history
+from theseus_guard.repo.history import Commit, read_window
 from theseus_guard.repo.snapshot import Snapshot
 
 BULK_FILES = 50
@@ -31,15 +31,8 @@ class CoChange(NamedTuple):
     shallow: bool
 
 
-def _window(git: Git, tip: str | None, days: int) -> list[Commit]:
-    if tip is None:
-        return []
-    (newest,) = read_history(git, tip, "--max-count=1")
-    return read_history(git, tip, "--first-parent", f"--max-age={max(0, newest.time - days * 86_400)}")
-
-
 def _areas_of_files(commits: Iterable[Commit], snapshot: Snapshot) -> Iterator[dict[str, str]]:
-    """For each commit, newest first, the area of each source file that it changed."""
+    """For each commit that counts, newest first, the area of each source file that it changed."""
     today: dict[str, str] = {}  # where each older path has moved to since
 
     def area_of(path: str) -> str:
@@ -49,6 +42,8 @@ def _areas_of_files(commits: Iterable[Commit], snapshot: Snapshot) -> Iterator[d
 
     for commit in commits:
         today.update((file.old_path, today.get(file.path, file.path)) for file in commit.files if file.path)
+        if not commit.counts:
+            continue
         paths = (path for file in commit.files for path in (file.old_path, file.path))
         yield {
             path: area_of(path)
@@ -59,7 +54,8 @@ def _areas_of_files(commits: Iterable[Commit], snapshot: Snapshot) -> Iterator[d
 
 def cochange(git: Git, snapshot: Snapshot, days: int = 60) -> CoChange:
     shallow = git.is_shallow()
-    window = _window(git, snapshot.commit or git.find_commit("HEAD"), days)
+    tip = snapshot.commit or git.find_commit("HEAD")
+    window = read_window(git, tip, days, "--first-parent") if tip else []
     # The oldest commit of a shallow clone seems to add every file.
     commits = [commit for commit in window if commit.parents or not shallow]
     together: Counter[tuple[str, str]] = Counter()
@@ -77,4 +73,4 @@ def cochange(git: Git, snapshot: Snapshot, days: int = 60) -> CoChange:
     for pair, count in sorted(together.items(), key=lambda row: (-row[1], row[0])):
         either = touched[pair[0]] + touched[pair[1]] - count
         pairs.append(Pair(pair, count, in_bulk[pair], percent(count, either), frozenset(pair) in linked))
-    return CoChange(pairs, len(commits), days, sorted(unmapped), shallow)
+    return CoChange(pairs, sum(commit.counts for commit in commits), days, sorted(unmapped), shallow)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from theseus_guard.repo.git import Git
-from theseus_guard.repo.history import read_history
+from theseus_guard.repo.history import read_window
 from theseus_guard.repo.index import Progress
 from theseus_guard.repo.snapshot import Snapshot
 
@@ -81,16 +81,14 @@ class Churn:
         tip = snapshot.commit or git.find_commit("HEAD")
         if tip is None:
             return
-        (newest,) = read_history(git, tip, "--max-count=1")
-        window = f"--max-age={max(0, newest.time - days * 86_400)}"
         staged = [] if snapshot.commit else git.diff(tip, None)
         today = {file.old_path: file.path for file in staged}
-        for commit in read_history(git, tip, "--date-order", window):
+        for commit in read_window(git, tip, days):
             if not commit.parents and git.is_shallow():
                 self.is_cut_short = True  # it only seems to add every file
             elif len(commit.parents) < 2:
                 files = [(today.get(file.path, file.path), file) for file in commit.files if file.path]
-                for path, file in files:
+                for path, file in files if commit.counts else ():
                     self._steps[path].append(_Step(commit.id, file.old_id, file.id))
                 today.update((file.old_path, path) for path, file in files)
 

@@ -1,10 +1,11 @@
-"""Commits and the files that each one changed, from a single `git log`."""
+"""Commits and the files that each one changed."""
 
 from typing import NamedTuple
 
-from theseus_guard.repo.git import RAW_DIFF, FileChange, Git, parse_raw_diffs
+from theseus_guard.repo.git import RAW_DIFF, FileChange, Git, decode, parse_raw_diffs
 
 _LOG = ("log", "--no-show-signature", "--no-notes", "--no-color", "--encoding=UTF-8", "--root", "--format=%H %ct %P|%s")
+_MOST_BACKDATED = 200  # one old commit with a date in the future makes all that follow it look backdated
 
 
 class Commit(NamedTuple):
@@ -13,11 +14,30 @@ class Commit(NamedTuple):
     parents: tuple[str, ...]
     subject: str
     files: list[FileChange]  # against the first parent
+    counts: bool = True  # False for a backdated commit, of which only the renames matter
 
 
 def read_history(git: Git, tip: str, *selection: str) -> list[Commit]:
     """Newest first. `selection` holds options of `git log`, such as `--first-parent`."""
-    output = git.run(*_LOG, *RAW_DIFF, "--diff-merges=first-parent", *selection, tip, "--")
+    return _read_log(git, *selection, tip)
+
+
+def read_window(git: Git, tip: str, days: int, *selection: str) -> list[Commit]:
+    """The commits of the `days` before `tip`, children first, and the backdated ones that lie between them."""
+    # `--max-age` would stop at the first old commit. Listing dates is cheap, and only diffs are not.
+    rows = decode(git.run("rev-list", "--timestamp", "--date-order", *selection, tip, "--")).split()
+    times = dict(zip(rows[1::2], map(int, rows[::2]), strict=True))
+    since = int(rows[0]) - days * 86_400
+    last = max(place for place, time in enumerate(times.values()) if time >= since)
+    reached = list(times)[: last + 1]
+    skipped = set([commit for commit in reached if times[commit] < since][_MOST_BACKDATED:])
+    wanted = "".join(f"{commit}\n" for commit in reached if commit not in skipped)
+    commits = _read_log(git, "--no-walk=unsorted", "--stdin", stdin=wanted.encode())
+    return [commit._replace(counts=commit.time >= since) for commit in commits]
+
+
+def _read_log(git: Git, *selection: str, stdin: bytes = b"") -> list[Commit]:
+    output = git.run(*_LOG, *RAW_DIFF, "--diff-merges=first-parent", *selection, "--", stdin=stdin)
     commits = []
     for header, files in parse_raw_diffs(output):
         if header:
