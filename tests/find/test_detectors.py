@@ -85,6 +85,18 @@ def test_members_of_an_enumeration_make_a_set():
     [
         ("py", "TIMEOUT = 2 * 60 + 30", [("TIMEOUT", "150")]),
         ("py", "_TIMEOUT: Final[int] = 1_500", [("TIMEOUT", "1500")]),
+        ("py", "RATE = 0.25\nSTEPS = [1.5, 2.0]", [("RATE", "0.25"), ("STEPS", "[1.5, 2]")]),
+        ("py", "SHARE = 0.1 + 0.2\nLIMIT = 1.5e3", [("SHARE", "0.3"), ("LIMIT", "1500")]),
+        ("py", "LAST = 18014398509481984 + 1", [("LAST", "18014398509481985")]),
+        ("py", "BITS = [0x1F, 0o40, 0b100001]", [("BITS", "[31, 32, 33]")]),
+        ("rs", "const BITS: u8 = 0x1fu8;", [("BITS", "31")]),
+        ("java", "class A { long WAIT = 30L; float RATE = 0.50f; }", [("RATE", "0.5"), ("WAIT", "30")]),
+        (
+            "ts",
+            "class A { static readonly WAIT = 30; static LIMIT: number = 4; size = 5 }",
+            [("LIMIT", "4"), ("WAIT", "30")],
+        ),
+        ("js", "class A { static WAIT = 30\n run() { this.LIMIT = 4 } }", [("WAIT", "30")]),
         ("py", "PORTS = [443, 80]", [("PORTS", "[443, 80]")]),
         ("py", "SLUG = re.compile('a+')", [("SLUG", 're.compile("a+")')]),
         ("py", 'class A:\n    PREFIX = "x-"', [("PREFIX", '"x-"')]),
@@ -106,6 +118,7 @@ def test_constants(suffix, source, expected):
     [
         ("py", 'x = f"intro\\n## Review Notes\\n{body}"', ["## review notes"]),
         ("py", 're.search(r"^##\\s+review notes$", text)', ["## review notes"]),
+        ("js", "f(/^## Open points/m)\nf(/^## In\\/out list/gim)", ["## open points", "## in/out list"]),
         ("js", "/^\\[needs-review\\]/.test(title) || title.startsWith('[wip] ')", ["[needs-review]", "[wip]"]),
         ("py", 'x = "## Notes", "# Review Notes", "[a-z0-9]", "list[str]", "[link](url)", "[bold red]"', []),
     ],
@@ -128,6 +141,7 @@ def test_contracts_in_a_template_have_their_own_lines(suffix, opening, hole, clo
     [
         ("py", 'user.role == "admin"', [("role", '"admin"')]),
         ("py", '"admin" != user.get("role", "").lower()', [("role", '"admin"')]),
+        ("py", "order.rate > 0.75", [("rate", "0.75")]),
         ("py", "order.total >= 1000", [("total", "1000")]),
         ("js", 'switch (user?.role) { case "admin": f() }', [("role", '"admin"')]),
         ("py", 'count == 0 or len(x) == 5 or a + b == 7 or role == ADMIN or x == "a" + y or c == ","', []),

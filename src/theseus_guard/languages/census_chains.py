@@ -15,7 +15,7 @@ _EQUALITIES = fixed("== != === !==")
 _ORDERINGS = fixed("< <= > >=")
 _JOINS = fixed("or and || && case") | {t.COMMA, COLON}
 _CONTINUES_A_VALUE = fixed("+ - * / % ** << . { ${")
-_SMALL_NUMBERS = words("0 1 2 0. 1.")
+_SMALL_NUMBERS = words("0 1 2")
 _NAMELESS = "(…)"  # stands for a subject such as a call
 _CHAIN_GAP = 40  # lines; further apart, two tests of one name are about different things
 

@@ -1,11 +1,13 @@
 """Named constants: a name, and a value made of literals."""
 
-import re
 from collections.abc import Iterator, Sequence
-from math import prod
+from contextlib import suppress
+from decimal import Decimal, DecimalException
 
 from theseus_guard import tokens as t
+from theseus_guard.languages.census_numbers import EXACT, spelled_number, value_of
 from theseus_guard.languages.census_stream import (
+    BRACE,
     CONSTANT_NAME,
     ENDS,
     EQUALS,
@@ -35,16 +37,34 @@ def enumerations(stream: Stream) -> Iterator[range]:
                 yield range(opener, scope.end)
 
 
+def _class_fields(stream: Stream) -> dict[int, tuple[str, int]]:
+    """The name and the end of each JavaScript class field, by its `=`. No token ends one, so its node must say."""
+    spans, fields = stream.outline.spans, {}
+    for name in spans:
+        if name.end == name.start + 1 and stream.tokens[name.start].startswith(t.KEY):
+            field, scope = spans[name.parent], stream.scope(name.start)
+            body = spans[field.parent]
+            if scope.kind == "class" and body.end == scope.end and stream.tokens[body.start] == BRACE:
+                signs = (index for index in stream.top_level(name.end, field.end) if stream.tokens[index] == EQUALS)
+                fields[next(signs, 0)] = (t.spelling(stream.tokens[name.start]).lstrip("#"), field.end)
+    return fields
+
+
+def _target(stream: Stream, equals: int) -> str:
+    """Empty for a keyword argument, or an attribute of something else."""
+    return "" if stream.tokens[equals - 1].startswith((t.KEY, t.MEMBER)) else stream.assigned_name(equals + 1)
+
+
 def constants(stream: Stream) -> Iterator[Mention]:
     """The members of an enumeration are left to the string sets."""
-    members = {index for body in enumerations(stream) for index in body}
+    members, fields = {index for body in enumerations(stream) for index in body}, _class_fields(stream)
     for equals in stream.where(frozenset((EQUALS,))):
-        name = stream.assigned_name(equals + 1) if equals not in members else ""
-        if len(name.lstrip("_")) < _SHORTEST_NAME or stream.tokens[equals - 1].startswith((t.KEY, t.MEMBER)):
+        name, limit = fields.get(equals) or (_target(stream, equals), len(stream.tokens))
+        if equals in members or len(name.lstrip("_")) < _SHORTEST_NAME:
             continue
         if CONSTANT_NAME.fullmatch(name.encode()) or _is_declared_constant(stream, equals):
-            rest = stream.top_level(equals + 1, len(stream.tokens))
-            end = next((index for index in rest if stream.tokens[index] in ENDS | fixed(", as satisfies )")), equals)
+            rest = stream.top_level(equals + 1, limit)
+            end = next((index for index in rest if stream.tokens[index] in ENDS | fixed(", as satisfies )")), limit)
             if value := _value(stream.tokens[equals + 1 : end]):
                 yield Mention("constant", (name.lstrip("_"), value), stream.line(equals), stream.line(end - 1), name)
 
@@ -85,15 +105,23 @@ def _spelled(written: Sequence[bytes], literals: Sequence[bytes]) -> str:
 
 def _folded_arithmetic(tokens: Sequence[bytes]) -> str:
     """`60 * 60` is `3600`. Each operation is followed by a mark, so the order of evaluation is there to read."""
-    stack: list[float | bytes] = []
+    stack: list[Decimal | bytes] = []
     for token in tokens:
-        if re.fullmatch(rb"#\d{1,20}(\.\d{0,20})?(e-?\d\d?)?", token):
-            stack.append(float(token[1:]))
+        if (value := value_of(token)) is not None:
+            stack.append(value)
         elif token in fixed("+ *"):
             stack.append(token)
-        elif token == t.END_OPERATION and len(stack) > 2:
-            operands = [value for value in stack[-3:] if isinstance(value, float)]
-            stack[-3:] = [prod(operands) if stack[-2] in fixed("*") else sum(operands)]
+        elif token == t.END_OPERATION and (result := _worked_out(stack[-3:])) is not None:
+            stack[-3:] = [result]
         else:
             return ""
-    return f"{stack[0]:.15g}" if len(stack) == 1 and isinstance(stack[0], float) else ""
+    return spelled_number(stack[0]) if len(stack) == 1 and isinstance(stack[0], Decimal) else ""
+
+
+def _worked_out(operation: Sequence[Decimal | bytes]) -> Decimal | None:
+    """None if the result would be rounded, since two that differ could then look equal."""
+    match operation:
+        case [Decimal() as left, bytes() as sign, Decimal() as right]:
+            with suppress(DecimalException):
+                return EXACT.multiply(left, right) if sign in fixed("*") else EXACT.add(left, right)
+    return None

@@ -9,6 +9,8 @@ from theseus_guard.languages.census_stream import Mention, Stream, fixed, words
 _HEADING = re.compile(r"(?m)(?:^|\^|(?<=\(\?[a-z]\)))[ \t]*(?:#{2,6}|#\{[\d,]+\}) +([^\W\d_][\w '&/-]*)")
 _MARKER = re.compile(r"(?<![\w\])])\[([a-z][a-z0-9_ :-]{2,30})\](?![(+*{])")
 _CHARACTER_RANGE = re.compile(r"a-[fz]|0-9")
+# The token of a JavaScript pattern with flags keeps its closing slash, and all flags but the last.
+_PATTERN_END = re.compile(r"(?:/[dgimsuvy]{0,4}){1,2}$")
 _SHORTEST_HEADING = 8
 # Console markup is a contract with a library, not between two places in the code.
 _STYLES = words("bold dim italic underline red green yellow blue magenta cyan white black")
@@ -17,12 +19,12 @@ _STYLES = words("bold dim italic underline red green yellow blue magenta cyan wh
 def _as_text(written: str) -> str:
     """A pattern or an escaped string, as the text that it stands for."""
     spaced = re.sub(r"\\+s[+*]?| [+*]", " ", re.sub(r"\\+n", "\n", written))
-    return re.sub(r"\\+([\[\]#: -])", r"\1", spaced)
+    return re.sub(r"\\+([\[\]#:/ -])", r"\1", spaced)
 
 
 def _contracts_in(text: str) -> Iterator[str]:
     for heading in _HEADING.finditer(text):
-        title = " ".join(heading[1].casefold().split())
+        title = " ".join(_PATTERN_END.sub("", heading[1].rstrip()).casefold().split())
         if " " in title or len(title) >= _SHORTEST_HEADING:
             yield f"## {title}"
     for marker in _MARKER.finditer(text):

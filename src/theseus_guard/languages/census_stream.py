@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from theseus_guard import tokens as t
+from theseus_guard.languages.census_numbers import plain_number
 from theseus_guard.model import Outline, Scope
 
 
@@ -62,8 +63,9 @@ def folded(name: str) -> str:
 class Stream:
     def __init__(self, outline: Outline) -> None:
         self.outline = outline
+        self.tokens = [plain_number(token) if token.startswith(t.NUMBER) else token for token in outline.tokens]
         # Padding lets a detector look a few tokens past either end.
-        self.tokens = [*outline.tokens, *[t.END_STATEMENT] * 8]
+        self.tokens += [t.END_STATEMENT] * 8
         self.partner: dict[int, int] = {}  # of each bracket that has one
         self.opened: list[int] = []
         waiting = []
