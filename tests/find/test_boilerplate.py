@@ -70,3 +70,20 @@ def test_files_as_people_save_them_outside_any_repository(tmp_path):
 )
 def test_bad_corpus(corpus, arguments, message):
     assert message in corpus.theseus("boilerplate", *arguments, expect=2).stderr
+
+
+def test_files_that_are_left_out_are_named(corpus):
+    corpus.stage({"pages/wide.md": page("fig").encode("utf-16"), ".gitignore": "*.bak\n"})
+    corpus.write(dict.fromkeys(("pages/draft.md", "pages/index.md", "pages/old.bak", "elsewhere.md"), "Text.\n"))
+    arguments = ("boilerplate", "pages", "--exclude", "index.md")
+    assert corpus.json(*arguments)["method"]["untracked"] == ["pages/draft.md"]
+    text = " ".join(corpus.theseus(*arguments).stdout.split())
+    assert "Left out pages/wide.md binary or UTF-16 pages/draft.md not tracked by git" in text
+
+
+def test_files_without_a_template_are_said_to_have_none(corpus):
+    corpus.stage({"pages/memo.md": "Buy nails.\n", "pages/poem.md": "Rain falls.\n"})
+    text = corpus.theseus("boilerplate", "pages").stdout
+    assert "2 files with no template of their own: pages/memo.md, pages/poem.md" in text
+    corpus.stage({"pages/memo.md": "Dear all,\nBuy nails.\n", "pages/poem.md": "Dear all,\nRain falls.\n"})
+    assert "two populations" in corpus.theseus("boilerplate", "pages").stdout

@@ -1,6 +1,7 @@
 """`theseus boilerplate`."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from fractions import Fraction
@@ -10,11 +11,11 @@ from typing import Any
 from theseus_guard import patterns
 from theseus_guard.cli.command import CLEAN, Command, add_format, show, show_json
 from theseus_guard.cli.worktree import files_under, path_in
-from theseus_guard.formats.boilerplate import boilerplate_text
+from theseus_guard.formats.boilerplate import boilerplate_text, left_out
 from theseus_guard.measures import boilerplate
 from theseus_guard.measures.boilerplate import NORMALISATIONS, UNITS, Corpus, Figure, Method
 from theseus_guard.model import TheseusError
-from theseus_guard.repo.git import MAX_BLOB_BYTES, Git
+from theseus_guard.repo.git import MAX_BLOB_BYTES, Git, decode
 
 
 def _threshold(text: str) -> Fraction:
@@ -73,6 +74,17 @@ def _from_index(paths: Sequence[str]) -> dict[str, bytes]:
     return {}
 
 
+def _untracked(paths: Sequence[str], exclude: Sequence[patterns.Pattern]) -> list[str]:
+    with closing(Git()) as git:
+        inside = [path_in(git.root, path) for path in paths]
+        listed = git.run("--literal-pathspecs", "ls-files", "-z", "--others", "--exclude-standard", "--", *inside)
+    return sorted(path for path in decode(listed).split("\0")[:-1] if not patterns.ruling(exclude, path))
+
+
+def _is_binary(content: bytes) -> bool:
+    return b"\0" in content or content.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+
+
 def _from_disk(paths: Sequence[str]) -> dict[str, bytes]:
     found = {}
     for path in map(Path, paths):
@@ -89,16 +101,17 @@ def _read_corpus(args: Namespace) -> tuple[Corpus, dict[str, object]]:
     tracked = _from_index(args.paths)
     files = dict(sorted((tracked or _from_disk(args.paths)).items()))
     excluded = [path for path in files if patterns.ruling(args.exclude, path)]
-    binary = [path for path in sorted(files.keys() - excluded) if b"\0" in files[path]]
+    binary = [path for path in sorted(files.keys() - excluded) if _is_binary(files[path])]
+    untracked = _untracked(args.paths, args.exclude) if tracked else []
+    skipped = {"binary": binary, "untracked": untracked}
     kept = {path: files[path] for path in sorted(files.keys() - excluded - set(binary))}
     if large := [path for path, content in kept.items() if len(content) > MAX_BLOB_BYTES]:
         raise TheseusError(
             f"{large[0]}: larger than the limit of {MAX_BLOB_BYTES >> 20} MiB; leave it out with --exclude"
         )
     if len(kept) < 2:
-        raise TheseusError(
-            f"boilerplate needs two UTF-8 text files or more, and {', '.join(args.paths)} gives {len(kept)}"
-        )
+        problem = f"boilerplate needs two UTF-8 text files or more, and {', '.join(args.paths)} gives {len(kept)}"
+        raise TheseusError(problem + "".join(f"; {path} is {why}" for path, why in left_out(skipped)[:3]))
     corpus = {path: content.decode("utf-8-sig", "replace").replace("\r\n", "\n") for path, content in kept.items()}
     source = "the index" if tracked else "disk"
     return corpus, {
@@ -106,7 +119,7 @@ def _read_corpus(args: Namespace) -> tuple[Corpus, dict[str, object]]:
         "source": source,
         "files": len(corpus),
         "excluded": excluded,
-        "binary": binary,
+        **skipped,
     }
 
 
@@ -135,6 +148,7 @@ def _against(corpus: Corpus, method: Method, recorded: float) -> dict[str, objec
 
 def _study(corpus: Corpus, method: Method) -> dict[str, Any]:
     figure = boilerplate.figure(corpus, method)
+    populations = boilerplate.populations(corpus, method)
     variations = [
         {
             "choice": name,
@@ -156,7 +170,8 @@ def _study(corpus: Corpus, method: Method) -> dict[str, Any]:
         ],
         "sensitivity": variations,
         "moved_by": list(dict.fromkeys(row["choice"] for row in variations if row["change"])),
-        "populations": boilerplate.populations(corpus, method),
+        "populations": populations,
+        "without_template": boilerplate.without_template(corpus, method, populations),
     }
 
 

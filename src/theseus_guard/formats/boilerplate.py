@@ -7,6 +7,7 @@ from theseus_guard.formats.plain import counted, inert, table
 from theseus_guard.measures.boilerplate import NORMALISATIONS, UNITS
 
 _SHOWN = 20
+_SKIPPED = {"binary": "binary or UTF-16", "untracked": "not tracked by git"}
 
 
 def _choice(name: str, value: object) -> str:
@@ -18,11 +19,16 @@ def _figure(row: dict[str, Any]) -> tuple[str, str]:
     return "nothing to count" if row["share"] is None else f"{row['share']}%", f"{row['shared']:,} / {row['total']:,}"
 
 
+def left_out(method: dict[str, Any]) -> list[tuple[str, str]]:
+    """Each file that is skipped although nobody asked for that, and why."""
+    return [(path, why) for key, why in _SKIPPED.items() for path in method[key]]
+
+
 def _method_lines(method: dict[str, Any]) -> list[str]:
-    left_out = [f"{counted(len(method[key]), 'file')} {key}" for key in ("excluded", "binary") if method[key]]
+    skipped = [f"{counted(len(method[key]), 'file')} {key}" for key in ("excluded", *_SKIPPED) if method[key]]
     rows = {
         "Corpus": ", ".join(
-            [f"{counted(method['files'], 'file')} in {', '.join(method['corpus'])}, from {method['source']}", *left_out]
+            [f"{counted(method['files'], 'file')} in {', '.join(method['corpus'])}, from {method['source']}", *skipped]
         ),
         "Unit": UNITS[method["unit"]],
         "Normalisation": NORMALISATIONS[method["normalisation"]],
@@ -52,6 +58,17 @@ def _against_lines(against: dict[str, Any]) -> list[str]:
     )
 
 
+def _population_lines(sides: Sequence[Sequence[str]], without_template: Sequence[str]) -> list[str]:
+    if not sides:
+        return ["The files form one population."]
+    verdict = "Only some files follow a template" if without_template else "The files fall into two populations"
+    lines = [f"{verdict}, so measure them apart:"]
+    for side in sides:
+        files = counted(len(side), "file") + " with no template of their own" * (side == without_template)
+        lines.append(inert(f"  {files}: {', '.join(side[:5])}{', …' * (len(side) > 5)}"))
+    return lines
+
+
 def boilerplate_text(study: dict[str, Any]) -> str:
     share, counts = _figure(study)
     variations = [
@@ -60,12 +77,9 @@ def boilerplate_text(study: dict[str, Any]) -> str:
     ]
     strings = counted(study["distinct_shared"], "distinct shared string")
     moved = ", ".join(name.replace("_", " ") for name in study["moved_by"])
-    populations = [
-        inert(f"  {counted(len(side), 'file')}: {', '.join(side[:5])}{', …' * (len(side) > 5)}")
-        for side in study["populations"]
-    ]
     sections = [
         _method_lines(study["method"]),
+        _listed("Left out", left_out(study["method"])),
         [f"Boilerplate: {share} ({counts} {study['method']['unit']}s), from {strings}."],
         _listed(
             "Distinguishing lines per file, fewest first",
@@ -79,9 +93,7 @@ def boilerplate_text(study: dict[str, Any]) -> str:
             *_listed("Sensitivity, one choice at a time", variations),
             f"Moved the figure: {moved}." if moved else "No choice moved the figure.",
         ],
-        ["The files fall into two populations, so measure them apart:", *populations]
-        if populations
-        else ["The files form one population."],
+        _population_lines(study["populations"], study["without_template"]),
         _against_lines(study["against"]) if "against" in study else [],
     ]
     return "\n\n".join("\n".join(section) for section in sections if section)

@@ -144,7 +144,7 @@ def sensitivity(corpus: Corpus, method: Method) -> list[tuple[str, Figure]]:
 
 
 def populations(corpus: Corpus, method: Method) -> list[list[str]]:
-    """Two sets of files, if each is much more like its own kind than like the other; otherwise none."""
+    """Two sets of files, if each is much more like its own kind than like the other, or one has no template."""
     tally = Tally(corpus, method._replace(unit="line", blank_lines=False))
     recurring = {path: {line for line in lines if tally.holders[line] > 1} for path, lines in tally.units.items()}
     first = max(recurring.values(), key=len)
@@ -155,6 +155,17 @@ def populations(corpus: Corpus, method: Method) -> list[list[str]]:
         len(side) > 1 and abs(sum(map(leanings.__getitem__, side))) >= _POPULATION_GAP * len(side) for side in sides
     )
     return sides if are_apart else []
+
+
+def without_template(corpus: Corpus, method: Method, sides: Sequence[Sequence[str]]) -> Sequence[str]:
+    """The population, if there is one, whose files have nothing in common that the other's lack."""
+    by_line = method._replace(unit="line", blank_lines=False)
+    templates = []
+    for side in sides:
+        holders = Tally({path: corpus[path] for path in side}, by_line).holders
+        templates.append({line for line, held in holders.items() if held >= files_needed(Fraction(1, 2), len(side))})
+    rows = zip(sides, templates, reversed(templates), strict=True)
+    return next((side for side, own, other in rows if own <= other), [])
 
 
 def reproductions(corpus: Corpus, method: Method, recorded: float) -> list[Figure]:
