@@ -45,6 +45,9 @@ def test_a_clone_group_grows_in_every_format(repo, total):
     repo.commit({"a.py": total(), "b.py": total()})
     repo.stage({"a.py": "x = 1\n" + total(), "c.py": total("sum_up")})
     assert changes(repo) == [("clone", 2, 3, ["c.py"])]
+    assert "gained sites" not in repo.theseus("report").stdout  # the finding has said it
+    repo.commit({"c.py": None, ".theseus/config.yaml": "rules: {duplicate: 'off'}\n"})
+    repo.stage({"c.py": total("sum_up")})
     assert "gained sites:\n  clone total, sum_up: 2 → 3 sites; new: c.py:1\n" in repo.theseus("report").stdout
     markdown = repo.theseus("report", "--format", "markdown").stdout
     assert "- clone `total, sum_up`: 2 → 3 sites. New: `c.py:1`" in markdown
