@@ -4,9 +4,10 @@ These are named tuples because importing `dataclasses` would add a tenth to the 
 """
 
 from hashlib import blake2b
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 Level = Literal["block", "warn", "accepted"]
+LEVEL_ORDER: tuple[Level, ...] = get_args(Level)
 DOCSTRING = '"'  # starts each docstring in `Facts.remarks`
 
 
@@ -179,7 +180,7 @@ class Finding(NamedTuple):
     related: tuple[Place, ...] = ()
     advice: str = ""
     level: Level = "block"  # a check sets "warn" to cap the configured level
-    subject: str = ""  # names the same fault when a wider range gives it another id
+    subject: str = ""  # words, any of which names the same fault when a wider range gives it another id
     group: GroupMark | None = None
     restorable: bool = False
     reason: str = ""  # why it was accepted

@@ -65,6 +65,13 @@ SHORT_FEE = (
     .replace("    owed = 0\n", "")
     .replace(" and not loan.waived", "")
 )
+OLD_SHELVE = """\
+def shelve(book, shelves):
+    place = shelves.find(book.subject).next_section()
+    return (place.label, [other for other in place.books if other.author < book.author])
+"""
+LENDING = "def owing(member, today):\n    loans = member.open_loans()\n"
+HALF_FINE = "def fine(items, today):\n    owed = 0\n    for loan in items:\n        pass\n    return min(owed, 25)\n"
 FAMILY = "duplicates:\n  parallel:\n    - {paths: [cmd/], reason: one for each command}\n"
 
 
@@ -132,7 +139,7 @@ CASES = {
     "same edit lifts twins over the floor": ({"a.py": SHORT_FEE, "b.py": SHORT_FEE}, {"a.py": FEE, "b.py": FEE}, []),
     "twin catches up": ({"a.py": CHECKED, "b.py": FEE}, {"b.py": CHECKED}, []),
     "namesake catches up with a rewrite": (
-        {"a.py": SHELVE, "b.py": renamed(FEE, late_fee="shelve")},
+        {"a.py": SHELVE, "b.py": OLD_SHELVE},
         {"b.py": SHELVE},
         [],
     ),
@@ -141,6 +148,25 @@ CASES = {
         f"copy in {path}": (ONE, {path: FEE}, [])
         for path in ("a_test.py", "conftest.py", "docs/conf.py", "app/migrations/m.py", "vendor/v.py", "x_pb2.py")
     },
+    "half-written stub filled": (
+        ONE | {"b.py": HALF_FINE},
+        {"b.py": FINE},
+        BLOCK,
+    ),
+    "unrelated namesake replaced": (ONE | {"b.py": renamed(SHELVE, shelve="late_fee")}, {"b.py": FEE}, BLOCK),
+    "copy after an open bracket": (ONE, {"b.py": "x = load(1,\n\n" + FINE}, [*BLOCK, "warn unreadable"]),
+    "docstring that speaks of generated things": (
+        ONE,
+        {"b.py": '"""Fees on generated notices. Do not edit rates."""\n' + FINE},
+        BLOCK,
+    ),
+    "same helper cut out of both twins": (
+        dict.fromkeys(PAIR, LENDING + FEE.partition("\n")[2]),
+        dict.fromkeys(PAIR, LENDING + "    return late_fee(loans, today)\n" + FEE),
+        [],
+    ),
+    "broken copy mended": (ONE | {"b.py": FINE.replace("):", ")", 1)}, {"b.py": FINE}, []),
+    "script gains its suffix": (ONE | {"b": FINE}, {"b": None, "b.py": FINE}, []),
     "another callee": (ONE, {"b.py": FEE.replace("min(", "max(")}, SIMILAR),
     "another operator": (ONE, {"b.py": FEE.replace(" > ", " < ")}, SIMILAR),
     "another precedence": (

@@ -168,6 +168,42 @@ CASES = {
         saying("Wait, because it wakes slowly."),
         [],
     ),
+    "to-do finished under a short reason": (
+        saying("Slow waker (LIB-204).\nTODO: time the wait on each model"),
+        saying("Slow waker (LIB-204)."),
+        [],
+    ),
+    "label above a reason deleted": (
+        saying("Get ready for the label.\nWait, because slow."),
+        saying("Wait, because slow."),
+        [],
+    ),
+    "directive after a reason deleted": (
+        saying("HACK: slow  # pylint: disable=no-member,unused-argument"),
+        saying("HACK: slow"),
+        [],
+    ),
+    "ticket moved to another project": (ONE, {"a.py": LABEL.replace("LIB-", "OPS-")}, DROPPED),
+    "ticket cited by an unrelated new comment": (
+        ONE,
+        {"a.py": BARE_LABEL + "def cut(roll):\n    # Half cuts jam (LIB-204).\n    roll.cut()\n"},
+        DROPPED,
+    ),
+    "copies with two wordings merged": (
+        ONE | {"b.py": saying("Wait, because it is slow.")["a.py"]},
+        {"a.py": "", "b.py": "", "c.py": LABEL},
+        [],
+    ),
+    "common idiom in unrelated code": (
+        {"a.py": "def lend():\n    # Now, because the desk reads it.\n    db.session.commit()\n"},
+        {"a.py": None, "b.py": "def enrol(member):\n    db.session.add(member)\n    db.session.commit()\n"},
+        [],
+    ),
+    "entry of a table changed": ({"a.py": TABLE}, {"a.py": without_comments(TABLE).replace("48", "50")}, REWRITTEN),
+    **{
+        f"error that the grammar forgives: {tail!r}": (ONE, {"a.py": BARE_LABEL + tail}, ["warn unreadable"])
+        for tail in ("      ragged()\n", "while busy:\n", "try:\n    go()\n", "print 'done'\n")
+    },
     "file broken": (ONE, {"a.py": BARE_LABEL + "def (:\n"}, ["warn unreadable"]),
     "file mended": ({"a.py": LABEL + "def (:\n"}, {"a.py": BARE_LABEL}, []),
     "file moved to the tests": (ONE, {"a.py": None, "tests/a.py": BARE_LABEL}, []),
@@ -196,6 +232,11 @@ REASONS = [
     "This must not run twice.",
     "Early, to\navoid a race.",
     "Slow on purpose.",
+    "NOTE(desk): see LIB-204",
+    "seconds=0 never returns (see #481)",
+    "Use a long wait, otherwise the printer drops the job.",
+    "Broken in #9",
+    "https://example.invalid/vulnerability/PYSEC-2020-1",
     "retry=False because the queue retries by itself",
     "print(x) fails here, because x is lazy",
 ]
@@ -206,6 +247,11 @@ NOT_REASONS = [
     "Background colour #333",
     "Paint it #123456 or #1a2b3c",
     "Step #2",
+    "EAN-13 labels",
+    "Otherwise, raise an error",
+    "Print the amount due to the library",
+    "assert job, 'a job must not be empty'",
+    "raise Busy(\n    'late because asleep'\n)",
     "Otherwise, use the default.",
     "Returns True if ready, False otherwise.",
     "TODO: drop this because it is slow (#481)",

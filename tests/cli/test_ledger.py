@@ -195,3 +195,47 @@ def test_conflict_markers_are_named(blessed, command):
     path = next(path for path in ledger(blessed) if "/groups/" in path)
     blessed.stage({path: "version: 1\n<<<<<<< HEAD\ncopies: 2\n=======\ncopies: 3\n>>>>>>> other\n"})
     assert f"{path}:2: conflict markers" in blessed.theseus(*command, expect=2).stderr
+
+
+def test_two_branches_loosen_one_group_without_a_conflict(blessed):
+    for branch, path in (("left", "c.py"), ("right", "d.py")):
+        blessed.git("checkout", "-qb", branch, "main")
+        blessed.stage({path: FEE})
+        blessed.theseus("bless", "--reason", branch)
+        blessed.commit()
+    blessed.git("merge", "--no-edit", "left")
+    assert blessed.verdict("--all") == []
+
+
+def test_near_twins_that_converge_after_the_blessing_pass_and_a_new_copy_does_not(repo):
+    repo.commit({"a.py": capped(FEE), "b.py": FINE})
+    repo.theseus("bless")
+    repo.commit()
+    repo.commit({"b.py": capped(FINE)})
+    assert repo.verdict("--all") == []
+    repo.stage({"c.py": capped(FEE)})
+    assert [found["path"] for found in repo.findings("--all")] == ["c.py"]
+
+
+@pytest.mark.parametrize(
+    ("before", "accepted", "instead"),
+    [
+        ({"a.py": FEE, "o.py": capped(FEE)}, {"b.py": FINE}, {"b.py": None, "c.py": capped(FINE)}),
+        ({"a.py": LABEL, "b.py": LABEL}, {"a.py": BARE_LABEL}, {"a.py": LABEL, "b.py": BARE_LABEL}),
+    ],
+)
+def test_acceptance_does_not_cover_a_lookalike(repo, before, accepted, instead):
+    repo.commit(before)
+    repo.stage(accepted)
+    accept(repo)
+    repo.stage(instead)
+    assert [found["level"] for found in repo.findings()] == ["block"]
+
+
+def test_acceptance_holds_when_the_range_rewords_or_renames_around_it(repo):
+    base = repo.commit({"a.py": LABEL, "b.py": "", "c.py": "", CONFIG: areas(one="a.py", two="b.py c.py")})
+    repo.commit({"a.py": LABEL.replace("ignores", "loses")})
+    repo.stage({"a.py": BARE_LABEL, CONFIG: areas(one="a.py b.py", two="c.py")})
+    accept(repo)
+    repo.commit({CONFIG: areas(first="a.py b.py", two="c.py")})
+    assert repo.verdict("--base", base) == ["accepted reason-dropped", "accepted relabel"]

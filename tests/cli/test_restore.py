@@ -31,6 +31,7 @@ SOURCES = {
     "trailing.go": f"package p\n\nfunc f() {{\n\tfirst()« // {NOTE}»\n}}\n",
     "first in block.go": f"package p\n\nfunc f() {{\n«\t// {NOTE}\n»\tfirst()\n}}\n",
     "doc.rs": "«/// SAFETY: the caller checks\n»#[inline]\nunsafe fn f() {}\n",
+    "variant.rs": f"enum Step {{\n    Wash,\n«    // {NOTE}\n»    Dry,\n}}\n",
     "Block.java": f"class A {{\n  void f() {{\n«    /* {NOTE} */\n»    first();\n  }}\n}}\n",
 }
 SAVED = {
@@ -80,10 +81,11 @@ def test_follows_code_that_moved_and_was_indented(dropped):
     assert dropped.read("b.py") == in_class(LABEL)
 
 
-def test_new_comment_of_the_user_stays(dropped):
-    dropped.stage({"a.py": LABEL.replace(WHY, "    # Handshake.\n")})
+@pytest.mark.parametrize("own", ["    # Handshake.\n", "    # Wait first.\n"])
+def test_new_comment_of_the_user_stays(dropped, own):
+    dropped.stage({"a.py": LABEL.replace(WHY, own)})
     dropped.theseus("restore")
-    assert dropped.read("a.py") == LABEL.replace(WHY, "    # Handshake.\n" + WHY)
+    assert dropped.read("a.py") == LABEL.replace(WHY, own + WHY)
 
 
 def test_only_the_chosen_id(repo):

@@ -5,7 +5,7 @@ from theseus_guard.repo.scope import Scope
 from theseus_guard.settings import Settings
 
 KINDS = {
-    "source": "latest.py pkg/testing/run.py pkg/docs/render.py contest/a.go attest.ts Latest.java a/fast.c protests.rs "
+    "source": "latest.py pkg/testing/run.py pkg/docs/render.py contest/a.go attest.ts Latest.java a/fast.c protests.rs ab_test.rs cmd/test.ts src/main/java/BloodTest.java "
     "src/main/java/shop/test/Runner.java src/main/java/shop/vendor/Api.java",
     "test": "tests/a.py a/test_b.py a.test.ts a.spec.jsx ui/__tests__/a.js a_test.go a/testdata/b.go src/tests.rs "
     "benches/a.rs src/test/java/A.java lib/src/androidTest/A.java FeeTest.java",
@@ -28,6 +28,8 @@ def test_kind_of_a_path(path, kind):
         (f"#[cfg(test)]\nmod tests {{}}\n{TOP}", ["block duplicate"]),
         (f"#[cfg(not(test))]\n{TOP}", ["block duplicate"]),
         (f"#[cfg(test)]\nmod tests {{ {TOP} }}", []),
+        (f"#[cfg(all(unix, test))]\n{TOP}", []),
+        (f"mod fakes {{ #![cfg(test)]\n{TOP} }}", []),
         (f"#[tokio::test]\n#[ignore]\n{TOP}", []),
     ],
 )
@@ -48,6 +50,10 @@ def test_rust_tests_inside_a_source_file(verdict, source, expected):
         ("a.rs", "/// Must stay first because of the drop order.", "static GUARD: Guard = Guard::new();", True),
         ("a.rs", "#[cfg(test)]\nmod tests {\n// See #481.", "fn check() {} }", False),
         ("A.java", "/** @param id must not be null\n * @return true if so, false otherwise */", "class A {}", False),
+        ("a.js", '// throw new Error("must not be empty");', "run(text);", False),
+        ("a.js", "/* eslint-disable no-eval --\n   because of the sandbox */", "run(text);", False),
+        ("a.go", "// Run starts it. The id must not be empty.", "func Run(id string) {}", False),
+        ("a.rs", "/// Call it once, otherwise the lock deadlocks.", "fn run() {}", True),
         ("A.java", "/** Not final, because the mapper sets it. */", "class A {}", True),
     ],
 )
@@ -80,3 +86,8 @@ def test_files_as_people_save_them(judge, suffix, why, source, saved):
         {f"a.{suffix}": SAVED[saved](why + source)}, {f"a.{suffix}": SAVED[saved](source), f"b.{suffix}": source}
     )
     assert [(one.rule, one.line) for one in found] == [("reason-dropped", 1), ("duplicate", 1)]
+
+
+def test_rust_module_that_only_tests_declare(verdict):
+    assert verdict({"src/lib.rs": f"#[cfg(test)]\nmod fakes;\nmod real;\n{TOP}"}, {"src/fakes.rs": TOP}) == []
+    assert verdict({}, {"src/real.rs": TOP}) == ["block duplicate"]

@@ -37,6 +37,7 @@ LOCALS = [
         "function f({a, key: b = 1, ...c}, [d], ...e) { for (const g of a) use(g, b, c, d, e); try {} catch ({message: h}) { use(h) } }",
     ),
     ("ts", "const f = (a: T, b?: U) => { let [c] = a as V; return b!.map(d => `${c}${d}`) }"),
+    ("jsx", "function F(c) { e: for (const d of c) { break e }; return c.map(d => <Row id={d} />) }"),
     ("tsx", "function F(a) { const b = a.title; return <Row title={b} onClick={c => use(c)}>{b}</Row> }"),
     (
         "go",
@@ -83,6 +84,8 @@ FORMATTED = [
     ),
     ("tsx", "return <p a='1'>one two <b/></p>", 'return (\n<p a="1">\n one\n two{" "}\n <b />\n</p>\n);'),
     ("ts", "let x: 'a' | 'b' = y", 'let x:\n | "a"\n | "b" = y;'),
+    ("js", "use('one two ' + x)", "use('one ' +\n 'two ' + x)"),
+    ("rs", "match x { A | B => return 1, }", "match x { | A | B => { return 1; } }"),
     ("go", "x := T{a, (b)}; use(x)", "x := T{\na,\nb,\n}\nuse(x)"),
     (
         "rs",
@@ -204,3 +207,23 @@ def test_complexity(suffix, source, complexity):
 def test_tokens_and_statements_of_a_body():
     (outer, _) = facts("py", 'def f(a: int):\n    """Doc."""\n    def g(b, c=1): return b\n    return g(a)\n').functions
     assert (outer.body.tokens, outer.body.statements) == (7, 3)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "body"),
+    [
+        ("js", "for (let i = 0; i < n; i++) { use(i) }"),
+        ("go", "for i := 0; i < n; i++ { use(i) }"),
+        ("java", "for (int i = 0; i < n; i++) { use(i); }"),
+    ],
+)
+def test_loop_header_is_no_statement_of_its_own(suffix, body):
+    assert facts(suffix, wrapped(suffix, body)).functions[0].body.statements == 2
+
+
+def test_queries_in_pieces_keep_their_meaning():
+    one, other = (
+        facts("js", wrapped("js", f"run(`SELECT ${{a}} FROM {table} WHERE id = ${{b}}`)"))
+        for table in ("loans", "holds")
+    )
+    assert one.functions[0].body.prints.renamed != other.functions[0].body.prints.renamed

@@ -81,6 +81,40 @@ CASES = {
         },
         ["ui/src/main.ts", "ui/parts/card.ts", "app/db.ts"],
     ),
+    "namespace with no marker": (
+        {"back/app/core/m.py": "from app.api import v", "back/app/api/v.py": ""},
+        ["back/app/api/v.py"],
+    ),
+    "loose module of another project": ({"jobs/m.py": "import celery", "web/celery.py": "", "web/setup.py": ""}, []),
+    "newer type imports": (
+        {"x.ts": "export type * from './a'; let f: Array<import('./b').B>", "a.ts": "", "b.ts": ""},
+        ["a.ts type", "b.ts type"],
+    ),
+    "declaration file": ({"x.d.ts": "import { A } from './a'", "a.ts": ""}, ["a.ts type"]),
+    "registry package named like a folder": (
+        {
+            "x.js": "require('pay')",
+            "package.json": '{"dependencies": {"pay": "^2"}}',
+            "p/package.json": '{"name": "pay"}',
+            "p/index.js": "",
+        },
+        [],
+    ),
+    "rust names that only look like a crate": (
+        {
+            "a/src/lib.rs": "use std::net; fn f() { net::g(); http::h(); }",
+            "a/Cargo.toml": '[dependencies]\nhttp = "1"',
+            "n/Cargo.toml": '[package]\nname = "net"',
+            "n/src/lib.rs": "",
+            "h/Cargo.toml": '[package]\nname = "http"',
+            "h/src/lib.rs": "",
+        },
+        [],
+    ),
+    "java signature and call": (
+        {"V.java": "import shop.core.*; class V { void f(Tax a) { shop.core.Fee.of(); } }", **JAVA},
+        ["core/Tax.java", "core/Fee.java"],
+    ),
     "stylesheet": ({"x.js": "import './x.css'", "x.css": ""}, []),
     "go modules": (
         {

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from theseus_guard.areas import UNMAPPED
 from theseus_guard.checks import finding_id
 from theseus_guard.measures.labels import Labels
-from theseus_guard.model import Finding, Place
+from theseus_guard.model import Finding, Place, digest
 from theseus_guard.repo.change import Change
 from theseus_guard.settings import SETTINGS_PATH
 
@@ -14,8 +14,12 @@ def check(change: Change) -> Iterator[Finding]:
     for path, old, new in Labels(change).relabels:
         message = f"the map now gives this file to {new}; it belonged to {old}"
         advice = "Move the code, not the line around it. If the map was wrong"
+        # By its patterns, since the area may be renamed later in the same pull request.
+        subject = digest(
+            path, *(one.text for area in change.head_settings.areas if area.name == new for one in area.paths)
+        )
         related = (Place(SETTINGS_PATH, 1),)
-        yield Finding(finding_id("relabel", path, new), "relabel", path, 1, message, related, advice)
+        yield Finding(finding_id("relabel", path, new), "relabel", path, 1, message, related, advice, subject=subject)
     if not change.head_settings.areas:
         return
     area_map = change.head.map_of(change.head_settings)

@@ -125,11 +125,24 @@ def check(change: Change) -> Iterator[Finding]:
 def check_all(snapshot: Snapshot, ledger: Mapping[str, Entry]) -> Iterator[Finding]:
     from theseus_guard.measures.allowance import standings
 
-    for standing in standings(blocking_groups(snapshot), ledger, snapshot.settings):
+    for standing in standings(blocking_groups(snapshot), ledger, snapshot):
         allowed, mark = [*standing.blessed, *standing.accepted], standing.group.mark
         counts = f"{len(allowed) + len(standing.excess)} copies, the ledger allows {len(allowed)}"
         told = f"repeats {allowed[0].function.name} ({counts})"
         yield from (_finding("duplicate", new, told, allowed, mark) for new in standing.excess)
+
+
+def without_converged(findings: Iterable[Finding], since_blessing: Change) -> list[Finding]:
+    """The gate lets near twins grow into one group, so a check of the whole index must not hold that against them."""
+    comparison = Comparison(since_blessing)
+    excused = set()
+    for group in comparison.groups:
+        settled = set(group.members) - comparison.fresh_members(group)
+        pasts = [comparison.was.get(member, None if member in comparison.new else member.body) for member in settled]
+        keys = [set(clones.twin_keys(past, comparison.settings)) if past else set() for past in pasts]
+        if keys and not set.intersection(*keys):
+            excused |= {member.place[:2] for member in settled}
+    return [finding for finding in findings if not finding.group or (finding.path, finding.line) not in excused]
 
 
 def blocking_groups(snapshot: Snapshot) -> list[Group]:

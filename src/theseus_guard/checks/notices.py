@@ -35,7 +35,7 @@ def _newly_generated(change: Change) -> Iterator[Finding]:
             continue
         old = old_paths.get(path, path)
         if base.is_source(old) or (old not in base.files and not base.is_marked_generated(path)):
-            how = "by .gitattributes" if by_attribute else "by its header, or minified"
+            how = "by .gitattributes" if by_attribute else "by its content"
             yield _unreadable(path, 1, f"not checked: it is newly marked as generated, {how}")
 
 

@@ -48,7 +48,7 @@ def _finding(loss: "Loss") -> Finding | None:
         message,
         (was,),
         advice,
-        subject=digest(reason.prose.words),
+        subject=f"{digest(reason.prose.words)} {digest(*reason.code)}",
         restorable=bool(loss.survivor),
     )
 

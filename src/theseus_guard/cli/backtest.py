@@ -10,6 +10,7 @@ from theseus_guard.cli.command import CLEAN, Command, add_format, open_workspace
 from theseus_guard.formats.findings import findings_json, headline
 from theseus_guard.formats.plain import counted, inert, table
 from theseus_guard.measures.share import percent
+from theseus_guard.model import LEVEL_ORDER
 from theseus_guard.rules import CHECKS, RULES
 
 _SHOWN_PER_COMMIT = 8
@@ -27,7 +28,7 @@ def _rates(trials: Sequence[Trial]) -> list[dict[str, object]]:
     hits: Counter[tuple[str, str]] = Counter(
         pair for trial in trials for pair in {(finding.rule, finding.level) for finding in trial.findings}
     )
-    pairs = [(rule, level) for level in ("block", "warn", "accepted") for rule in RULES if hits[rule, level]]
+    pairs = [(rule, level) for level in LEVEL_ORDER for rule in RULES if hits[rule, level]]
     return [
         {"rule": rule, "level": level, "commits": hits[rule, level], "share": percent(hits[rule, level], len(trials))}
         for rule, level in pairs

@@ -34,7 +34,7 @@ def findings_for(workspace: Workspace, args: Namespace, only: Sequence[str] = ()
         return gate.judge(workspace.changes(args.base, args.head), only)
     if args.base or args.head:
         raise TheseusError("--all judges the index, so it does not go with --base or --head")
-    return gate.judge_all(workspace.snapshot(), only)
+    return gate.judge_all(workspace, only)
 
 
 def commands_for(args: Namespace) -> CommandFor:

@@ -47,7 +47,7 @@ def _places_to_look(workspace: Workspace, args: Namespace) -> Iterator[list[Find
         with workspace.git.including_unstaged():
             unstaged = findings_for(workspace, args)
         yield unstaged
-        yield gate.judge_all(workspace.snapshot())
+        yield gate.judge_all(workspace)
 
 
 def _chosen(workspace: Workspace, args: Namespace) -> list[Finding]:
@@ -100,7 +100,7 @@ def bless(workspace: Workspace, snapshot: Snapshot, reason: str | None) -> Reble
     parsed = {path: parse_entry(path, read_file(git, path) or b"") for path in sorted(on_disk)}
     entries = {path: entry for path, entry in parsed.items() if entry}
     is_first = MARKER_PATH not in parsed and all(isinstance(entry, Acceptance) for entry in entries.values())
-    result = rebless(blocking_groups(snapshot), entries, snapshot.settings, "" if is_first and not reason else reason)
+    result = rebless(blocking_groups(snapshot), entries, snapshot, "" if is_first and not reason else reason)
     files: dict[str, bytes | None] = dict.fromkeys(
         [*result.retired, *(path for path in snapshot.files if is_ledger_file(path) and path not in parsed)]
     )
@@ -120,7 +120,7 @@ def _bless(args: Namespace) -> int:
         )
         return CLEAN
     changes = f"{len(result.written)} written, {len(result.retired)} retired"
-    show(f"The ledger holds {counted(groups, 'group')}: {changes}. It is staged.")
+    show(f"The ledger holds {counted(groups, 'group entry', 'group entries')}: {changes}. It is staged.")
     if result.beyond:
         copies = counted(result.beyond, "copy", "copies")
         show(f'Not recorded: {copies} beyond the ledger. To loosen it, add --reason "…".')

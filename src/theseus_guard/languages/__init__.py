@@ -11,46 +11,8 @@ LANGUAGES = {language.name: language for language in (PYTHON, JAVASCRIPT, TYPESC
 
 # Source that we do not parse. The area map still applies to it.
 UNPARSED_SUFFIXES = tuple(
-    f".{suffix}"
-    for suffix in [
-        "c",
-        "h",
-        "cc",
-        "cpp",
-        "cxx",
-        "hpp",
-        "cs",
-        "kt",
-        "kts",
-        "scala",
-        "swift",
-        "m",
-        "mm",
-        "rb",
-        "php",
-        "dart",
-        "ex",
-        "exs",
-        "erl",
-        "hs",
-        "ml",
-        "clj",
-        "lua",
-        "pl",
-        "r",
-        "jl",
-        "zig",
-        "vue",
-        "svelte",
-        "astro",
-        "groovy",
-        "fs",
-        "sh",
-        "bash",
-        "ps1",
-        "sql",
-        "pyx",
-    ]
+    ".c .h .cc .cpp .cxx .hpp .cs .kt .kts .scala .swift .m .mm .rb .php .dart .ex .exs .erl .hs .ml .clj .lua .pl .r "
+    ".jl .zig .vue .svelte .astro .groovy .fs .sh .bash .ps1 .sql .pyx".split()
 )
 
 _BY_SUFFIX = {

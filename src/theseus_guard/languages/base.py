@@ -104,6 +104,8 @@ class Language(NamedTuple):
     decode: Callable[[bytes], str] = decode_utf8
     encoding: Callable[[bytes], str] = lambda content: "utf-8"
     repair: Callable[[bytes], bytes] | None = None  # respells syntax that is newer than the grammar, in place
-    is_minified: Callable[[bytes], bool] | None = None
+    looks_generated: Callable[[bytes], bool] | None = None  # apart from a header
+    is_test_module: Callable[[Tree, str], bool] | None = None  # by what another file says of it
+    declaration_suffixes: tuple[str, ...] = ()  # of files that hold only types
     validate: Validator | None = None
     insert_comments: Callable[[bytes, Sequence[Insertion]], bytes] | None = None

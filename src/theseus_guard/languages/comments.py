@@ -91,8 +91,16 @@ class Attacher:
         else:
             kind, governs = "trailing", self._trailed(line_of(first), parent)
         text = "\n".join(_without_markers(text_of(node).decode()) for node in block)
+        if kind == "own-line" and governs and self._names_its_subject(text, self._spans[governs[0]]):
+            kind = "doc"
         scope = self._spans[governs[0]].scope if governs else scope
         return Comment(line_of(first), end_line_of(last), text, self._written(block), kind, scope, governs)
+
+    def _names_its_subject(self, text: str, span: Span) -> bool:
+        """Where doc comments have no marker, they start with the name that they document."""
+        word = text.partition(" ")[0].encode()
+        heading = self._reader.tokens[span.start : min(span.end, span.start + 10)]
+        return not self._language.doc_comments and span.parent == 0 and (word in heading or t.KEY + word in heading)
 
     def _is_item(self, index: int) -> bool:
         """A statement, or an element of a bracketed list: something that a comment can be about."""

@@ -21,12 +21,13 @@ _PIVOTS = [(band + row * _BANDS) * _SPACE // (_BANDS * _ROWS) for band in range(
 _OWN_NAME = b"$own"
 _ANY_NAME, _ANY_LITERAL = b"$", b"$literal"
 _SWAPPED = t.MARK + b"swapped"
-_LONG_LITERAL = 30
+_SHORT_LITERAL, _LONG_LITERAL, _MUCH_TEXT = 14, 30, 80  # bytes
 _QUERY = rb"(?is)\b(select\b.*\bfrom|insert\s+into|update\b.*\bset|delete\s+from|(create|alter|drop)\s+(table|index))\b"
+_QUERY_PIECE = rb"\b(FROM|INTO|JOIN|WHERE) \S"
 _COMPLAINS = frozenset(
     b" raise| throw| assert|.debug|.info|.warn|.warning|.error|.exception|.Errorf|.log|print|panic".split(b"|")
 )
-_OPERATORS = frozenset(t.FIXED + operator for operator in b"- / // % ** < > <= >= << >> in + ??".split())
+_OPERATORS = frozenset(t.FIXED + operator for operator in b"- / // % ** < > <= >= << >> in ??".split())
 _BREAKS = frozenset((t.COMMA, t.END_STATEMENT, t.FIXED + b":", t.FIXED + b"{", t.FIXED + b"="))
 
 
@@ -99,8 +100,8 @@ def _without_own_name(body: list[bytes], unit: Unit, local: set[bytes], selves: 
         return []
     anonymous = list(body)
     for index, token in enumerate(body):
-        # `self.client.get()` inside `get` is another object's method.
-        if token == own and (body[index - 1] != t.DOT or body[index - 2] in selves):
+        # `self.client.get()` inside `get` is another object's method. Where there is no `self`, a receiver is.
+        if token == own and (body[index - 1] != t.DOT or body[index - 2] in (selves or unit.parameters[:1])):
             anonymous[index] = _OWN_NAME
     return anonymous if anonymous != body else []
 
@@ -119,11 +120,12 @@ def _operand_order(body: list[bytes], parameters: Sequence[bytes], numbered: Map
 
 def _meaningful_literals(body: list[bytes], literals: Collection[bytes]) -> list[bytes]:
     """The long strings of a body that is mostly about them, such as a query or a template. Messages do not count."""
-    long = [token for token in literals if len(token) > _LONG_LITERAL or (len(token) > 14 and re.search(_QUERY, token))]
-    long = [token for token in long if not _is_message(body, body.index(token))]
-    if 2 * sum(map(len, long)) >= len(body):
+    wordy = [token for token in literals if len(token) > (_SHORT_LITERAL if b" " in token else _LONG_LITERAL)]
+    long = [token for token in wordy if len(token) > _LONG_LITERAL and not _is_message(body, body.index(token))]
+    if sum(map(len, long)) >= max(len(body), _MUCH_TEXT):
         return long
-    return [token for token in long if re.search(_QUERY, token[:2000])]
+    queries = (token for token in wordy if re.search(_QUERY, token[:2000]) or re.search(_QUERY_PIECE, token))
+    return [token for token in queries if not _is_message(body, body.index(token))]
 
 
 def _is_message(body: list[bytes], index: int) -> bool:

@@ -116,6 +116,8 @@ _SYNTAX = Syntax(
     readers={
         **dict.fromkeys(("interpreted_string_literal", "raw_string_literal", "rune_literal"), Walker.quoted),
         **dict.fromkeys(("range_clause", "receive_statement"), _short_binding),
+        **dict.fromkeys(("for_statement", "if_statement"), Walker.with_a_header),
+        "label_name": Walker.label,
         "literal_value": _literal_value,
         "import_spec": _import,
     },

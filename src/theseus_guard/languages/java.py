@@ -1,6 +1,7 @@
 """Java."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
@@ -8,22 +9,26 @@ from typing import TYPE_CHECKING
 
 from theseus_guard import tokens as t
 from theseus_guard.languages.base import ALL_CHILDREN, Language, Syntax, Tree
-from theseus_guard.languages.walker import Walker, code_children, declared_name, text_of, word_of
+from theseus_guard.languages.walker import Walker, code_children, declared_name, line_of, text_of, word_of
 from theseus_guard.model import Import
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 _DECLARES_PACKAGE = "package"
-_PLUS = t.FIXED + b"+"
+_NOT_CODE = r'''(?sm)""".*?"""|"(\\.|[^"\\\n])*"|'(\\.|[^'\\\n])*'|/\*.*?\*/|//[^\n]*|^ *(import|package) [^;]*;'''
+_QUALIFIED_CLASS = r"(?<![\w.])(?:[a-z]\w*\.){2,}[A-Z]\w*"
 
 
 def _program(walker: Walker, node: "Node") -> None:
     """A wildcard, and the file's own package, import those classes that the file goes on to name."""
     walker.visit(node.children)
+    code = re.sub(_NOT_CODE, lambda match: "\n" * match[0].count("\n"), word_of(node))
+    for number, line in enumerate(code.split("\n"), line_of(node)):
+        walker.imports += (Import(name, number) for name in re.findall(_QUALIFIED_CLASS, line))
     packages = [written for written in walker.imports if written.member in ("*", _DECLARES_PACKAGE)]
     explicit = {written.target.rpartition(".")[2] for written in walker.imports if not written.member}
-    mentioned = {token.decode() for token in set(walker.tokens) if token[:1].isupper()} - explicit
+    mentioned = set(re.findall(r"(?<![\w.])[A-Z]\w*", code)) - explicit
     walker.imports = [
         written._replace(context=" ".join(sorted(mentioned))) if written in packages else written
         for written in walker.imports
@@ -36,13 +41,6 @@ def _package_or_import(walker: Walker, node: "Node") -> None:
     member = _DECLARES_PACKAGE if node.type == "package_declaration" else "*" if is_wildcard else ""
     walker.add_import(node, "".join(word_of(name).split()), member)
     walker.tokens.append(t.MODULE + text_of(name))
-
-
-def _qualified_type(walker: Walker, node: "Node") -> None:
-    name = word_of(node)
-    if name[0].islower() and name.rpartition(".")[2][:1].isupper():
-        walker.add_import(node, name)
-    walker.visit(node.children)
 
 
 def _invocation(walker: Walker, node: "Node") -> None:
@@ -60,16 +58,15 @@ def _string(walker: Walker, node: "Node") -> None:
     walker.string(b" ".join(written[3:-3].split()) if written.startswith(b'"""') else written[1:-1])
 
 
-def _binary(walker: Walker, node: "Node") -> None:
-    """A formatter splits a long string into pieces joined by `+`."""
-    tokens = walker.tokens
-    walker.visit(node.children)
-    left = -4 if tokens[-3] == t.END_OPERATION else -3
-    if tokens[-2] == _PLUS and tokens[-1].startswith(t.STRING) and tokens[left].startswith(t.STRING):
-        tokens[left] += tokens[-1][1:]
-        del tokens[-2:]
-    else:
-        tokens.append(t.END_OPERATION)
+def _function_name(node: "Node") -> str:
+    if node.type != "lambda_expression":
+        return declared_name(node)
+    return declared_name(node.parent) if node.parent and node.parent.type == "variable_declarator" else ""
+
+
+def _reference(walker: Walker, node: "Node") -> None:
+    walker.visit(node.children[:-1])
+    walker.tokens.append(t.MEMBER + text_of(node.children[-1]))
 
 
 def _label(walker: Walker, node: "Node") -> None:
@@ -116,9 +113,12 @@ class _Resolver:
         for size in range(len(parts) - 1, 0, -1):
             if found := self._class(importer, ".".join(parts[:size]), parts[size]):
                 return found
-        if written.member:
-            return [path for name in written.context.split() for path in self._class(importer, written.target, name)]
         own_package = self._package_of(importer)
+        if written.member:
+            names = written.context.split()
+            if written.target != own_package:  # which shadows a wildcard
+                names = [name for name in names if not self._class(importer, own_package, name)]
+            return [path for name in names for path in self._class(importer, written.target, name)]
         return None if own_package and written.target.startswith(f"{own_package}.") else []
 
 
@@ -159,14 +159,15 @@ _SYNTAX = Syntax(
     readers={
         "program": _program,
         **dict.fromkeys(("package_declaration", "import_declaration"), _package_or_import),
-        "scoped_type_identifier": _qualified_type,
+        "method_reference": _reference,
+        "for_statement": Walker.with_a_header,
         "method_invocation": _invocation,
         **dict.fromkeys(("string_literal", "character_literal"), _string),
         "parenthesized_expression": Walker.condition_or_parentheses,
-        "binary_expression": _binary,
+        "binary_expression": Walker.binary,
         "switch_label": _label,
     },
-    function_name=declared_name,
+    function_name=_function_name,
 )
 
 JAVA = Language(
@@ -182,5 +183,6 @@ JAVA = Language(
     test_paths=r"(^|/)src/(\w+Test|testFixtures|it)/|[a-z0-9](Tests?|IT|TestCase)\.java$",
     source_paths=r"(^|/)src/main/java/",
     generated_paths=r"(^|/)generated-(test-)?sources/",
+    looks_generated=lambda source: bool(re.search(rb"(?m)^@([\w.]+\.)?Generated\b", source)),
     directives=r"NOSONAR|NOPMD|CHECKSTYLE|noinspection\b|@formatter:|spotless:|\$NON-NLS|falls? ?through$",
 )

@@ -45,6 +45,7 @@ def _template(walker: Walker, node: "Node") -> None:
     for part in node.named_children:
         if part.type == "template_substitution":
             walker.visit(part.children)
+            walker.string(b"")
         else:
             walker.string(unescaped(text_of(part)), joined=True)
 
@@ -138,11 +139,27 @@ def _arguments(walker: Walker, node: "Node") -> None:
 
 
 def _is_type(node: "Node") -> bool:
-    while node.parent and node.parent.type in ("call_expression", "member_expression"):
+    while node.parent and not node.type.endswith(("_statement", "statement_block")):
+        is_asserted = node.parent.type in ("as_expression", "satisfies_expression") and node.prev_sibling is not None
         node = node.parent
-    holder = node.parent.type if node.parent else ""
-    is_asserted = holder in ("as_expression", "satisfies_expression") and node.prev_sibling is not None
-    return is_asserted or holder.startswith("type_") or holder.endswith("_type")
+        if is_asserted or node.type.startswith(("type_", "interface_", "ERROR")):
+            return True
+    return False
+
+
+def _tag(walker: Walker, node: "Node") -> None:
+    """`<option>` is an element, even beside a local of that name."""
+    name = node.child_by_field_name("name")
+    walker.visit_with_key(node, name if name and name.type == "identifier" and text_of(name)[:1].islower() else None)
+
+
+def _declarator(walker: Walker, node: "Node") -> None:
+    walker.visit([child for child in node.children if child.type != "!" or walker.keeps_annotations])
+
+
+def _members(walker: Walker, node: "Node") -> None:
+    """A formatter chooses between `,` and `;` here."""
+    walker.visit([child for child in node.children if child.type != ","])
 
 
 def _is_minified(source: bytes) -> bool:
@@ -150,9 +167,10 @@ def _is_minified(source: bytes) -> bool:
 
 
 def _repair(source: bytes) -> bytes:
-    """Blanks variance marks and the `type` of `export type *`, which are newer than the grammar."""
-    newer = rb"(?:(?<=[<,])|(?<=, )|(?<=  )|(?<=\t))(in out|out|in)(?= [A-Z]\w*(?: extends\b| =|,|>|\n))"
-    return re.sub(newer + rb"|(?<=export )type(?= \*)", lambda match: b" " * len(match[0]), source)
+    """Respells variance marks and `export type *`, which are newer than the grammar."""
+    variance = rb"(?:(?<=[<,])|(?<=, )|(?<=  )|(?<=\t))(in out|out|in)(?= [A-Z]\w*(?: extends\b| =|,|>|\n))"
+    source = re.sub(variance, lambda match: b" " * len(match[0]), source)
+    return re.sub(rb"(?<=export type) +\*( +as +[\w$]+)?", lambda match: b"{}".ljust(len(match[0])), source)
 
 
 _TERMINATED = (
@@ -169,13 +187,13 @@ _SYNTAX = Syntax(
     ignored="';' empty_statement",
     annotations="type_annotation type_arguments type_parameters",
     parentheses="",
-    operations="binary_expression unary_expression ternary_expression await_expression yield_expression "
+    operations="unary_expression ternary_expression await_expression yield_expression "
     "assignment_expression augmented_assignment_expression sequence_expression arrow_function",
     statements=_TERMINATED + " if_statement for_statement for_in_statement while_statement try_statement "
     "switch_statement with_statement function_declaration generator_function_declaration class_declaration "
     "import_statement export_statement",
     terminated=_TERMINATED,
-    blocks="",
+    blocks="property_signature method_signature index_signature",
     decisions="if_statement ternary_expression for_statement for_in_statement while_statement do_statement switch_case "
     "catch_clause '&&' '||' '??' '&&=' '||=' '??=' assignment_pattern object_assignment_pattern",
     branches="if_statement ternary_expression try_statement switch_statement",
@@ -203,6 +221,12 @@ _SYNTAX = Syntax(
         "jsx_expression": _jsx_expression,
         "new_expression": _new,
         "for_in_statement": _for_in,
+        "for_statement": Walker.with_a_header,
+        "binary_expression": Walker.binary,
+        "statement_identifier": Walker.label,
+        "variable_declarator": _declarator,
+        **dict.fromkeys(("interface_body", "object_type"), _members),
+        **dict.fromkeys(("jsx_opening_element", "jsx_closing_element", "jsx_self_closing_element"), _tag),
         "formal_parameters": _parameters,
         "union_type": _union,
         "arguments": _arguments,
@@ -222,12 +246,13 @@ JAVASCRIPT = Language(
     folder_files=r"index\..*",
     manifests=r"package\.json|[tj]sconfig.*\.json",
     layout=layout,
-    test_paths=r"[./](test|spec|test-d|cy|e2e)\.\w+$|(^|/)(__mocks__|__fixtures__|cypress|e2e)/",
+    test_paths=r"\.(test|spec|test-d|cy|e2e|e2e-spec)\.\w+$|(^|/)(__mocks__|__fixtures__|cypress|e2e)/",
     generated_paths=r"[.-](min|bundle|gen|generated)\.\w+$|_pb\.\w+$|(^|/)(dist|\.next|\.yarn)/",
     directives=r"eslint\b|@ts-\w+|(prettier|biome|deno-lint|deno-fmt|oxlint)-(ignore|disable)|(istanbul|[cv]8) ignore"
     r"|[tj]slint:|jshint\b|<reference\b|[#@] ?(source(Mapping)?URL|__PURE__|__NO_SIDE_EFFECTS__|flow|jsx|vite-ignore)"
     r"|webpack[A-Z]|#(end)?region\b",
-    is_minified=_is_minified,
+    declaration_suffixes=(".d.ts", ".d.mts", ".d.cts"),
+    looks_generated=_is_minified,
 )
 TYPESCRIPT = JAVASCRIPT._replace(
     name="typescript",

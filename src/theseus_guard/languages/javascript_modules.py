@@ -12,6 +12,8 @@ from theseus_guard.model import Import
 
 _EXTENSIONS = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".json")
 _COMPILED_FROM = {".js": (".ts", ".tsx", ".d.ts"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
+_WORKSPACE_FILES = ("pnpm-workspace.yaml", "lerna.json", "rush.json")
+_BUILT_IN = frozenset("assert buffer crypto events fs http https net os path process stream url util zlib".split())
 _ENTRY_FIELDS = ("source", "module", "main", "types")
 _STRING = r'("(?:\\.|[^"\\])*")'
 
@@ -93,10 +95,12 @@ class ModuleResolver:
         self._aliases[config] = aliases = _Aliases()  # stops a cycle of `extends`
         data, folder = self._json(config), posixpath.dirname(config)
         # A solution-style config keeps its options in the configs that it references.
-        referenced = [] if "compilerOptions" in data else list(_leaves(data.get("references")))
+        is_solution = data.get("files") == [] or "compilerOptions" not in data
+        referenced = _leaves(data.get("references") if is_solution else None)
         for name in (*referenced, *_leaves(data.get("extends"))):
             parent = self._read_aliases(self._config_named(name, folder))
-            aliases = parent if parent != _Aliases() else aliases
+            aliases = aliases if parent.base_url is None else aliases._replace(base_url=parent.base_url)
+            aliases = parent._replace(base_url=aliases.base_url) if parent.paths else aliases
         options = _table(data, "compilerOptions")
         if isinstance(options.get("baseUrl"), str):
             aliases = aliases._replace(base_url=joined(folder, options["baseUrl"]))
@@ -136,6 +140,13 @@ class ModuleResolver:
             built = re.sub(r"^(\./)?((dist|build|lib|out|esm|cjs)/)*|(\.d)?\.[cm]?[jt]s$", "", target)
             yield joined(folder, "src", built)
 
+    def _is_installed(self, importer: str, package: str) -> bool:
+        """It comes with Node, or from a registry, although a folder here has a package of the same name."""
+        manifest = self._json(self._nearest(importer, "package.json") or "")
+        version = str((_table(manifest, "dependencies") | _table(manifest, "devDependencies")).get(package, ""))
+        has_workspaces = "workspaces" in self._json("package.json") or bool(self._nearest(importer, *_WORKSPACE_FILES))
+        return package in _BUILT_IN or (not has_workspaces and bool(re.match(r"[\^~>=]*\d", version)))
+
     def _candidates(self, importer: str, name: str) -> tuple[list[str], bool]:
         """Where the module may be, and whether it is certainly one of ours."""
         if name.startswith("."):
@@ -157,7 +168,7 @@ class ModuleResolver:
             targets = _matches(_table(self._json(manifest), "imports"), name)
             paths += [joined(posixpath.dirname(manifest), target) for target in targets]
         package, inside = _split(name)
-        if package in self._packages:
+        if package in self._packages and not self._is_installed(importer, package):
             return [*paths, *self._in_package(self._packages[package], inside)], True
         return paths, ours
 

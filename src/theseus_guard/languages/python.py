@@ -2,6 +2,7 @@
 
 import re
 from importlib.util import decode_source
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from theseus_guard import tokens as t
@@ -26,8 +27,6 @@ def _string(walker: Walker, node: "Node", continued: bool = False) -> None:
             walker.string(b"")
         else:
             walker.string(_content(node, part), joined=True)
-    if walker.tokens[-1] == t.STRING and walker.tokens[-2] == t.FIXED + b"}" and parts:
-        walker.tokens.pop()
 
 
 def _content(string: "Node", part: "Node") -> bytes:
@@ -87,6 +86,23 @@ def _assignment(walker: Walker, node: "Node") -> None:
         walker.visit(children)
     elif len(children) > 3:
         walker.visit([children[0], *children[3:]])
+
+
+def _block(walker: Walker, node: "Node") -> None:
+    """The grammar forgives a missing body and ragged indents. Python does not."""
+    children = node.children
+    statements = [child.start_point for child in children if not child.is_extra]
+    is_ragged = any(one[0] != other[0] and other[1] != statements[0][1] for one, other in pairwise(statements))
+    if is_ragged or (not statements and node.type == "block"):
+        walker.suspect(node)
+    walker.visit(children)
+
+
+def _doubtful(walker: Walker, node: "Node") -> None:
+    """Python 2, and a `try` with nothing after its body."""
+    if node.type != "try_statement" or not any(child.type.endswith("_clause") for child in node.children):
+        walker.suspect(node)
+    walker.visit(node.children)
 
 
 def _keyword(walker: Walker, node: "Node") -> None:
@@ -251,6 +267,8 @@ _SYNTAX = Syntax(
         **dict.fromkeys(("tuple", "expression_list", "pattern_list", "tuple_pattern"), _tuple),
         "with_clause": _with_items,
         "assignment": _assignment,
+        **dict.fromkeys(("module", "block"), _block),
+        **dict.fromkeys(("print_statement", "exec_statement", "try_statement"), _doubtful),
         **dict.fromkeys(("keyword_argument", "keyword_pattern"), _keyword),
         "global_statement": _global,
         "dotted_name": _dotted_name,

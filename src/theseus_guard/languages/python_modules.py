@@ -3,13 +3,20 @@
 import posixpath
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from theseus_guard.languages.base import Tree, joined
 from theseus_guard.model import Import
 
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
+
+
+def _namespace_roots(importer: str, top: str, files: Collection[str]) -> list[str]:
+    """A file inside `app/` that imports `app.x` shows where the root is, with no marker file needed."""
+    before, found, _ = f"/{importer}".partition(f"/{top}/")
+    root = f"{before}/".lstrip("/")
+    return [root] if found and f"{root}__init__.py" not in files else []
 
 
 class PackageResolver:
@@ -63,9 +70,14 @@ class PackageResolver:
             return [found] if found else None
         if top in sys.stdlib_module_names:
             return []
-        for root in self._roots(folder):
-            found = self._find(root + path, written.member)
-            # `import redis` in a loose redis.py means the library.
-            if found and (found != importer or top != name):
+        return self._absolute(importer, path, written.member)
+
+    def _absolute(self, importer: str, path: str, member: str) -> Sequence[str] | None:
+        folder, top = importer.rpartition("/")[0], path.partition("/")[0]
+        for root in (*self._roots(folder), *_namespace_roots(importer, top, self._files)):
+            found = self._find(root + path, member)
+            # `import redis` means the library in a loose redis.py, and beside that of another project.
+            is_loose = found == f"{root}{top}.py" and not root.endswith("src/") and not importer.startswith(root)
+            if found and not is_loose and (found != importer or top != path):
                 return [found]
         return None if any(f"{root}{top}/__init__.py" in self._files for root in self._roots(folder)) else []

@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from theseus_guard import tokens as t
 from theseus_guard.languages.base import ALL_CHILDREN, Language, Syntax
-from theseus_guard.languages.rust_modules import DECLARATION, INLINE, CrateResolver
+from theseus_guard.languages.rust_modules import DECLARATION, INLINE, CrateResolver, is_test_module
 from theseus_guard.languages.walker import Walker, code_children, declared_name, text_of, word_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_TEST_ATTRIBUTE = rb"#!?\[\s*(cfg\(\s*(all\(\s*)?test\b|(\w+::)*(test|bench)\b)"
+_TEST_ATTRIBUTE = rb"#!?\[\s*(cfg\(\s*(all\(([^()]*(\([^()]*\))?,)?\s*)?test\b|(\w+::)*(test|bench)\b)"
 _PATH_SEPARATOR = t.FIXED + b"::"
 
 
@@ -30,17 +31,18 @@ def _attributes(node: "Node") -> Iterator[bytes]:
         sibling = sibling.prev_sibling
 
 
-def _items(walker: Walker, node: "Node") -> None:
+def _items(walker: Walker, node: "Node", children: Sequence["Node"] | None = None) -> None:
     """`#[cfg(test)]` and `#[test]` make a test of the item that follows."""
-    was_in_test = walker.in_test
-    for child in node.children:
+    outside = was_in_test = walker.in_test
+    for child in node.children if children is None else children:
         is_attribute = child.type in ("attribute_item", "inner_attribute_item")
         if is_attribute and re.match(_TEST_ATTRIBUTE, text_of(child)):
             walker.in_test = True
-            was_in_test |= child.type == "inner_attribute_item" and node.type == "source_file"
+            was_in_test |= child.type == "inner_attribute_item"
         walker.visit((child,))
         if not is_attribute and not child.is_extra:
             walker.in_test = was_in_test
+    walker.in_test = outside
 
 
 def _module(walker: Walker, node: "Node") -> None:
@@ -62,23 +64,50 @@ def _block(walker: Walker, node: "Node") -> None:
     if len(inside) == 1 and has_value and node.parent and node.parent.type in ("match_arm", "closure_expression"):
         walker.visit(node.children[1:-1])
         return
-    walker.visit(node.children[:-1])
+    _items(walker, node, node.children[:-1])
     if has_value and inside[-1].type in ("return_expression", "break_expression", "continue_expression"):
         walker.tokens += (t.FIXED + b";", t.END_STATEMENT)  # rustfmt adds it when it wraps the block
     walker.visit(node.children[-1:])
     walker.unit.statements += has_value
 
 
+def _arm_value(walker: Walker, node: "Node") -> None:
+    """`=> { return x; }` is what rustfmt makes of a long `=> return x,`."""
+    inside = node.children[1:-1] if node.type == "block" else []
+    is_jump = len(inside) == 1 and re.fullmatch(rb"(?s)(return|break|continue)\b.*;", text_of(inside[0]))
+    walker.visit(inside[0].children[:-1] if is_jump else (node,))
+
+
 def _arm(walker: Walker, node: "Node") -> None:
     pattern = node.child_by_field_name("pattern")
     walker.unit.decisions += not re.fullmatch(rb"[a-z_]\w*(?<!true)(?<!false)", text_of(pattern))
-    walker.visit([child for child in node.children if child.type != ","])
+    for child in (child for child in node.children if child.type != ","):
+        _arm_value(walker, child)
     walker.tokens.append(t.COMMA)
 
 
 def _match_pattern(walker: Walker, node: "Node") -> None:
     walker.unit.bound.update(walker.bound_names(node.children[:1]))
     walker.visit(node.children)
+
+
+def _alternatives(walker: Walker, node: "Node") -> None:
+    walker.visit(node.children[node.children[0].type == "|" :])
+
+
+def _or(walker: Walker, node: "Node") -> None:
+    """Among the unparsed arguments of a macro, `||` may open a closure."""
+    walker.unit.decisions += walker.tokens[-1] not in (t.OPEN, t.COMMA, t.FIXED + b"=", b"move")
+    walker.fixed(b"||")
+
+
+def _token_tree(walker: Walker, node: "Node") -> None:
+    """A name before a colon is a field, even beside a local of that name."""
+    for child, following in pairwise([*node.children, node]):
+        if child.type == "identifier" and following.type == ":":
+            walker.key(child)
+        else:
+            walker.visit((child,))
 
 
 def _let(walker: Walker, node: "Node") -> None:
@@ -133,7 +162,7 @@ def _path(walker: Walker, node: "Node") -> None:
 
 def _macro(walker: Walker, node: "Node") -> None:
     """The grammar leaves the arguments of a macro unparsed, so paths in them are found by their spelling."""
-    arguments = re.sub(r'(?s)"(\\.|[^"\\])*"|//[^\n]*', "", word_of(node.children[-1]))
+    arguments = re.sub(r'(?s)"(\\.|[^"\\])*"|//[^\n]*', "", word_of(node).partition("!")[2])
     for path in re.findall(r"(?<![\w:])[a-z_]\w*(?:::\w+)+", arguments):
         walker.add_import(node, path, INLINE)
     walker.visit(node.children)
@@ -166,7 +195,7 @@ _SYNTAX = Syntax(
     statements="expression_statement let_declaration use_declaration const_item static_item function_item struct_item "
     "enum_item impl_item trait_item type_item",
     blocks="",
-    decisions="if_expression for_expression while_expression loop_expression '&&' '||'",
+    decisions="if_expression for_expression while_expression loop_expression '&&'",
     branches="if_expression match_expression",
     imports="use_declaration extern_crate_declaration",
     functions="function_item closure_expression",
@@ -179,6 +208,11 @@ _SYNTAX = Syntax(
         **dict.fromkeys(("use_declaration", "extern_crate_declaration"), _use),
         **dict.fromkeys(("scoped_identifier", "scoped_type_identifier"), _path),
         "mod_item": _module,
+        "label": Walker.label,
+        "or_pattern": _alternatives,
+        "'||'": _or,
+        "token_tree": _token_tree,
+        "macro_definition": _macro,
         "block": _block,
         "match_arm": _arm,
         "match_pattern": _match_pattern,
@@ -203,8 +237,9 @@ RUST = Language(
     folder_files=r"(mod|lib|main)\.rs",
     manifests=r"Cargo\.toml",
     layout=lambda text: re.findall(r"""(?m)^\s*(?:name|path)\s*=.*|^.*\bpackage\s*=\s*["'][\w-]+""", text),
-    test_paths=r"(^|/)(benches/|(\w+_)?tests?\.rs$)",
+    test_paths=r"(^|/)(benches/|tests?\.rs$)",
     generated_paths=r"(^|/)target/(debug|release)/",
     directives=r"rustfmt::|clippy::|grcov-excl|LCOV_EXCL|~",
+    is_test_module=is_test_module,
     doc_comments=("///", "//!", "/**", "/*!"),
 )

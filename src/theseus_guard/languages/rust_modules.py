@@ -15,16 +15,47 @@ _Module = tuple[str, ...]  # the crate's root file, then the module path
 
 
 class _Package(NamedTuple):
-    name: str
+    names: list[str]  # of the package, and of its library
     library: str
     roots: list[str]
-    dependencies: dict[str, str]  # the name in code -> the name of the package
+    dependencies: dict[str, str]
 
 
 def _section(table: Any, *keys: str) -> dict[str, Any]:
     for key in keys:
         table = table.get(key) if isinstance(table, dict) else None
     return table if isinstance(table, dict) else {}
+
+
+def _declared_dependencies(manifest: dict[str, Any]) -> dict[str, str]:
+    """The name in code -> the name of the package here; empty if a registry supplies it."""
+    declared = {}
+    for name, entry in (_section(manifest, "workspace", "dependencies") | _section(manifest, "dependencies")).items():
+        options = (
+            _section(manifest, "workspace", "dependencies", name) if "workspace" in _section(entry) else _section(entry)
+        )
+        if options or "workspace" not in _section(entry):
+            package = str(options.get("package", name)) if options.keys() & {"path", "package"} else ""
+            declared[name.replace("-", "_")] = package.replace("-", "_")
+    return declared
+
+
+def _parents(tree: Tree, path: str) -> tuple[list[str], str]:
+    """The files that could declare this one by convention, and its name as a module."""
+    folder, name = posixpath.split(path.removesuffix(".rs").removesuffix("/mod"))
+    parents = [f"{folder}.rs", *(joined(folder, owner) for owner in ("mod.rs", "lib.rs", "main.rs"))]
+    is_root = name in ("lib", "main") or posixpath.basename(folder) == "bin"
+    return [parent for parent in parents if parent in tree.files and parent != path and not is_root], name
+
+
+def is_test_module(tree: Tree, path: str) -> bool:
+    """`#[cfg(test)] mod fakes;` makes a test of that file and of all below it."""
+    parents, name = _parents(tree, path)
+    for parent in parents:
+        declared = [written.test for written in tree.imports(parent) if written.member == DECLARATION + name]
+        if declared:
+            return all(declared) or is_test_module(tree, parent)
+    return False
 
 
 class CrateResolver:
@@ -45,11 +76,9 @@ class CrateResolver:
             library = joined(folder, str(_section(manifest, "lib").get("path", "src/lib.rs")))
             binaries = [str(_section(entry).get("path")) for entry in manifest.get("bin", ())]
             roots = [library, *(joined(folder, path) for path in ("src/main.rs", *binaries))]
-            renamed = {
-                name.replace("-", "_"): str(_section(entry).get("package", name))
-                for name, entry in _section(manifest, "dependencies").items()
-            }
-            self._packages[folder] = _Package(str(_section(manifest, "package").get("name")), library, roots, renamed)
+            spelled = (_section(manifest, "package").get("name"), _section(manifest, "lib").get("name"))
+            names = [str(name).replace("-", "_") for name in spelled if name]
+            self._packages[folder] = _Package(names, library, roots, _declared_dependencies(manifest))
         return self._packages[folder]
 
     @cached_property
@@ -57,7 +86,7 @@ class CrateResolver:
         """The root file of each library in the repository, by the name of its package."""
         folders = [posixpath.dirname(path) for path in self._tree.files if posixpath.basename(path) == "Cargo.toml"]
         packages = [package for package in map(self._package, folders) if package.library in self._tree.files]
-        return {package.name.replace("-", "_"): package.library for package in packages}
+        return {name: package.library for package in packages for name in package.names}
 
     def _grow(self, module: _Module, path: str) -> None:
         """Places a file, and every file that its `mod` lines reach."""
@@ -93,12 +122,8 @@ class CrateResolver:
 
     def _adopt(self, path: str) -> None:
         """No `mod` line that we can see reaches this file: a macro declares it, or it is a crate of its own."""
-        stem = path.removesuffix(".rs").removesuffix("/mod")
-        folder, name = posixpath.split(stem)
-        parents = [f"{folder}.rs", *(joined(folder, owner) for owner in ("mod.rs", "lib.rs", "main.rs"))]
-        parent = next((parent for parent in parents if parent in self._tree.files and parent != path), None)
-        is_root = parent is None or name in ("lib", "main") or posixpath.basename(folder) == "bin"
-        self._grow((path,) if is_root or parent is None else (*self._place(parent), name), path)
+        parents, name = _parents(self._tree, path)
+        self._grow((*self._place(parents[0]), name) if parents else (path,), path)
 
     def _start(self, importer: str, here: _Module, first: str) -> _Module | None:
         if first == "crate":
@@ -107,8 +132,9 @@ class CrateResolver:
             return here[: max(1, len(here) - (first == "super"))]
         if (*here, first) in self._file_of:
             return (*here, first)
-        home = self._home(importer)
-        library = self._libraries.get((home.dependencies.get(first, first) if home else first).replace("-", "_"))
+        manifests = (folder for folder in folders_above(importer) if joined(folder, "Cargo.toml") in self._tree.files)
+        declared = (self._package(folder).dependencies.get(first) for folder in manifests)
+        library = self._libraries.get(next((package for package in declared if package is not None), first))
         if library is None or first in ("std", "core", "alloc"):
             return None
         return self._place(library)
@@ -117,6 +143,9 @@ class CrateResolver:
         if written.member.startswith(DECLARATION):
             return []
         first, *rest = written.target.split("::")
+        uses = (other.target for other in self._tree.imports(importer) if not other.member)
+        if written.member == INLINE and any(target.endswith(f"::{first}") for target in uses):
+            return []  # the `use` that brought in this name makes the link
         module = self._start(importer, (*self._place(importer), *filter(None, written.context.split("::"))), first)
         if module is None:
             return []

@@ -143,6 +143,7 @@ class Walker:
         self.docstrings: list[Node] = []
         self.path: list[str] = []  # the enclosing classes and named functions
         self.modules: list[str] = []  # the enclosing inline modules
+        self.suspect_line = 0
         self.in_class = self.in_test = self.type_only = False
 
     def visit(self, nodes: Sequence["Node"]) -> None:
@@ -192,6 +193,10 @@ class Walker:
             elif self.actions[node.kind_id] is _NAME or node.type.startswith("shorthand"):
                 names.append(text_of(node))
         return list(filter(self.syntax.binds, names))
+
+    def suspect(self, node: "Node") -> None:
+        """For what the grammar accepts and the language may not."""
+        self.suspect_line = self.suspect_line or line_of(node)
 
     def fixed(self, spelling: bytes) -> None:
         self.tokens.append(t.FIXED + spelling)
@@ -254,6 +259,30 @@ class Walker:
         self.tokens += [t.OPEN] * required
         self.parentheses(node)
         self.tokens += [t.CLOSE] * required
+
+    def with_a_header(self, node: "Node") -> None:
+        """The clauses of `for (a; b; c)` and `if a; b` are part of that one statement."""
+        bodies = [node.child_by_field_name(field) for field in ("body", "consequence", "alternative")]
+        for child in node.children:
+            statements = self.unit.statements
+            self.visit((child,))
+            if child not in bodies:
+                self.unit.statements = statements
+
+    def binary(self, node: "Node") -> None:
+        """A formatter splits a long string into pieces joined by `+`."""
+        tokens = self.tokens
+        self.visit(node.children)
+        left = -4 if tokens[-3] == t.END_OPERATION else -3
+        if tokens[-2] == t.FIXED + b"+" and tokens[-1].startswith(t.STRING) and tokens[left].startswith(t.STRING):
+            tokens[left] += tokens[-1][1:]
+            del tokens[-2:]
+        else:
+            tokens.append(t.END_OPERATION)
+
+    def label(self, node: "Node") -> None:
+        self.unit.bound.add(text_of(node))
+        self.tokens.append(text_of(node))
 
     def visit_with_key(self, node: "Node", key: "Node | None") -> None:
         """Reads a node in which the child `key` is a label, not a variable."""

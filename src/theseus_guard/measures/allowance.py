@@ -6,13 +6,13 @@ renames, edits to every copy, and parser upgrades. A different group of the same
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 from theseus_guard.ledger import Acceptance, Blessing, Entry
 from theseus_guard.measures.clones import Group, identifiers, without_parallels
 from theseus_guard.model import GroupMark, Placed
-from theseus_guard.settings import Settings
+from theseus_guard.repo.snapshot import Snapshot
 
 _SHARED_USES = 0.6
 _TELLING_USES = 3
@@ -25,7 +25,7 @@ class Standing(NamedTuple):
     blessed: list[Placed]
     accepted: list[Placed]
     excess: list[Placed]
-    entries: list[str]  # paths of the entries that it relies on
+    entries: dict[Placed, str]  # the path of the entry that each member relies on
 
 
 class _Kinship(NamedTuple):
@@ -34,17 +34,19 @@ class _Kinship(NamedTuple):
     position: int  # of the group
 
 
-def affinity(recorded: GroupMark, today: GroupMark, vocabulary: Iterable[str] = ()) -> int:
+def affinity(recorded: GroupMark, today: GroupMark, snapshot: Snapshot, vocabulary: Iterable[str] = ()) -> int:
     """How surely two marks name one group; 0 if they do not."""
     if recorded.fingerprint == today.fingerprint:
         return 3
     if set(recorded.members) & set(today.members):
         return 2
     shared = len(set(recorded.uses) & {*today.uses, *vocabulary})
-    is_familiar = bool(
-        {part for member in recorded.members for part in member} & {part for member in today.members for part in member}
-    )
-    return int(shared >= _SHARED_USES * len(recorded.uses) and shared >= (1 if is_familiar else _TELLING_USES))
+    is_familiar = bool(set(chain(*recorded.members)) & set(chain(*today.members)))
+    if shared < max(_SHARED_USES * len(recorded.uses), 1 if is_familiar else _TELLING_USES):
+        return 0
+    # While one of its members is still in place, the recorded group is there and not here.
+    in_place = snapshot.bodies({path for path, _ in recorded.members if snapshot.is_parsed(path)})
+    return int(not any(placed.label in recorded.members for placed in in_place))
 
 
 class _Seats:
@@ -64,7 +66,7 @@ class _Seats:
                 self.taken[member] = entry
 
 
-def _kinships(groups: Sequence[Group], marks: Mapping[str, GroupMark]) -> list[_Kinship]:
+def _kinships(groups: Sequence[Group], marks: Mapping[str, GroupMark], snapshot: Snapshot) -> list[_Kinship]:
     """Strongest first."""
     clues: dict[Hashable, set[str]] = defaultdict(set)
     for path, mark in marks.items():
@@ -74,7 +76,7 @@ def _kinships(groups: Sequence[Group], marks: Mapping[str, GroupMark]) -> list[_
     for position, group in enumerate(groups):
         today, words = group.mark, identifiers(group.members[0].body)
         for path in {path for clue in (today.fingerprint, *today.members, *words) for path in clues.get(clue, ())}:
-            if strength := affinity(marks[path], today, words):
+            if strength := affinity(marks[path], today, snapshot, words):
                 found.append(_Kinship(strength, path, position))
     return sorted(found, key=lambda kinship: (-kinship.strength, kinship))
 
@@ -90,9 +92,10 @@ def _seated(groups: Sequence[Group], kinships: Sequence[_Kinship], entries: Mapp
     return seats.taken
 
 
-def standings(groups: Sequence[Group], entries: Mapping[str, Entry], settings: Settings) -> list[Standing]:
-    groups = [group._replace(members=tuple(without_parallels(group.members, settings))) for group in groups]
-    kinships = _kinships(groups, {path: entry.group for path, entry in entries.items() if entry.group})
+def standings(groups: Sequence[Group], entries: Mapping[str, Entry], snapshot: Snapshot) -> list[Standing]:
+    groups = [group._replace(members=tuple(without_parallels(group.members, snapshot.settings))) for group in groups]
+    groups = [group for group in groups if len(group.members) > 1]
+    kinships = _kinships(groups, {path: entry.group for path, entry in entries.items() if entry.group}, snapshot)
     taken = _seated(groups, kinships, entries)
     found = [_before_acceptances(group, taken) for group in groups]
     unspent = {path: entry for path, entry in entries.items() if isinstance(entry, Acceptance)}
@@ -102,14 +105,14 @@ def standings(groups: Sequence[Group], entries: Mapping[str, Entry], settings: S
             member = next((member for member in standing.excess if member.path == entry.path), standing.excess[-1])
             standing.excess.remove(member)
             standing.accepted.append(member)
-            standing.entries.append(path)
+            standing.entries[member] = path
     return found
 
 
 def _before_acceptances(group: Group, taken: Mapping[Placed, str]) -> Standing:
     blessed = [member for member in group.members if member in taken] or [group.members[0]]
     seated = set(blessed)
-    entries = sorted({taken[member] for member in blessed if member in taken})
+    entries = {member: taken[member] for member in blessed if member in taken}
     return Standing(group, blessed, [], [member for member in group.members if member not in seated], entries)
 
 
@@ -120,25 +123,31 @@ class Rebless(NamedTuple):
     beyond: int  # copies that were not recorded
 
 
-def _blessing(standing: Standing, earlier: Iterable[Blessing], reason: str | None) -> Blessing:
-    loosened = standing.excess if reason is not None else []
-    reasons = dict.fromkeys([*(entry.reason for entry in earlier), reason if loosened else ""])
-    return Blessing(
-        standing.group._replace(members=(*standing.blessed, *loosened)).mark, "; ".join(filter(None, reasons))
-    )
+def _marked(standing: Standing, members: Iterable[Placed]) -> GroupMark:
+    return standing.group.mark._replace(members=tuple(sorted(member.label for member in members)))
 
 
-def rebless(groups: Sequence[Group], entries: Mapping[str, Entry], settings: Settings, reason: str | None) -> Rebless:
-    """Without a `reason` the ledger only tightens: it drops what is gone and follows what moved."""
-    written, kept, in_use = [], [], set()
-    found = standings(groups, entries, settings)
+def _marks_today(standing: Standing) -> dict[str, GroupMark]:
+    """What each entry that the group relies on would say if it were written now."""
+    held = standing.entries
+    return {path: _marked(standing, (one for one in held if held[one] == path)) for path in sorted(set(held.values()))}
+
+
+def rebless(groups: Sequence[Group], entries: Mapping[str, Entry], snapshot: Snapshot, reason: str | None) -> Rebless:
+    """Without a `reason` the ledger only tightens: it drops what is gone and follows what moved.
+
+    Further copies get an entry of their own. Had two branches both replaced the old one, git would see a conflict.
+    """
+    written, in_use = [], set()
+    found = standings(groups, entries, snapshot)
     for standing in found:
-        earlier = {entry: path for path in standing.entries if isinstance(entry := entries[path], Blessing)}
-        in_use |= set(standing.entries) - set(earlier.values())
-        blessing = _blessing(standing, earlier, reason)
-        if blessing in earlier:
-            kept.append(earlier[blessing])
-        elif len(blessing.group.members) > 1:
-            written.append(blessing)
-    retired = [path for path, entry in entries.items() if entry.group and path not in in_use and path not in kept]
-    return Rebless(written, kept, retired, sum(len(standing.excess) for standing in found) if reason is None else 0)
+        for path, mark in _marks_today(standing).items():
+            if isinstance(entries[path], Acceptance) or entries[path].group == mark:
+                in_use.add(path)
+            else:
+                written.append(Blessing(mark, entries[path].reason))
+        if reason is not None and standing.excess:
+            written.append(Blessing(_marked(standing, set(standing.group.members) - standing.entries.keys()), reason))
+    retired = [path for path, entry in entries.items() if entry.group and path not in in_use]
+    beyond = sum(len(standing.excess) for standing in found) if reason is None else 0
+    return Rebless(written, sorted(path for path in in_use if isinstance(entries[path], Blessing)), retired, beyond)

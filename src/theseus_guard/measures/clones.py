@@ -64,10 +64,12 @@ def is_near(first: Placed, second: Placed) -> bool:
         return True
     shorter, longer = sorted((len(one.shingles), len(other.shingles)))
     return (
-        shorter + 4 >= NEAR_OVERLAP * longer
-        and jaccard(one.vocabulary.split("\n"), other.vocabulary.split("\n")) >= SHARED_VOCABULARY
-        and likeness(one, other) >= NEAR_OVERLAP
+        shorter + 4 >= NEAR_OVERLAP * longer and share_vocabulary(one, other) and likeness(one, other) >= NEAR_OVERLAP
     )
+
+
+def share_vocabulary(one: Body, other: Body) -> bool:
+    return jaccard(one.vocabulary.split("\n"), other.vocabulary.split("\n")) >= SHARED_VOCABULARY
 
 
 def likeness(one: Body, other: Body) -> float:

@@ -31,6 +31,8 @@ class Document:
     def heading(self, span: Span) -> Code:
         """What introduces the block or list that holds `span`, such as `except KeyError:`; empty in a plain body."""
         spans, scope = self.outline.spans, self.outline.scopes[span.scope]
+        while span.parent > 0 and spans[span.parent][:2] == span[:2]:
+            span = spans[span.parent]  # a wrapper with the same extent
         if span.parent < 0:
             return ()
         block = outer = spans[span.parent]

@@ -73,18 +73,32 @@ def _unpaired(remarks: Sequence[Remark], holders: Sequence[Remark], homes: Homes
     return missing, len(spare)
 
 
+def _has_the_reason_of_its_twin(reason: Remark, survivor: Copy, homes: Homes) -> bool:
+    """Copies that were merged into one need one reason, even if each had its own wording."""
+    given = (
+        remark
+        for remark in survivor.home.document.remarks
+        if remark.prose.is_reason and remark.spans[:1] == [survivor.spans[0]]
+    )
+    earlier = (old for remark in given for old in homes.before.saying.get(remark.prose.words, ()))
+    return any(old.code == reason.code and old.home != reason.home for old in earlier)
+
+
+def _lost_tickets(reason: Remark, remnants: Sequence[Remark], home: Home | None) -> frozenset[str]:
+    """A docstring is about its whole function, so any comment in there keeps its tickets."""
+    if home and reason.comment.kind == "docstring":
+        remnants = [*remnants, *(remark for remark in home.document.remarks if remark.home == home)]
+    nearby = "\n".join(remark.comment.text for remark in remnants)
+    return frozenset(ticket for ticket in reason.prose.tickets if not is_cited(ticket, nearby))
+
+
 def _loss(reason: Remark, homes: Homes, fresh: FreshComments, explained: set[tuple[Document, int]]) -> Loss | None:
     survivor = survival.survivor(reason, homes, explained)
+    if survivor and _has_the_reason_of_its_twin(reason, survivor, homes):
+        return None
     home = survivor.home if survivor else homes.now(reason.home)
     remnants = fresh.successors(reason, home, survivor)
-    # A docstring is about its whole function, so any comment in there keeps its tickets.
-    whole = (
-        [remark for remark in home.document.remarks if remark.home == home]
-        if home and reason.comment.kind == "docstring"
-        else []
-    )
-    nearby = "\n".join(remark.comment.text for remark in (*remnants, *whole))
-    tickets = frozenset(ticket for ticket in reason.prose.tickets if not is_cited(ticket, nearby))
+    tickets = _lost_tickets(reason, remnants, home)
     if survivor:
         explained.add(survivor.position)  # copies that were merged into one need one reason
     if not tickets and stand_in_for(reason, remnants):

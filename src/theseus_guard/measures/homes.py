@@ -51,4 +51,6 @@ class Homes:
         telling = [code for code in old.statements if not is_trivial([code])]
         votes = Counter(home for code in telling for home in self.after.occurrences(code) if self._is_new(home))
         home, count = next(iter(votes.most_common(1)), (None, 0))
-        return home if home and 2 * count > len(telling) and home.scope.kind == old.scope.kind else None
+        if home is None or home.scope.kind != old.scope.kind:
+            return None
+        return home if 2 * count > max(len(telling), sum(not is_trivial([code]) for code in home.statements)) else None

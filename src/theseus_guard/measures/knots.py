@@ -37,7 +37,8 @@ def edges_of(snapshot: Snapshot, path: str) -> tuple[list[Edge], list[Place]]:
     """The source files that one file imports, and its imports that did not resolve."""
     edges: dict[str, Edge] = {}
     unresolved = []
-    for written in snapshot.imports(path):
+    holds_only_types = path.endswith(snapshot.language(path).declaration_suffixes)
+    for written in () if snapshot.is_test_module(path) else snapshot.imports(path):
         if written.test and not snapshot.settings.include_tests:
             continue
         targets = snapshot.resolve(path, written)
@@ -46,7 +47,9 @@ def edges_of(snapshot: Snapshot, path: str) -> tuple[list[Edge], list[Place]]:
         for target in (target for target in targets or () if target != path and snapshot.is_parsed(target)):
             known = edges.get(target)
             if known is None or (written.type_only, written.deferred) < (known.type_only, known.deferred):
-                edges[target] = Edge(path, written.line, target, written.deferred, written.type_only)
+                edges[target] = Edge(
+                    path, written.line, target, written.deferred, written.type_only or holds_only_types
+                )
     return list(edges.values()), list(dict.fromkeys(unresolved))
 
 

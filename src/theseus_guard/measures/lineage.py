@@ -9,6 +9,7 @@ from theseus_guard.model import Body, Placed
 
 _EDITED_OVERLAP = 0.3
 _MOVED_AND_EDITED_OVERLAP = 0.5
+_SUBSTANTIAL = 30  # tokens
 _COMMON_SHINGLE = 40  # held by more functions than this, it says nothing about descent
 
 
@@ -17,9 +18,8 @@ def is_edit(old: Body, new: Body) -> bool:
     if old.prints.loose == new.prints.loose:
         return True
     before, after = set(shingles_of(old)), set(shingles_of(new))
-    return 3 * old.tokens >= new.tokens and len(before & after) >= _EDITED_OVERLAP * max(
-        1, min(len(before), len(after))
-    )
+    is_stub = (3 if old.tokens >= _SUBSTANTIAL else 2) * old.tokens < new.tokens
+    return not is_stub and len(before & after) >= _EDITED_OVERLAP * max(1, min(len(before), len(after)))
 
 
 def trace(before: Sequence[Placed], after: Sequence[Placed], renames: Mapping[str, str]) -> dict[Placed, Placed]:

@@ -7,64 +7,36 @@ from typing import NamedTuple
 from theseus_guard.measures.tickets import tickets_in
 from theseus_guard.model import Comment
 
-_MARKER = r"\b(NOTE|WHY|HACK|SAFETY|WORKAROUND)\b|^(Why|Safety|Hack):"
+_MARKER = r"\b(NOTE|WHY|HACK|SAFETY|WORKAROUND)\b|\b(Why|Safety|Hack):"
 _CAUSE = (
     r"(?i)\b(because|work(s|ing)?[ -]?around|on purpose|deliberately|intentionally"
     r"|to (avoid|prevent)|(do not|don't|never) (remove|delete|reorder|simplify|inline))\b"
 )
 _EXPLANATION = (
-    r"(?i)\b(must(n't| not| never)|so (that|we|it|they)|in order to|due to|or else|the reason|intentional"
-    r"|(?<!ever )since (we|it|they|this|these|there)|would (otherwise|break|fail|crash|leak|deadlock|hang|lose|race))\b"
+    r"(?i)\b(must(n't| not| never)|so (that|we|it|they)|in order to|due to|or else|intentional"
+    r"|the reason (is|being|why|we|it|that|this)|since (we|it|they|this|these|there)"
+    r"|would (otherwise|break|fail|crash|leak|deadlock|hang|lose|race)"
+    # A consequence follows "otherwise". An instruction or a value after it only narrates a branch.
+    r"|otherwise,? (the|an?|this|that|these|they|it|there|you|our|its|every|each|all|some|nothing|\w+s (are|get|can)"
+    r"|we(?! (just |simply )?(use|return|fall|try|create|check|default|assume|keep|call))"
+    r"|[^.;]* (will|would|could|may|might|is|are|gets?|fails?|breaks?|hangs?|leaks?|crashes|races?|loses?|drops?)))\b"
 )
-# "Otherwise, use the default" only narrates a branch.
-_OTHERWISE = (
-    r"(?i)\botherwise,? (?!(just |we )?(use|return|fall|try|create|check|default|set|add|treat|keep|call|assume"
-    r"|continue|proceed|look|get|build|pass|skip|false|true|none|null|nil|if)(s|ed)?\b)\w"
-)
+_LITERAL_SENSE = r"(?i)\b(amount|balance|payment|sum|total)s? due to|\b(ever|time|seconds|minutes|hours|days) since"
+_CONTRACT = r"(?i)\bmust not be \W*(null|nil|none|empty|blank|negative|zero)\b"
 _UNFINISHED = r"(?im)^\W*(TODO|FIXME|XXX)\b|\b(TODO|FIXME)\b[:(]"
 _LICENCE = (
-    r"(?i)copyright\s+(\(c\)|©|\d{4})|spdx-license|licen[sc]ed under|all rights reserved|permission is hereby"
-    r"|general public licen"
+    r"(?im)^\W*copyright\b|copyright\s+(\(c\)|©|\d{4})|spdx-license|licen[sc]ed under|all rights reserved"
+    r"|permission is hereby|general public licen"
 )
 _RULE = r"[-=*#~_+─━═]{3,}|[─━═]{2}"
-_CODE = (
-    r"[\w.\[\]\"']+(: \S+)? ?[-+*/|:]?= ?[^=\s](?!.*(?:\b[a-z]+ ){4}).*"
-    r"|(await |return |raise |throw )?[\w.:!]+\((?!.*\) [^-+*/=<>|&]).*(?<![a-z.])"
-    r"|(if|elif|for|while|def|class|with|except|fn|func|function)\b(?!.*(?:\b[a-z]+ ){5}).*[(=._<].*[:{]"
-    r"|import [\w.]+|from [\w.]+ import .+|(const|let|var) \w+.* = .*|[\])}]+[;,]?|[\"'][^\"']*[\"']: \S+,"
-)
 _BANNER_WORDS = 8
+_STRING = r"""(?<!\w)[a-z]?("[^"]*"|'[^']*')"""
+_KEYWORD = r"\b(if|elif|else|for|while|in|is|not|and|or|as|def|class|with|return|raise|throw|new|await|const|let|var)\b"
+_CODE_SHAPE = (
+    r'\w\(|[\w\])] ?[-+:]?= ?\S|[;{(\[]$|^[\])}]+[;,]?$|^(""|\w+),$|^""$|^(assert|raise|return|import|from|if) .*("")'
+)
 _FILLER = frozenset(
-    [
-        "a",
-        "an",
-        "and",
-        "are",
-        "as",
-        "at",
-        "be",
-        "by",
-        "for",
-        "from",
-        "if",
-        "in",
-        "is",
-        "it",
-        "its",
-        "not",
-        "of",
-        "on",
-        "or",
-        "so",
-        "that",
-        "the",
-        "this",
-        "to",
-        "we",
-        "when",
-        "will",
-        "with",
-    ]
+    "a an and are as at be by for from if in is it its not of on or so that the this to we with".split()
 )
 
 
@@ -72,8 +44,10 @@ class Prose(NamedTuple):
     """Words are in lower case, with single spaces and no punctuation."""
 
     words: str  # all of them, so that a comment is the same however it is wrapped
-    sentences: str  # less directives and commented-out code
-    tickets: frozenset[str]  # less those of unfinished business too
+    said: str  # less commented-out code and URLs
+    core: str  # less directives and unfinished business too
+    claims: tuple[str, ...]  # the sentences that make it a reason
+    tickets: frozenset[str]
     is_reason: bool
 
     @property
@@ -83,20 +57,36 @@ class Prose(NamedTuple):
 
 def may_be_reason(written: str, patterns: Sequence[str] | None) -> bool:
     """Of a run of comments as written, markers and all. True for every reason, and for some other comments."""
-    flowing = " ".join(re.sub(r"(?<!\S)(#+(?!\d)[:!]?|[/*]+!?)|\*/", " ", written).split())
-    cues = (_MARKER.replace("^", ""), _CAUSE, _EXPLANATION, _OTHERWISE)
-    return bool(tickets_in(flowing, patterns)) or any(re.search(cue, flowing) for cue in cues)
+    return _has_a_cue(" ".join(re.sub(r"(?<!\S)(#+(?!\d)[:!]?|[/*]+!?)|\*/", " ", written).split()), patterns)
+
+
+def _has_a_cue(text: str, patterns: Sequence[str] | None) -> bool:
+    return any(re.search(cue, text) for cue in (_MARKER, _CAUSE, _EXPLANATION)) or bool(tickets_in(text, patterns))
 
 
 def read_prose(comment: Comment, directives: str, patterns: Sequence[str] | None) -> Prose:
-    text = comment.text if comment.kind == "docstring" else _sentences(comment, directives)
-    finished = _finished(text)
-    tickets = tickets_in(finished, patterns)
-    return Prose(_words(comment.text), _words(text), tickets, _is_reason(comment, finished, tickets))
+    lines = [line.strip() for line in comment.text.split("\n")]
+    if comment.kind == "docstring":
+        said = [line for line in lines if not line.startswith(">>>")]
+        core = _finished("\n".join(said))
+    else:
+        said = _without_code(lines, patterns)
+        is_one_directive = comment.source.lstrip().startswith("/*") and re.match(directives, lines[0])
+        directive = rf"(^|\s(#|//) ?)({directives}).*"
+        core = "" if is_one_directive else _finished("\n".join(re.sub(directive, "", line) for line in said).strip())
+    tickets = tickets_in(core, patterns)
+    is_reason = _is_reason(comment, core, tickets)
+    sentences = re.split(r"(?<=[.!?])\s+|\n(?=[A-Z\n])", core) if is_reason else []
+    claims = tuple(_words(sentence) for sentence in sentences if _has_a_cue(" ".join(sentence.split()), patterns))
+    return Prose(_words(comment.text), _length_words(" ".join(said)), _length_words(core), claims, tickets, is_reason)
 
 
 def _words(text: str) -> str:
     return " ".join(re.findall(r"\w+", text.lower()))
+
+
+def _length_words(text: str) -> str:
+    return _words(re.sub(r"https?://\S+", "", text))
 
 
 def _finished(text: str) -> str:
@@ -108,16 +98,18 @@ def _finished(text: str) -> str:
     return "\n\n".join(re.split(_UNFINISHED, paragraph)[0] for paragraph in re.split(r"\n\s*\n", text))
 
 
-def _sentences(comment: Comment, directives: str) -> str:
-    lines = [line.strip() for line in comment.text.split("\n")]
-    prose = [line for line in lines if not re.match(directives, line) and not _is_code(line)]
+def _without_code(lines: Sequence[str], patterns: Sequence[str] | None) -> list[str]:
+    prose = [line for line in lines if not _is_code(line, patterns)]
     # What remains of a commented-out block is its own comments and odd lines.
-    is_mostly_code = len(lines) > 2 and 2 * len(list(filter(None, prose))) < sum(map(_is_code, lines))
-    return "" if is_mostly_code else "\n".join(prose).strip()
+    return [] if 2 * len(list(filter(None, prose))) < len(lines) - len(prose) else prose
 
 
-def _is_code(line: str) -> bool:
-    return len(line) < 300 and bool(re.fullmatch(_CODE, re.split(r"\s{2,}#|\s+//", line)[0]))
+def _is_code(line: str, patterns: Sequence[str] | None) -> bool:
+    """Code has "because" or a ticket only in its strings and its own comments, and no three plain words in a row."""
+    bare = re.split(r"\s{2,}#|\s//", re.sub(_STRING, '""', line))[0]
+    if not re.search(_CODE_SHAPE, bare) or re.search(r"[A-Za-z],? [A-Za-z]+,? [A-Za-z]", re.sub(_KEYWORD, "=", bare)):
+        return False
+    return not _has_a_cue(bare, patterns)
 
 
 def _is_reason(comment: Comment, text: str, tickets: frozenset[str]) -> bool:
@@ -128,19 +120,14 @@ def _is_reason(comment: Comment, text: str, tickets: frozenset[str]) -> bool:
     if tickets or re.search(_MARKER, text):
         return True
     if comment.kind == "doc":
-        # "false otherwise" and "must not be null" are how a reference states its contract.
-        return bool(re.search(_CAUSE, " ".join(re.split(r"(?m)^\s*(?:@\w|# Errors|# Panics)", text)[0].split())))
-    flowing = " ".join(text.split())
-    narrates_branches = re.match(r"(?i)(if|returns?|true|use)\b.*\botherwise", flowing) and "would" not in flowing
-    return bool(
-        re.search(_CAUSE, flowing)
-        or re.search(_EXPLANATION, flowing)
-        or (re.search(_OTHERWISE, flowing) and not narrates_branches)
-    )
+        # Tags and "must not be null" are how a reference states its contract.
+        text = re.sub(_CONTRACT, "", " ".join(re.split(r"(?m)^\s*(?:@\w|# Errors|# Panics)", text)[0].split()))
+    flowing = re.sub(_LITERAL_SENSE, "", " ".join(text.split()))
+    if not re.search(r"\bw(ould|ill)\b", flowing):
+        flowing = re.sub(r"(?i)(\bif\b.*)\botherwise\b", r"\1", flowing)  # the other half of an "if"
+    return bool(re.search(_CAUSE, flowing) or re.search(_EXPLANATION, flowing))
 
 
 def _is_banner(comment: Comment, text: str) -> bool:
-    ruled = (
-        re.search(rf"(?m)^\s*(?:#|//|/\*)?\s*(?:{_RULE})(?<!\*\*)|(?:{_RULE})\s*$", text) or "####" in comment.source
-    )
-    return bool(ruled) and len(re.findall(r"[^\W\d_]+", text)) <= _BANNER_WORDS
+    is_ruled = re.search(rf"(?m)^\s*(?:{_RULE})|(?:{_RULE})\s*$", text) or "####" in comment.source
+    return bool(is_ruled) and len(re.findall(r"[^\W\d_]+", text)) <= _BANNER_WORDS

@@ -1,5 +1,6 @@
 """Where, and in what form, a dropped reason goes back."""
 
+import re
 from collections.abc import Sequence
 
 from theseus_guard.languages.editing import source_lines
@@ -20,7 +21,6 @@ def insertion_in(change: Change, loss: Loss, survivor: Copy) -> Insertion:
 
 
 def _insertion(loss: Loss, survivor: Copy, old_lines: Sequence[str], new_lines: Sequence[str]) -> Insertion:
-    """What is left of the comment is replaced only if it holds no word that the original lacks."""
     reason, path = loss.reason, survivor.home.document.path
     comment, first = reason.comment, survivor.spans[0]
     leftover = _leftover(loss, survivor)
@@ -59,21 +59,17 @@ def _fills_its_lines(remark: Remark, lines: Sequence[str]) -> bool:
 
 
 def _leftover(loss: Loss, survivor: Copy) -> Remark | None:
-    words = set(loss.reason.prose.words.split())
-    lines = {line.strip() for line in loss.reason.comment.text.split("\n")}
+    """A comment in the same place that is the reason with words taken out, and so nothing new of the user's."""
+    reason = loss.reason.comment
     for remark in loss.remnants:
-        beside = (
-            remark.home == survivor.home and bool(remark.spans) and remark.spans[0].start == survivor.spans[0].start
-        )
-        is_same_kind = (remark.comment.kind == "docstring") == (loss.reason.comment.kind == "docstring")
-        own = [line for line in remark.comment.text.split("\n") if line.strip() not in lines]
-        if beside and is_same_kind and all(word in words for line in own for word in _words(line)):
+        is_beside = remark.home == survivor.home and [span.start for span in remark.spans[:1]] == [
+            survivor.spans[0].start
+        ]
+        is_same_kind = (remark.comment.kind == "docstring") == (reason.kind == "docstring")
+        words = iter(re.findall(r"\w+", reason.text))
+        if is_beside and is_same_kind and all(word in words for word in re.findall(r"\w+", remark.comment.text)):
             return remark
     return None
-
-
-def _words(line: str) -> list[str]:
-    return "".join(letter if letter.isalnum() or letter == "_" else " " for letter in line.lower()).split()
 
 
 def _same_line(reason: Remark, survivor: Copy) -> int:

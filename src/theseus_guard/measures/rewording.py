@@ -11,6 +11,7 @@ from theseus_guard.measures.documents import Copy, Home, Remark, Side, names_in
 
 _SAME_SUBJECT = 0.5  # the share of its words that marks a comment anywhere as the same one
 _NEARBY_SUBJECT = 0.25  # the same, inside one function
+_SHARED_BY_A_TICKET = 2  # words
 # Prose of comparable length has this share of the old letters, or is a full sentence of this many.
 _ON_THE_SUBJECT = (0.4, 45)
 _IN_ITS_PLACE = (0.5, 100)
@@ -47,10 +48,11 @@ class FreshComments:
 
     def _beside(self, survivor: Copy, reason: Remark, shared: Counter[Remark]) -> Iterator[Remark]:
         document, enough = survivor.home.document, _NEARBY_SUBJECT * len(reason.prose.content)
-        # One ticket is often cited for many things, so a far comment must also share some words.
-        yield from (
-            remark for remark in self._citing(reason) if remark.document is document or shared[remark] >= enough
-        )
+        # One ticket is often cited for many things, so a far comment must also be a docstring or share some words.
+        for remark in self._citing(reason):
+            is_docstring = remark.document is document and "docstring" in (remark.comment.kind, reason.comment.kind)
+            if remark.home == survivor.home or is_docstring or shared[remark] >= max(enough, _SHARED_BY_A_TICKET + 1):
+                yield remark
         yield from (remark for remark in self._with(document) if _is_beside(remark, survivor, shared[remark]))
 
     def _on_the_rewrite(self, reason: Remark, home: Home | None) -> list[Remark]:
@@ -65,8 +67,8 @@ def _is_on_related_code(remark: Remark, names: set[bytes]) -> bool:
 def _is_beside(remark: Remark, code: Copy, shared_words: int) -> bool:
     comment, first = remark.comment, code.spans[0]
     if comment.kind == "docstring":
-        # Of the definition that the reason stood above, or of the function whose first lines it stood above.
-        opens_body = remark.home == code.home and remark.spans[:1] == [first]
+        # Of the definition that the reason stood above, or of the function that held it, if that is about the same.
+        opens_body = remark.home == code.home and (remark.spans[:1] == [first] or shared_words >= 1)
         return opens_body or remark.home == remark.document.defined_by(first)
     if remark.spans and remark.spans[0].start in {span.start for span in code.spans}:
         return True
@@ -78,14 +80,23 @@ def stand_in_for(reason: Remark, successors: Sequence[Remark]) -> bool:
     """Given that they keep its tickets."""
     if reason.comment.kind == "docstring":
         return True  # only its tickets make a docstring a reason
-    if any(remark.prose.is_reason and len(remark.prose.sentences.split()) >= 5 for remark in successors):
+    if any(remark.prose.is_reason and len(remark.prose.core.split()) >= 5 for remark in successors):
         return True
-    old, new = reason.prose.sentences, " ".join(remark.prose.sentences for remark in successors)
+    if _keep_its_claims(reason, successors):
+        return True
+    old, new = reason.prose.core, " ".join(remark.prose.said for remark in successors)
     if not reason.prose.tickets and _is_cut_from(old.split(), new.split()):
         return False
     shared = reason.prose.content & set().union(*(remark.prose.content for remark in successors))
     share, sentence = _ON_THE_SUBJECT if len(shared) >= 2 else _IN_ITS_PLACE
-    return len(new) >= min(share * len(old), sentence)
+    return bool(successors) and len(new) >= min(share * len(old), sentence)
+
+
+def _keep_its_claims(reason: Remark, successors: Sequence[Remark]) -> bool:
+    """The sentences that said why are all still there. A bare "See #481" needs the sentence that it backs."""
+    claims, words = reason.prose.claims, " ".join(remark.prose.words for remark in successors)
+    stand_alone = any(len(claim.split()) > 3 or not reason.prose.tickets for claim in claims)
+    return stand_alone and all(claim in words for claim in claims)
 
 
 def _is_cut_from(old: Sequence[str], new: Sequence[str]) -> bool:

@@ -8,6 +8,7 @@ from theseus_guard.measures.documents import Code, Copy, Document, Home, Remark,
 from theseus_guard.measures.homes import Homes
 
 _PROOF_OF_A_MOVE = 6  # tokens; shorter code recurs by chance
+_MORE_THAN_AN_IDIOM = 5  # distinct names
 _GAP_CONTEXT = 8  # tokens on each side
 
 
@@ -36,8 +37,22 @@ def survivor(reason: Remark, homes: Homes, explained: Collection[tuple[Document,
     if is_trivial(code) or (is_short and reason.home.scope.kind == "function"):
         return None
     arrivals = _arrivals(bare(homes.before, None), bare(homes.after, None), homes)
-    # A constant may move between modules; the same few tokens in a function are another matter.
-    return next((copy for copy in arrivals if not is_short or copy.home.scope.kind != "function"), None)
+    return next((copy for copy in arrivals if _came_from(reason, copy, home)), None)
+
+
+def _came_from(reason: Remark, copy: Copy, home: Home | None) -> bool:
+    """Whether code that turns up somewhere else has moved there, as opposed to being a common idiom."""
+    code, there = reason.code, copy.home
+    if weight(code) < _PROOF_OF_A_MOVE:
+        return there.scope.kind != "function"  # a constant
+    words = names_in(code)
+    has_a_value = any(word.startswith((t.STRING, t.NUMBER)) and len(word) > 2 for word in words)
+    if has_a_value or len(words) >= _MORE_THAN_AN_IDIOM:
+        return True
+    companions = (reason.home.statements.keys() & there.statements.keys()) - set(code)
+    name = there.scope.name.rpartition(".")[2].encode()
+    is_called = home is not None and bool({name, t.MEMBER + name}.intersection(home.document.code(home.scope)))
+    return is_called or any(not is_trivial([piece]) and not piece[0].endswith(b"import") for piece in companions)
 
 
 def _arrivals(was: Sequence[Copy], now: Sequence[Copy], homes: Homes) -> list[Copy]:
@@ -73,7 +88,7 @@ def _gap_closed(reason: Remark, home: Home) -> bool:
 
 
 def _has_replacement(reason: Remark, new_statements: Sequence[Code]) -> bool:
-    if reason.home.scope.kind == "function":
+    if reason.home.scope.kind == "function" or not reason.spans[0].statement:
         return bool(new_statements)
     # A module or class gains unrelated statements all the time.
     names, opening = names_in(reason.code), reason.code[0][0]

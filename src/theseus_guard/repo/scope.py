@@ -65,7 +65,9 @@ class Scope:
             return "excluded" if ruling else "source"
         cut = path.rfind("/") + 1
         by_folder = self._by_convention(language, path[:cut])
-        return by_folder if by_folder != "source" else self._by_convention(language, "/" + path[cut:])
+        if by_folder != "source" or (language and language.source_paths and re.search(language.source_paths, path)):
+            return by_folder
+        return self._by_convention(language, "/" + path[cut:])
 
     def _by_convention(self, language: Language | None, piece: str) -> Kind:
         """Folders and file names are judged apart, since most of them repeat."""

@@ -79,9 +79,14 @@ class Snapshot:
     def is_parsed(self, path: str) -> bool:
         return path.endswith(PARSED_SUFFIXES) and self.in_scope(path)
 
+    def is_test_module(self, path: str) -> bool:
+        """Left out as a test because another file says so."""
+        is_declared_a_test = self.language(path).is_test_module
+        return is_declared_a_test is not None and not self.settings.include_tests and is_declared_a_test(self, path)
+
     def is_source(self, path: str) -> bool:
         """In scope, in a language that we parse, and without a generated-code header."""
-        return self.is_parsed(path) and not self.facts(path).generated
+        return self.is_parsed(path) and not self.facts(path).generated and not self.is_test_module(path)
 
     @cached_property
     def candidates(self) -> list[str]:
@@ -151,7 +156,7 @@ class Snapshot:
         for family in sorted({self.language(path).family for path in like}) if keys else ():
             paths = self._paths_by_blob(family)
             found += (path for name in self.store.index.holding(keys, paths) for path in paths[name])
-        return sorted(found)
+        return sorted(path for path in found if not self.is_test_module(path))
 
     def map_of(self, settings: Settings) -> AreaMap:
         return self.store.area_map(settings.areas)

@@ -61,6 +61,11 @@ class Workspace:
         commit = self.git.commit(head or "HEAD")
         return [self.change(self.git.merge_base(base, head or "HEAD"), commit, self.git.files(commit))]
 
+    def since_added(self, path: str, index: Snapshot) -> Change | None:
+        """From the commit that added a file to the index. None if no commit has it."""
+        added = self.git.ask("rev-list", "--reverse", "HEAD", "--", path) if path in index.files else None
+        return self.change(added.split()[0], None, index.files) if added else None
+
     def change(
         self, base: str | None, head: str | None, files: dict[str, str], diff: Sequence[FileChange] | None = None
     ) -> Change:
