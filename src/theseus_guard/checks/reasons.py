@@ -24,9 +24,12 @@ def _finding(loss: "Loss") -> Finding | None:
     if loss.home is None or loss.fate == "with-code":
         return None
     reason, scope = loss.reason, loss.home.scope
+    is_left = any(
+        2 * len(one.prose.content & reason.prose.content) >= len(reason.prose.content) for one in loss.remnants
+    )
     what = (
         f"the comment no longer cites {', '.join(sorted(loss.tickets))}"
-        if loss.tickets and loss.remnants
+        if loss.tickets and is_left
         else "this reason is gone"
     )
     if loss.survivor:
