@@ -65,8 +65,8 @@ def other_copies(path, text, snapshot):
         declared = re.findall(r"\b(?:let mut|let|const|var|int|long|String) ([a-z]\w+) =|\b([a-z]\w+) :=", source)
         for name in {first or second for first, second in declared}:
             elsewhere = rf"[.\"'`{{]\s*{name}\b|\b{name}\s*[:(!](?!=)|,\s*{name}\s*[,}}]|[\"'`/].*\b{name}\b"
-            if not re.search(elsewhere, source):
-                source = re.sub(rf"\b{name}\b", f"{name}Copy", source)
+            if not re.search(elsewhere, source) and name not in re.findall(r"\w+", " ".join(source.split("`")[1::2])):
+                source = re.sub(rf"\b{name}\b", f"{name}Planted", source)
         suffix = path.rpartition(".")[2]
         is_method = suffix == "java" or (suffix[1:2] == "s" and suffix != "rs" and "function" not in source[:30])
         copy = f"class Planted {{\n{source}\n}}\n" if is_method else f"{source}\n"

@@ -112,6 +112,16 @@ CASES = {
         REWRITTEN,
     ),
     "code deleted with it": (ONE, {"a.py": BARE_LABEL.replace(WAIT, "")}, []),
+    "field deleted beside a new one": (
+        {"a.py": "class Job:\n    # Kept because of LIB-204.\n    host: str | None\n\n    size: int\n"},
+        {"a.py": "class Job:\n    queue: str | None\n\n    size: int\n"},
+        [],
+    ),
+    "listener deleted beside a new one": (
+        {"a.py": "# Quiet, because of LIB-204.\nbus.listen('error', hush)\n"},
+        {"a.py": "bus.listen('ready', start)\n"},
+        [],
+    ),
     "function deleted": ({"a.py": LABEL + "X = 1\n"}, {"a.py": "X = 2\n"}, []),
     "deleted beside an uncommented twin": (
         {"a.py": LABEL + renamed(BARE_LABEL, print_label="other")},

@@ -91,8 +91,17 @@ def _has_replacement(reason: Remark, new_statements: Sequence[Code]) -> bool:
     if reason.home.scope.kind == "function" or not reason.spans[0].statement:
         return bool(new_statements)
     # A module or class gains unrelated statements all the time.
-    names, opening = names_in(reason.code), reason.code[0][0]
-    return any(
-        2 * len(names_in([code]) & names) > len(names) or (code[0] == opening and t.is_name(opening))
-        for code in new_statements
-    )
+    if subject := _subject(reason.code[0]):
+        return any(_subject(code) == subject for code in new_statements)
+    names = names_in(reason.code)
+    return any(2 * len(names_in([code]) & names) > len(names) for code in new_statements)
+
+
+def _subject(code: Code) -> Code:
+    """What a statement assigns to, or what it calls with its first argument; empty if it does neither at once."""
+    for index, token in enumerate(code[:_GAP_CONTEXT]):
+        if token in (t.FIXED + b"=", t.FIXED + b":"):
+            return code[:index]
+        if token == t.OPEN:
+            return code[: index + 2] if code[index + 1].startswith(t.STRING) else code[:index]
+    return ()
