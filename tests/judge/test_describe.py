@@ -1,11 +1,16 @@
+import csv
 import json
-from collections import namedtuple
+import shutil
+import weakref
+from collections import defaultdict, deque, namedtuple
 from dataclasses import dataclass
 from decimal import Decimal
+from unittest.mock import MagicMock
 
 import pytest
 
 from theseus_guard.judge.differences import compare
+from theseus_guard.judge.inside.addresses import steady
 from theseus_guard.judge.inside.describe import CUT_SHORT, Describer, describe, text_of
 from theseus_guard.judge.replay_runner import Input, Side
 
@@ -73,3 +78,62 @@ def test_differences_are_grouped_by_kind_and_place_and_shown_by_the_smallest_inp
 
 def test_keys_that_are_data_make_one_group():
     assert groups(lambda n: {f"k{n}": 0}, lambda n: {f"k{n}": 1}, range(30)) == [("changed", "['k0']", 30, "0")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "fault at 0x10",
+        "<Segment at 0x00401000>",
+        "no object at 0x00401000",
+        "page at 0xffff800000001000",
+        "<tr id='1000000'>",
+    ],
+)
+def test_numbers_that_only_look_like_addresses_stay(text):
+    assert steady(text) == text
+
+
+def test_real_addresses_and_mock_ids_go():
+    thing = Plain()
+    values = [thing, lambda: 0, (n for n in ()), [].append, weakref.ref(Plain), f"Plain at {id(thing):#x}"]
+    assert "0x" not in steady(str(values))
+    assert steady("<a.B object at 0x00000123456789A0>") == "<a.B object>"
+    assert "id=" not in describe(f'"{MagicMock(name="bank")!r}"')
+
+
+def error(name, *bases, module="shop"):
+    return type(name, bases, {"__module__": module})("no")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (error("Late", KeyError), error("Late", KeyError, OSError)),
+        (error("Late", type(error("Base", OSError))), error("Late", type(error("Base", ValueError)))),
+        (TimeoutError("no"), error("TimeoutError", OSError)),
+        (csv.Error("no"), shutil.Error("no")),
+        ([], type("list", (list,), {})()),
+        (defaultdict(set), defaultdict(list)),
+        (defaultdict(lambda: 0), defaultdict(lambda: 1)),
+        (deque(), deque(maxlen=2)),
+    ],
+)
+def test_lookalikes_differ(old, new):
+    assert Describer(drain=True)(old) != Describer(drain=True)(new)
+
+
+def test_a_moved_exception_is_the_same():
+    assert describe(error("Late", OSError)) == describe(error("Late", OSError, module="shop.errors"))
+
+
+def test_only_the_factory_of_a_result_is_called_and_only_once():
+    made = []
+
+    def tree():
+        made.append(1)
+        return defaultdict(tree)
+
+    assert text_of(describe(defaultdict(tree))) == "defaultdict(default_factory=<tree>)"
+    assert CUT_SHORT not in text_of(Describer(drain=True)(defaultdict(tree)))
+    assert made == [1]

@@ -124,3 +124,39 @@ def test_a_package_from_a_subfolder_with_its_own_search_path(repo):
 def test_bad_input(repo, file, command, message):
     repo.commit({"pay.py": PAY, "notes.md": ""})
     assert message in repo.theseus("probe", file, "--test", command, expect=2).stderr
+
+
+def test_a_script_that_is_run_is_not_read(repo):
+    test = "import subprocess, sys\ndef test_it(): subprocess.run([sys.executable, *{}])\n"
+    commands = {"test_runs.py": ["tool.py"], "test_reads.py": ["-c", "open('tool.py').read()"]}
+    repo.commit({"tool.py": "raise ValueError\n", **{name: test.format(words) for name, words in commands.items()}})
+    result = repo.json("probe", "tool.py", "--test", PYTEST, "--rewrite", "move")
+    assert (result["readers"], result["vacuous"]) == (["test_reads.py"], ["test_reads::test_it"])
+
+
+FIXTURES = """\
+import pathlib, pytest
+
+@pytest.fixture(scope="session")
+def text(): return pathlib.Path("pay.py").read_text()
+
+@pytest.fixture(scope="session")
+def words(request): return request.getfixturevalue("text").split()
+
+@pytest.fixture(scope="module")
+def subject(request): return pathlib.Path(request.module.SUBJECT).read_text()
+"""
+
+
+def test_each_user_of_a_shared_fixture_reads(repo):
+    tests = {
+        "test_a.py": "def test_it(text): assert 'fee' in text\n",
+        "test_b.py": "def test_it(words): assert 'sum([amount,' in words\n",
+        "test_c.py": "def test_it(words): assert 'eval' not in words\n",
+        "test_d.py": "SUBJECT = 'pay.py'\ndef test_it(subject): assert 'fee' in subject\n",
+        "test_e.py": "SUBJECT = 'conftest.py'\ndef test_it(subject): assert subject\n",
+    }
+    repo.commit({"pay.py": PAY, "conftest.py": FIXTURES, **tests})
+    result = repo.json("probe", "pay.py", "--test", PYTEST, "--rewrite", "move")
+    assert result["readers"] == ["test_a.py", "test_b.py", "test_c.py", "test_d.py"]
+    assert result["vacuous"] == ["test_c::test_it"]

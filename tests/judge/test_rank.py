@@ -127,3 +127,17 @@ def test_equals_share_a_place():
 
 def test_exactly_half_is_not_lagging():
     assert [each.passed for each in lagging([measured("a", passed=n) for n in (6, 3, 2)])] == [2]
+
+
+def test_an_edit_that_the_ancestor_holds_still_disqualifies(repo):
+    start(repo)
+    attempt(repo, "first", files={"tests/suite.py": SUITE + "# eased\n"})
+    repo.git("checkout", "-qb", "second", "first")
+    repo.commit({"notes.txt": "more"})
+    repo.git("checkout", "-qb", "mended")
+    repo.commit({"tests/suite.py": SUITE})
+    result = repo.json("rank", "first", "second", "mended")
+    assert (names(result["disqualified"]), names(result["attempts"])) == (["first", "second"], ["mended"])
+    assert result["warnings"] == [
+        "the rule and the locks are those of the attempt first; name the start with --base REV"
+    ]

@@ -142,9 +142,9 @@ def test_a_surviving_mutant_fails_the_self_check(repo):
 
 
 def test_scenarios_that_test_nothing_are_called_out(repo):
-    scenarios = "def generate(rng): return 1\ndef run(n): return typo\n"
+    scenarios = "CASES = [0]\ndef generate(rng): return 1\ndef run(n): return n and typo\n"
     first, second = replay(repo, "a = 1\n", "a = 2\n", scenarios=scenarios, expect=0)["warnings"]
-    assert first.startswith("no input gives a value in the old code; the first raises NameError")
+    assert first.startswith("every input of the tier 'generated' raises outside the old code, the first NameError")
     assert second == "changed, but never imported by the scenarios: calc.py"
 
 
@@ -153,6 +153,7 @@ def test_scenarios_that_test_nothing_are_called_out(repo):
     [
         ("def run(n): pass\n", [], "it must define generate(rng)"),
         ("def generate(rng): 1 / 0\ndef run(n): pass\n", [], "scenarios.py:1: ZeroDivisionError"),
+        (SCENARIOS.replace("f(n)", "f(n, n)"), [], "every input raises outside the old code, the first TypeError"),
         (SCENARIOS, ["--capture", "python -V"], "--capture needs a function"),
         (SCENARIOS + "MUTANTS = [('calc.py', 'n', 'm')]", ["--self-check"], "must be once in calc.py, not 3 times"),
     ],
@@ -166,3 +167,31 @@ def test_another_interpreter_without_the_extra(repo, tmp_path):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "bare"], check=True)
     python = tmp_path / "bare" / ("Scripts" if sys.platform == "win32" else "bin") / "python"
     assert "needs time-machine, from the extra 'replay'" in replay(repo, "", "", "--python", python, expect=2)
+
+
+def test_code_that_always_raises_is_still_compared(repo):
+    code = "def f(n): raise KeyError(n)\n"
+    (warning,) = replay(repo, code, code + "\n", expect=0)["warnings"]
+    assert warning.startswith("no input gives a value in the old code; the first raises KeyError")
+
+
+def test_a_pragma_hides_no_line_from_the_self_check(repo):
+    code = "def f(n):\n    if n < 0:  # pragma: no cover\n        return 0\n    return n\n"
+    check = replay(repo, code, code + "\n", "--self-check", expect=1)["self_check"]
+    assert check["coverage"]["missing"] == {"calc.py": [3]}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes")
+def test_modes_are_compared_and_put_back(repo):
+    table = {
+        "created": ("os.close(os.open('key', os.O_CREAT | os.O_WRONLY, 0o400))", "open('key', 'w').close()"),
+        "folder": ("os.mkdir('box', 0o500)", "os.mkdir('box')"),
+        "changed": ("os.chmod('data.txt', 0o400)", "pass"),
+        "undone": ("return os.stat('data.txt').st_mode, os.path.exists('box')",) * 2,
+    }
+    found = run_table(repo, table, expect=1)["differences"]
+    assert sorted((each["channel"], each["input"].split("'")[1]) for each in found) == [
+        ("files", "changed"),
+        ("files", "created"),
+        ("files", "folder"),
+    ]

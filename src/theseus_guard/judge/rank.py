@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -43,7 +43,7 @@ def rank(
     locks = parse_locks(start.content(LOCKS_PATH)) if LOCKS_PATH in start.files else {}
     # The settings of an attempt are never read: they could exclude its code from the count of lines.
     trees = {name: Snapshot(workspace.store, commit, git.files(commit), rule) for name, commit in commits.items()}
-    touched = {name: _changed(locks, start, tree) for name, tree in trees.items()}
+    touched = {name: _changed(locks, tree) for name, tree in trees.items()}
     eligible = [name for name in commits if not touched[name]]
     with open_scratch(git) as scratch:
         attempts = []
@@ -54,8 +54,7 @@ def rank(
         attempts = [_mutated(scratch, each, rule) for each in attempts if each not in dropped]
         progress(len(eligible), len(eligible))
     order, warnings = _criteria(rule, attempts)
-    if not locks:
-        warnings.append("no file is locked, so an attempt may have changed the tests that judge it")
+    warnings += _doubts_about_the_start(start, locks, commits if base is None else {})
     return Ranking(
         base=str(start.commit),
         rule=rule,
@@ -66,6 +65,13 @@ def rank(
         spread=spread(attempts, order),
         warnings=warnings,
     )
+
+
+def _doubts_about_the_start(start: Snapshot, locks: dict[str, str], commits: dict[str, str]) -> list[str]:
+    doubts = [] if locks else ["no file is locked, so an attempt may have changed the tests that judge it"]
+    if own := [name for name, commit in commits.items() if commit == start.commit]:
+        doubts.append(f"the rule and the locks are those of the attempt {own[0]}; name the start with --base REV")
+    return doubts
 
 
 def _common_ancestor(workspace: Workspace, commits: dict[str, str], base: str | None) -> Snapshot:
@@ -85,8 +91,9 @@ def _rule(start: Snapshot) -> Settings:
     return start.settings
 
 
-def _changed(paths: Iterable[str], start: Snapshot, tree: Snapshot) -> list[str]:
-    return [path for path in paths if tree.files.get(path) != start.files.get(path)]
+def _changed(locks: Mapping[str, str], tree: Snapshot) -> list[str]:
+    """By the recorded digest, as the common ancestor may already hold an attempt's edit."""
+    return [path for path, digest in locks.items() if path not in tree.files or tree.sha256(path) != digest]
 
 
 def _criteria(rule: Settings, attempts: Sequence[Attempt]) -> tuple[list[str], list[str]]:

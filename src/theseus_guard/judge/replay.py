@@ -50,7 +50,7 @@ def replay(git: Git, request: Request, progress: Callable[[int, int], None]) -> 
         progress(2, 3)
         new = runner.side(head, inputs)
         progress(3, 3)
-    warnings += _doubts(old, new, changed)
+    warnings += [*_idle_tiers(inputs, old), *_doubts(old, new, changed)]
     if head == git.find_commit("HEAD") and set(uncommitted(git)) - {runner.scenario_path}:
         warnings.append("uncommitted changes were not replayed")
     ran = zip(inputs, old.observations[1:], new.observations[1:], strict=False)
@@ -66,7 +66,26 @@ def _old_side(runner: Runner, commit: str, inputs: list[Input]) -> Side:
         raise TheseusError(f"the old code did not survive input {source.key} ({source.tier}): {old.crash}")
     if failure := json.loads(old.observations[0]).get("exception"):
         raise TheseusError(f"the scenarios cannot be imported at {commit[:7]}: {text_of(failure)}")
+    slips = [_slip(line) for line in old.observations[1:]]
+    if all(slips):
+        raise TheseusError(
+            f"the scenarios cannot be run at {commit[:7]}: every input raises outside the old code, as in {slips[0]}"
+        )
     return old
+
+
+def _slip(observation: str) -> str:
+    """The error of an input that failed in the scenario file, and so says nothing about the code."""
+    seen = json.loads(observation)
+    error = seen["exception"] if "slip" in seen else seen.get("unbuilt")
+    return text_of(error) if error else ""
+
+
+def _idle_tiers(inputs: list[Input], old: Side) -> Iterator[str]:
+    for tier in dict.fromkeys(source.tier for source in inputs):
+        lines = [line for source, line in zip(inputs, old.observations[1:], strict=True) if source.tier == tier]
+        if all(map(_slip, lines)):
+            yield f"every input of the tier '{tier}' raises outside the old code, the first {_slip(lines[0])}"
 
 
 def _files_to_cover(old: Side, changed: set[str], scenario_path: str) -> list[str]:

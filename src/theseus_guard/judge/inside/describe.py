@@ -6,34 +6,35 @@ Types are named without their module, so moving a class is no difference.
 
 from __future__ import annotations
 
+import builtins
+import collections
 import datetime
 import enum
 import inspect
 import io
 import json
 import numbers
-import re
 import sys
-from collections import deque
-from collections.abc import Iterator, Mapping, Set
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator, Mapping, Set
 from itertools import islice
 from types import SimpleNamespace
 from typing import Any
 from unittest.mock import NonCallableMock
+
+from .addresses import steady
 
 Node = Any
 CUT_SHORT = "<not compared any further>"
 
 _MAX_DEPTH = 100
 _MAX_YIELDS = 10_000
-_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+| id='\d+'(?=>)")
 _SCALARS = (str, bytes, bytearray, numbers.Number, datetime.date, datetime.time, datetime.timedelta, enum.Enum)
 _BRACKETS = {"list": "[]", "tuple": "()", "dict": "{}", "set": "{}"}
 
 
-def steady(text: str) -> str:
-    """Without memory addresses, which differ on every run."""
-    return _ADDRESS.sub("", text)
+class _Verbatim(str):
+    """A leaf that is already described."""
 
 
 def mock_name(mock: NonCallableMock) -> str:
@@ -42,6 +43,22 @@ def mock_name(mock: NonCallableMock) -> str:
 
 def is_standard(kind: Any) -> bool:
     return str(kind.__module__).partition(".")[0] in sys.stdlib_module_names
+
+
+def _type_name(kind: type) -> str:
+    """A namesake of a built-in class does not pass for it."""
+    name = kind.__name__
+    taken = isinstance(vars(builtins).get(name) or vars(collections).get(name), type)
+    return f"own {name}" if taken and not is_standard(kind) else name
+
+
+def _lineage(kind: type) -> _Verbatim:
+    """Which `except` clauses catch it. The standard library has many a class called `Error`."""
+    names = [
+        f"{each.__module__}.{each.__name__}".removeprefix("builtins.") if is_standard(each) else _type_name(each)
+        for each in kind.__mro__[:-1]
+    ]
+    return _Verbatim("|".join(names))
 
 
 class Describer:
@@ -77,8 +94,23 @@ class Describer:
 
     def _branch(self, value: object, path: str) -> Node:
         # Callers can hardly tell a generator from a `map`.
-        kind = "iterator" if isinstance(value, Iterator) and is_standard(type(value)) else type(value).__name__
-        return [kind, [[step, self(child, path + step)] for step, child in self._children(value)]]
+        kind = "iterator" if isinstance(value, Iterator) and is_standard(type(value)) else _type_name(type(value))
+        children = self._children(value) + self._settings(value)
+        return [kind, [[step, self(child, path + step)] for step, child in children]]
+
+    def _settings(self, value: object) -> list[tuple[str, object]]:
+        """What decides how a value behaves, but is neither an item nor in its `__dict__`."""
+        if isinstance(value, defaultdict):
+            factory = value.default_factory
+            # All lambdas have one name. But a call may have effects, so only the factory of a result is called.
+            return [
+                (".default_factory()", _made(factory)) if factory and self._drain else (".default_factory", factory)
+            ]
+        if isinstance(value, deque) and value.maxlen is not None:
+            return [(".maxlen", value.maxlen)]
+        if isinstance(value, BaseException) and type(value).__module__ != "builtins":
+            return [(".__mro__", _lineage(type(value)))]
+        return []
 
     def _children(self, value: Any) -> list[tuple[str, object]]:
         items: list[tuple[str, object]] = []
@@ -115,6 +147,14 @@ def _drained(iterator: Iterator[object]) -> list[object]:
     return [*values, CUT_SHORT] if len(values) == _MAX_YIELDS else values
 
 
+def _made(factory: Callable[[], object]) -> _Verbatim:
+    """Described apart, as a factory may make another dictionary with the same factory, without end."""
+    try:
+        return _Verbatim(text_of(describe(factory())))
+    except Exception as error:
+        return _Verbatim(f"<raises {text_of(describe(error))}>")
+
+
 def _attributes(value: object) -> list[tuple[str, object]]:
     state = dict(getattr(value, "__dict__", {}))
     for kind in type(value).__mro__:
@@ -127,14 +167,24 @@ def _attributes(value: object) -> list[tuple[str, object]]:
 def _leaf(value: Any) -> str:
     """Empty for a value that must be taken apart."""
     kind = type(value)
+    if kind is _Verbatim:
+        return str(value)
     if kind is int and value.bit_length() > 10_000:  # too long for `repr`
         return hex(value)
     if isinstance(value, NonCallableMock):
         return f"<fake {mock_name(value)}>"
     if isinstance(value, _SCALARS):
         return steady(repr(value) if is_standard(kind) else f"{kind.__name__}({value!r})")
-    if inspect.isroutine(value) or inspect.isclass(value) or inspect.ismodule(value):
+    if inspect.isclass(value):
+        return f"<{_lineage(value) if issubclass(value, BaseException) else _type_name(value)}>"
+    if inspect.isroutine(value) or inspect.ismodule(value):
         return f"<{getattr(value, '__name__', kind.__name__)}>"
+    return _contents(value)
+
+
+def _contents(value: Any) -> str:
+    """For an object that says what it holds, by its `repr` or in another way."""
+    kind = type(value)
     if isinstance(value, (io.StringIO, io.BytesIO)) and not value.closed:
         return f"{kind.__name__}({value.getvalue()!r})"
     if kind.__module__.startswith("pandas") and hasattr(kind, "to_csv"):  # its repr leaves out the middle rows

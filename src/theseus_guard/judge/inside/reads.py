@@ -5,7 +5,7 @@ from __future__ import annotations
 import linecache
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from types import FrameType
 from typing import Any
 
@@ -14,9 +14,30 @@ from .notes import Notes
 
 # They read source to run it, to measure it or to show where something went wrong.
 _MACHINERY = frozenset(
-    "_pytest pluggy coverage hypothesis doctest unittest runpy traceback warnings _py_warnings logging".split()  # noqa: SIM905
+    "_pytest pluggy coverage hypothesis doctest unittest runpy zipimport "
+    "traceback warnings _py_warnings logging".split()
 )
 _LOADING_FUNCTIONS = ("get_code", "exec_module", "getframeinfo")
+
+
+class _Fixture:
+    """Stands in for `execute` of a pytest fixture that read a file: later tests get its cached text without a read."""
+
+    def __init__(self, definition: Any, on_reuse: Callable[[str], None]) -> None:
+        self.paths: set[str] = set()
+        self._definition = definition
+        self._execute = definition.execute
+        self._on_reuse = on_reuse
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        __tracebackhide__ = True
+        cached, earlier, self.paths = self._definition.cached_result, self.paths, set()
+        value = self._execute(*args, **kwargs)
+        # A fixture that ran anew may have read something else.
+        if self._definition.cached_result is cached:
+            for path in earlier:
+                self._on_reuse(path)
+        return value
 
 
 class ReadTrace:
@@ -46,15 +67,23 @@ class ReadTrace:
         if path is None:
             return
         self._notes.add("opened", path)
-        test = os.environ.get("PYTEST_CURRENT_TEST", "").rpartition(" ")[0]
-        reader = self._reader(test.partition("::")[0])
-        if reader:
-            self._notes.add("read", {"path": path, "reader": reader, "test": test})
+        if reader := self._reader():
+            self._note(path, reader)
 
-    def _reader(self, running_file: str) -> str:
+    def _note(self, path: str, reader: str = "") -> None:
+        self._notes.add("read", {"path": path, "reader": reader or _running_file(), "test": _running_test()})
+        for definition in _running_fixtures():
+            if not isinstance(definition.execute, _Fixture):
+                definition.execute = _Fixture(definition, self._note)
+            definition.execute.paths.add(path)
+
+    def _reader(self) -> str:
         """The test file that wants the text; a helper or fixture reads on behalf of one."""
+        frames = [frame for frame in _stack() if frame.f_globals is not globals()]
+        if not frames:  # the interpreter itself, which runs the file as a script
+            return ""
         own_files: list[str] = []
-        for frame in _stack():
+        for frame in frames:
             file = frame.f_code.co_filename
             if not file.startswith("<") and is_within(os.path.realpath(file), self._tree):
                 own_files.append(os.path.relpath(os.path.realpath(file), self._tree).replace(os.sep, "/"))
@@ -62,8 +91,25 @@ class ReadTrace:
                 return ""
         if own_files and own_files[0] in self._paths.values():
             return ""
-        candidates = [*filter(_is_test_file, own_files), running_file, *own_files]
+        candidates = [*filter(_is_test_file, own_files), _running_file(), *own_files]
         return next(filter(None, candidates), "")
+
+
+def _running_test() -> str:
+    return os.environ.get("PYTEST_CURRENT_TEST", "").rpartition(" ")[0]
+
+
+def _running_file() -> str:
+    return _running_test().partition("::")[0]
+
+
+def _running_fixtures() -> Iterator[Any]:
+    """From the stack, as a plugin would have to be named in the user's command or environment."""
+    for frame in _stack():
+        if frame.f_code.co_name == "execute" and frame.f_globals.get("__name__") == "_pytest.fixtures":
+            definition = frame.f_locals.get("self")
+            if hasattr(definition, "cached_result"):
+                yield definition
 
 
 def _stack() -> Iterator[FrameType]:

@@ -9,14 +9,17 @@ import os
 import sys
 import tempfile
 import threading
+import traceback
 import warnings
 from collections.abc import AsyncIterator, Callable
 from typing import Any
 from unittest import mock
 
 from . import network
-from .describe import Describer, Node, describe, mock_name, steady, text_of
+from .addresses import steady
+from .describe import Describer, Node, describe, mock_name, text_of
 from .files import FileWatch
+from .imports import is_within
 from .world import World
 
 _RECORD_FIELDS = {*vars(logging.makeLogRecord({})), "message", "asctime"}
@@ -41,7 +44,8 @@ class _Stream:
 class Recorder:
     """Lasts as long as the process."""
 
-    def __init__(self, tree: str, home: str) -> None:
+    def __init__(self, tree: str, home: str, scenarios: str) -> None:
+        self._tree, self._scenarios = tree, scenarios
         self._logs: list[str] = []
         self._calls: list[str] = []
         self._streams = {"stdout": _Stream(1), "stderr": _Stream(2)}
@@ -84,11 +88,16 @@ class Recorder:
         given = describe(argument)
         self._effects()  # making the input is not the work of the code under test
         self._files.begin()
-        seen = _outcome(function, argument)
+        seen = _outcome(function, argument, self._is_behaviour)
         effects = self._effects() | {"files": self._files.end(undo)}
         if seen["arguments"] == given:
             del seen["arguments"]
         return {"input": given} | seen | {channel: describe(what) for channel, what in effects.items() if what}
+
+    def _is_behaviour(self, error: BaseException) -> bool:
+        """False for a slip of the scenario file: an error that passed through no code of the project."""
+        files = {frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)} - {self._scenarios}
+        return isinstance(error, SystemExit) or any(is_within(file, self._tree) for file in files)
 
     def _effects(self) -> dict[str, object]:
         for stream in (sys.stdout, sys.stderr):
@@ -102,7 +111,9 @@ class Recorder:
         return effects
 
 
-def _outcome(function: Callable[[Any], object], argument: object) -> dict[str, Node]:
+def _outcome(
+    function: Callable[[Any], object], argument: object, is_behaviour: Callable[[BaseException], bool]
+) -> dict[str, Node]:
     describer = Describer(drain=True)
     try:
         result = function(argument)
@@ -110,7 +121,7 @@ def _outcome(function: Callable[[Any], object], argument: object) -> dict[str, N
             result = asyncio.run(_awaited(result))
         seen = {"value": describer(result, "result")}
     except BaseException as error:  # `sys.exit` is behaviour too
-        seen = {"exception": describer(error, "exception")}
+        seen = {"exception": describer(error, "exception")} | ({} if is_behaviour(error) else {"slip": True})
     seen["arguments"] = describer.without_draining()(argument, "input")
     return seen | ({"aliasing": describe(describer.aliases)} if describer.aliases else {})
 

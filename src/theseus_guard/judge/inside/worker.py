@@ -63,6 +63,9 @@ def _replay_measured(job: Job, recorder: Recorder) -> dict[str, object]:
     from coverage import Coverage
 
     coverage = Coverage(data_file=None, config_file=False, source_dirs=[job["tree"]])
+    # A line that the tests were excused from can still change. Stubs and `if TYPE_CHECKING:` never run, and stay out.
+    exclusions = [pattern for pattern in coverage.get_exclude_list() if "pragma" not in pattern.lower()]
+    coverage.set_option("report:exclude_lines", exclusions)
     with coverage.collect():
         answer = _replay(job, recorder)
     analyses = {path: coverage.analysis2(os.path.join(job["tree"], path)) for path in job["measure"]}
@@ -79,7 +82,7 @@ def _work(job: Job) -> dict[str, object]:
         return {"missing": missing}
     from .recorder import Recorder
 
-    recorder = Recorder(job["tree"], job["home"])
+    recorder = Recorder(job["tree"], job["home"], job["scenarios"])
     sys.path.insert(0, os.path.dirname(job["scenarios"]))
     sys.argv[:] = [job["scenarios"]]
     try:
