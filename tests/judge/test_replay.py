@@ -153,7 +153,7 @@ def test_scenarios_that_test_nothing_are_called_out(repo):
     [
         ("def run(n): pass\n", [], "it must define generate(rng)"),
         ("def generate(rng): 1 / 0\ndef run(n): pass\n", [], "scenarios.py:1: ZeroDivisionError"),
-        (SCENARIOS.replace("f(n)", "f(n, n)"), [], "every input raises outside the old code, the first TypeError"),
+        (SCENARIOS.replace("f(n)", "f(n, n)"), [], "every input raises outside the old code, as in TypeError"),
         (SCENARIOS, ["--capture", "python -V"], "--capture needs a function"),
         (SCENARIOS + "MUTANTS = [('calc.py', 'n', 'm')]", ["--self-check"], "must be once in calc.py, not 3 times"),
     ],
