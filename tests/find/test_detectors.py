@@ -179,6 +179,8 @@ def test_not_a_record(source):
         *(("py", source, "write") for source in ("a, o.state = p", "O(state=1)", '{"state": 1}', "o.state.add(1)")),
         *(("py", source, "write") for source in ('setattr(o, "state", 1)', "class A:\n    state: int = 1")),
         ("py", "o.state += 1", "read write"),
+        ("py", 'class A:\n    """A docstring is a statement with no tokens."""\n    state = 1', "write"),
+        ("py", 'class A:\n    """Only a docstring."""\nstate = 1', ""),
         *(("py", source, "") for source in ('print("state")', "state = 1", "o.state()", "# o.state")),
         *(("ts", source, "read") for source in ("o?.state", "const {state} = o", "function f({state}: P) {}")),
         *(("ts", source, "read") for source in ("const f = ({state}) => 1", "x = c ? o.state : 1")),

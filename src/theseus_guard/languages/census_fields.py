@@ -113,5 +113,5 @@ def _class_fields(stream: Stream) -> Iterator[tuple[int, tuple[str, ...]]]:
     for span in stream.outline.spans:
         if span.statement and stream.outline.scopes[span.scope].kind == "class" and stream.is_word(span.start):
             written = [stream.tokens[index] for index in stream.top_level(span.start, span.end)]
-            if written[1] in (COLON, EQUALS) and EQUALS in written:
+            if EQUALS in written and written[1] in (COLON, EQUALS):
                 yield span.start, _WRITE
