@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -134,6 +133,4 @@ class Runner:
 
     def _how_to_install(self, missing: list[str]) -> str:
         needs = f"replay needs {' and '.join(missing)}"
-        if self._request.python == sys.executable:
-            return f"{needs}; install the extra: pip install 'theseus-guard[replay]'"
         return f"{needs}, from the extra 'replay', beside your code: {self._python} -m pip install {' '.join(missing)}"
