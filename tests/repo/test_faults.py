@@ -66,7 +66,8 @@ def test_workers_never_import_the_repository_and_end_with_a_killed_run(large):
 
 @pytest.mark.skipif(os.name == "nt" or os.cpu_count() < 2, reason="sends a POSIX signal to workers")
 def test_interrupt_ends_quietly(large):
-    process = start(large, process_group=0)
+    # A suite that runs as a background job ignores the signal, and so would the command.
+    process = start(large, process_group=0, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     wait_for_workers(process)
     os.killpg(process.pid, signal.SIGINT)
     assert (process.communicate()[1], process.returncode) == (b"", 130)
