@@ -47,6 +47,14 @@ class Syntax(NamedTuple):
     binds: Callable[[bytes], bool] = bool  # whether a name in a pattern is a new local
 
 
+class Gap(NamedTuple):
+    """Valid syntax that the grammar rejects. Only the parser sees the other spelling; all text is read as written."""
+
+    pattern: bytes  # its group, or all of it if it has none, is respelled
+    spelling: bytes = b""  # padded with spaces to the same length
+    within: str = ""  # the kinds of node in which it counts, if the pattern also fits code that parses
+
+
 class Tree(Protocol):
     """The files of one commit, as a resolver sees them."""
 
@@ -103,7 +111,7 @@ class Language(NamedTuple):
     doc_comments: tuple[str, ...] = ("/**",)
     decode: Callable[[bytes], str] = decode_utf8
     encoding: Callable[[bytes], str] = lambda content: "utf-8"
-    repair: Callable[[bytes], bytes] | None = None  # respells syntax that is newer than the grammar, in place
+    gaps: tuple[Gap, ...] = ()
     looks_generated: Callable[[bytes], bool] | None = None  # apart from a header
     is_test_module: Callable[[Tree, str], bool] | None = None  # by what another file says of it
     declaration_suffixes: tuple[str, ...] = ()  # of files that hold only types

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from theseus_guard.languages.base import ALL_CHILDREN, Language, Syntax, Tree, folders_above, joined
+from theseus_guard.languages.base import ALL_CHILDREN, Gap, Language, Syntax, Tree, folders_above, joined
 from theseus_guard.languages.walker import Walker, declared_name, text_of, word_of
 from theseus_guard.model import Import
 
@@ -140,4 +140,7 @@ GO = Language(
     generated_paths=r"\.pb(\.gw)?\.go$|(^|/)zz_generated",
     directives=r"go:\w+|\+build\b|nolint\b|lint:(file-)?ignore|#nosec\b|revive:|export \w+$|line \S+:\d|\+\w+:\w",
     doc_comments=(),
+    gaps=(
+        Gap(rb"\b(n)ew\((?!(?:struct|interface|func|chan)\b)(?:[\"`'\d!&-]|[\w.]+ *[({+*/<>=-])", b"_"),
+    ),  # of a value
 )

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from theseus_guard import tokens as t
-from theseus_guard.languages.base import ALL_CHILDREN, Language, Syntax, Tree
+from theseus_guard.languages.base import ALL_CHILDREN, Gap, Language, Syntax, Tree
 from theseus_guard.languages.walker import Walker, code_children, declared_name, line_of, text_of, word_of
 from theseus_guard.model import Import
 
@@ -185,4 +185,12 @@ JAVA = Language(
     generated_paths=r"(^|/)generated-(test-)?sources/",
     looks_generated=lambda source: bool(re.search(rb"(?m)^@([\w.]+\.)?Generated\b", source)),
     directives=r"NOSONAR|NOPMD|CHECKSTYLE|noinspection\b|@formatter:|spotless:|\$NON-NLS|falls? ?through$",
+    gaps=(
+        Gap(rb"(?m)^import module [\w.]+;"),
+        Gap(rb"(?:instanceof|case) +((?:\w+\.)+)(?=[A-Z]\w*\()"),  # a qualified record pattern
+        Gap(rb"(?<=case )final\b"),
+        Gap(rb"(?:,\s*[\w.]+ _)++(?=\s*(?:->|:))"),  # several patterns in one case
+        Gap(rb"@[\w.]+ *(?=\.\.\.)"),
+        Gap(rb"[;}]\s*(?=(?:super|this)\()(\w)", b"_"),  # after other statements of a constructor
+    ),
 )

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from theseus_guard import tokens as t
 from theseus_guard.languages.base import ALL_CHILDREN, Language, Syntax
+from theseus_guard.languages.javascript_gaps import JAVASCRIPT_GAPS, TSX_GAPS, TYPESCRIPT_GAPS
 from theseus_guard.languages.javascript_modules import ModuleResolver, layout
 from theseus_guard.languages.walker import Walker, code_children, declared_name, text_of, unescaped, word_of
 
@@ -166,13 +167,6 @@ def _is_minified(source: bytes) -> bool:
     return len(source) > 500 * (source.count(b"\n") + 1) and source.count(b" ") < len(source) // 12
 
 
-def _repair(source: bytes) -> bytes:
-    """Respells variance marks and `export type *`, which are newer than the grammar."""
-    variance = rb"(?:(?<=[<,])|(?<=, )|(?<=  )|(?<=\t))(in out|out|in)(?= [A-Z]\w*(?: extends\b| =|,|>|\n))"
-    source = re.sub(variance, lambda match: b" " * len(match[0]), source)
-    return re.sub(rb"(?<=export type) +\*( +as +[\w$]+)?", lambda match: b"{}".ljust(len(match[0])), source)
-
-
 _TERMINATED = (
     "expression_statement return_statement throw_statement break_statement continue_statement debugger_statement "
     "lexical_declaration variable_declaration do_statement"
@@ -253,11 +247,14 @@ JAVASCRIPT = Language(
     r"|webpack[A-Z]|#(end)?region\b",
     declaration_suffixes=(".d.ts", ".d.mts", ".d.cts"),
     looks_generated=_is_minified,
+    gaps=JAVASCRIPT_GAPS,
 )
 TYPESCRIPT = JAVASCRIPT._replace(
     name="typescript",
     suffixes=(".ts", ".mts", ".cts"),
     grammar=("tree_sitter_typescript", "language_typescript"),
-    repair=_repair,
+    gaps=TYPESCRIPT_GAPS,
 )
-TSX = TYPESCRIPT._replace(name="tsx", suffixes=(".tsx",), grammar=("tree_sitter_typescript", "language_tsx"))
+TSX = TYPESCRIPT._replace(
+    name="tsx", suffixes=(".tsx",), grammar=("tree_sitter_typescript", "language_tsx"), gaps=TSX_GAPS
+)

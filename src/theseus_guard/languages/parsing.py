@@ -67,8 +67,12 @@ def parse(language: Language, source: bytes) -> Parsed:
 
     parser = Parser(grammar_of(language))
     root = parser.parse(source).root_node
-    if root.has_error and language.repair and (repaired := language.repair(source)) != source:
-        root = parser.parse(repaired).root_node
+    if root.has_error:
+        from theseus_guard.languages.gaps import respelled
+
+        if (buffer := bytearray(respelled(source, language.gaps, parser))) != source:
+            root = parser.parse(buffer).root_node
+            buffer[:] = source  # nodes read their text from it
     return Parsed(source, root)
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from theseus_guard import tokens as t
 from theseus_guard.languages import python_cst
-from theseus_guard.languages.base import ALL_CHILDREN, Language, Syntax
+from theseus_guard.languages.base import ALL_CHILDREN, Gap, Language, Syntax
 from theseus_guard.languages.python_modules import PackageResolver
 from theseus_guard.languages.walker import Walker, code_children, declared_name, text_of, unescaped, word_of
 
@@ -222,10 +222,6 @@ def _encoding(content: bytes) -> str:
     return detect_encoding(iter(content.splitlines(keepends=True)).__next__)[0]
 
 
-def _repair(source: bytes) -> bytes:
-    return re.sub(rb"(?m)^([ \t]*)lazy (import|from)\b", rb"\1\2     ", source)
-
-
 _SYNTAX = Syntax(
     names="identifier",
     members="",
@@ -302,7 +298,7 @@ PYTHON = Language(
     doc_comments=(),
     decode=decode_source,
     encoding=_encoding,
-    repair=_repair,
+    gaps=(Gap(rb"(?m)^[ \t]*(lazy import)\b", b"import"), Gap(rb"(?m)^[ \t]*(lazy from)\b", b"from")),
     validate=python_cst.validate,
     insert_comments=python_cst.insert_comments,
 )
