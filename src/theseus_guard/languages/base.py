@@ -53,6 +53,7 @@ class Gap(NamedTuple):
     pattern: bytes  # its group, or all of it if it has none, is respelled
     spelling: bytes = b""  # padded with spaces to the same length
     within: str = ""  # the kinds of node in which it counts, if the pattern also fits code that parses
+    cue: bytes = b""  # a quick pattern without which a slow one cannot match
 
 
 class Tree(Protocol):

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 def respelled(source: bytes, gaps: Iterable[Gap], parser: "Parser") -> bytes:
     for gap in gaps:
+        if not re.search(gap.cue, source):
+            continue
         everywhere = _respelled_in(source, gap, [(0, len(source))])
         if gap.within and everywhere != source:
             # Only a tree without the error can tell which matches were the cause.

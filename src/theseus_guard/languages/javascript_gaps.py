@@ -1,4 +1,4 @@
-"""Valid JavaScript and TypeScript that the grammars reject."""
+"""Valid JavaScript and TypeScript that the grammars reject. A pattern that starts with a literal is found fastest."""
 
 from theseus_guard.languages.base import Gap
 
@@ -10,15 +10,15 @@ _MODULE = rb"import\((?:\"[^\"\n]*\"|'[^'\n]*')\)"
 
 
 def _type_arguments(depth: int) -> bytes:
-    nested = b"|" + _type_arguments(depth - 1) if depth else b""
-    return rb"<(?:=>|(?!\$\{)[^<>`]" + nested + rb")*+>"
+    nested = b"|<" + _type_arguments(depth - 1) + b">" if depth else b""
+    return rb"(?:=>|(?!\$\{)[^<>`]" + nested + rb")*+"
 
 
 _AMPERSAND_IN_JSX = Gap(rb"&", b"|", within="jsx_text string")
 _SHARED = (
-    Gap(rb"(?<=[\"']) +(?:with|assert) *\{[^{}]*\}"),  # import attributes
-    Gap(rb"(?<=import )defer(?= +\*)"),
-    Gap(rb"(?<=\s)accessor(?= +[#\w$]+ *[=;:?!\n])"),
+    Gap(rb"[\"'] +((?:with|assert) *\{[^{}]*\})"),  # import attributes
+    Gap(rb"import (defer)(?= +\*)"),
+    Gap(rb"accessor(?<=\saccessor)(?= +[#\w$]+ *[=;:?!\n])"),
 )
 
 JAVASCRIPT_GAPS = (
@@ -37,16 +37,17 @@ TYPESCRIPT_GAPS = (
     Gap(
         _COMMENT + rb"|(?:[\w\])}'\"]|(?<!=)>)(?:\s*+" + _COMMENT + rb")*+\s*\n[ \t]*([ \t])(?=<(?:\n|const |[A-Z]))",
         b";",
+        cue=rb"\n[ \t]++<",
     ),
-    Gap(rb"(?<=[\w)])" + _type_arguments(3) + rb"(?=`)"),  # of a tagged template
+    Gap(rb"<(?<=[\w)]<)" + _type_arguments(3) + rb">(?=`)"),  # of a tagged template
     Gap(_MODULE + rb"(\.)(?=(?!then|catch)[\w.]+[<\[])", b"|"),
     Gap(rb"<((?:typeof )?" + _MODULE + rb")(?=[\w.]*>\()", b"_"),
     # Keywords as plain names.
-    Gap(rb"(?m)^[ \t]+(?=(?:abstract|instanceof|in(?![A-Za-z])\w*)\??:)(\w)", b"_"),
+    Gap(rb"\n[ \t]++(?=(?:abstract|instanceof|in(?![A-Za-z])\w*)\??:)(\w)", b"_"),
     Gap(rb"[\[,]\s*(?=(?:any|boolean|number|object|string|symbol|unknown)\??:)(\w)", b"_"),
-    Gap(rb"\b(u)(?=sing *[,):.(;=?])", b"_"),
+    Gap(rb"(u)sing(?<!\wusing) *[,):.(;=?]", b"_"),
     Gap(rb"for \((?:await )?(using)(?= [\w$]+ of )", b"const"),
-    Gap(rb"(?m)^[ \t]+(global)(?= \{)"),  # inside `declare module`
+    Gap(rb"\n[ \t]++(global)(?= \{)"),  # inside `declare module`
     Gap(rb"\\[\\`]", b"__"),  # an escape in a template type
 )
 
