@@ -160,3 +160,13 @@ def test_merge_of_two_branches_that_each_dropped_the_same_words(repo):
     repo.commit({"other.py": LABEL})
     merging(repo, {"label.py": BARE_LABEL}, {"other.py": BARE_LABEL})
     assert repo.verdict() == []
+
+
+def test_long_backtest_judges_each_commit_against_its_own_parent_and_the_given_settings(repo, tmp_path):
+    repo.commit({"a.py": FEE})
+    for number in range(90):
+        repo.commit({"b.py": FINE if number % 3 else "", "step.txt": str(number)})
+    settings = tmp_path / "settings.yaml"
+    settings.write_text("rules: {duplicate: warn}\n")
+    rows = repo.json("backtest", "--last", "90", "--config", str(settings))["commits"][::-1]
+    assert [[found["level"] for found in row["findings"]] for row in rows] == [[], ["warn"], []] * 30

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from theseus_guard.languages.base import Tree, folders_above, joined
@@ -40,6 +40,22 @@ def _declared_dependencies(manifest: dict[str, Any]) -> dict[str, str]:
     return declared
 
 
+@lru_cache(maxsize=1024)  # both sides of a change, and all commits of a backtest, mostly have the same manifests
+def _read_package(folder: str, text: str) -> _Package:
+    import tomllib
+
+    try:
+        manifest = tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        manifest = {}
+    library = joined(folder, str(_section(manifest, "lib").get("path", "src/lib.rs")))
+    binaries = [str(_section(entry).get("path")) for entry in manifest.get("bin", ())]
+    roots = [library, *(joined(folder, path) for path in ("src/main.rs", *binaries))]
+    spelled = (_section(manifest, "package").get("name"), _section(manifest, "lib").get("name"))
+    names = [str(name).replace("-", "_") for name in spelled if name]
+    return _Package(names, library, roots, _declared_dependencies(manifest))
+
+
 def _parents(tree: Tree, path: str) -> tuple[list[str], str]:
     """The files that could declare this one by convention, and its name as a module."""
     folder, name = posixpath.split(path.removesuffix(".rs").removesuffix("/mod"))
@@ -66,19 +82,8 @@ class CrateResolver:
         self._packages: dict[str, _Package] = {}
 
     def _package(self, folder: str) -> _Package:
-        import tomllib
-
         if folder not in self._packages:
-            try:
-                manifest = tomllib.loads(self._tree.text(joined(folder, "Cargo.toml")))
-            except tomllib.TOMLDecodeError:
-                manifest = {}
-            library = joined(folder, str(_section(manifest, "lib").get("path", "src/lib.rs")))
-            binaries = [str(_section(entry).get("path")) for entry in manifest.get("bin", ())]
-            roots = [library, *(joined(folder, path) for path in ("src/main.rs", *binaries))]
-            spelled = (_section(manifest, "package").get("name"), _section(manifest, "lib").get("name"))
-            names = [str(name).replace("-", "_") for name in spelled if name]
-            self._packages[folder] = _Package(names, library, roots, _declared_dependencies(manifest))
+            self._packages[folder] = _read_package(folder, self._tree.text(joined(folder, "Cargo.toml")))
         return self._packages[folder]
 
     @cached_property
@@ -113,9 +118,9 @@ class CrateResolver:
         yield from (joined(folder, name) for folder in folders_above(importer) for name in ("lib.rs", "main.rs"))
 
     def _place(self, importer: str) -> _Module:
-        for root in self._roots(importer):
-            if importer not in self._module_of:
-                self._grow((root,), root)
+        roots = self._roots(importer)
+        while importer not in self._module_of and (root := next(roots, None)) is not None:
+            self._grow((root,), root)
         if importer not in self._module_of:
             self._adopt(importer)
         return self._module_of[importer]

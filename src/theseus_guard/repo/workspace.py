@@ -1,7 +1,8 @@
 """The open repository: gives snapshots and changes, each with the settings that apply to it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any, Self, cast
 
 from theseus_guard.model import TheseusError
@@ -30,6 +31,10 @@ class Workspace:
     def __exit__(self, *exception: object) -> None:
         self.git.close()
         self.store.cache.close()
+
+    def __reduce__(self) -> tuple[Callable[..., "Workspace"], tuple[str, Settings | None]]:
+        """Sent to a worker process, it is opened again there, once."""
+        return _reopened, (self.git.root, self._override)
 
     def settings_in(self, files: dict[str, str]) -> Settings:
         blob_id = files.get(SETTINGS_PATH)
@@ -82,6 +87,13 @@ class Workspace:
         judging = base_settings if has_own else Settings(areas=head_settings.areas)
         sides = Snapshot(self.store, base, base_files, judging), Snapshot(self.store, head, files, judging)
         return Change(*sides, diff, (base_settings, head_settings))
+
+
+@cache
+def _reopened(directory: str, override: Settings | None) -> Workspace:
+    workspace = Workspace(directory)
+    workspace._override = override
+    return workspace
 
 
 def files_before(files: dict[str, str], diff: Sequence[FileChange]) -> dict[str, str]:
