@@ -9,6 +9,7 @@ from theseus_guard.languages import PARSED_SUFFIXES
 from theseus_guard.languages.fingerprint import copy_keys
 from theseus_guard.measures.documents import Document, Side
 from theseus_guard.measures.fates import Loss, lost_reasons
+from theseus_guard.measures.leads import files_with_a_lead
 from theseus_guard.measures.prose import may_be_reason
 from theseus_guard.measures.tickets import ticket_order, tickets_in
 from theseus_guard.model import DOCSTRING
@@ -59,11 +60,14 @@ def losses_of(change: Change) -> list[Loss]:
     # Most edited comments are settled within their own files, which spares reading the others closely.
     heirs = [change.renames[path] for path in thinned if path in change.renames]
     losses = lost_reasons(read_side(base, thinned), read_side(head, heirs), change.renames)
-    twins = _unchanged_twins(change, losses)
-    if twins or (losses and (len(thinned) < len(old_paths) or len(heirs) < len(change.new_sources))):
-        before, after = read_side(base, old_paths + twins), read_side(head, change.new_sources + twins)
-        return lost_reasons(before, after, change.renames)
-    return losses
+    if not losses:
+        return []
+    twins, leads = _unchanged_twins(change, losses), files_with_a_lead(change, losses)
+    old = sorted({*thinned, *{file.old_path for file in leads}.intersection(old_paths)}) + twins
+    new = sorted({*heirs, *{file.path for file in leads}.intersection(change.new_sources)}) + twins
+    if len(old) == len(thinned) and len(new) == len(heirs):
+        return losses
+    return lost_reasons(read_side(base, old), read_side(head, new), change.renames)
 
 
 def _unchanged_twins(change: Change, losses: Iterable[Loss]) -> list[str]:
