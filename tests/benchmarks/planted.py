@@ -21,6 +21,8 @@ from theseus_guard.repo.workspace import Workspace
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 TICKET = r"(?<![\w&])#[1-9]\d{2,4}\b|https?://\S+/(issues|pull)/\d+"
+UNCOUNTED = r"(?m)^ *(async )?def .*"  # the signature of a nested function
+NOT_A_METHOD = r"function|^(export )?(const|let|var) "
 NOT_A_REASON = r"\b(TODO|FIXME)\b|noqa|type: ignore|[-=─━═]{3}|──"
 
 
@@ -31,7 +33,8 @@ def python_copies(path, text, snapshot):
             continue
         body = node.body[ast.get_docstring(node) is not None :]
         inner = [inner for statement in body for inner in ast.walk(statement)]
-        words = re.findall(r"\"[^\"]*\"|'[^']*'|\w+|[^\w\s]", "\n".join(map(ast.unparse, body)))
+        counted = re.sub(UNCOUNTED, "", "\n".join(map(ast.unparse, body)))
+        words = re.findall(r"\"[^\"]*\"|'[^']*'|\w+|[^\w\s]", counted)
         if sum(isinstance(each, ast.stmt) for each in inner) >= 5 and len(words) >= 70:
             yield f"{path}:{node.lineno}", "planted_copy.py", lambda node=node: renamed(node)
 
@@ -59,16 +62,19 @@ def other_copies(path, text, snapshot):
     for placed in snapshot.bodies([path]):
         function = placed.function
         source = "\n".join(lines[function.line - 1 : function.end_line]).lstrip()
-        is_whole = re.match(r"\w[\w()]* ", source)
+        is_whole = re.match(r"\w[\w()]* ", source) and not re.match(r"\w+ =>", source)
         if placed.body.statements < 5 or placed.body.tokens < 40 or not is_whole or not source.endswith("}"):
             continue
         declared = re.findall(r"\b(?:let mut|let|const|var|int|long|String) ([a-z]\w+) =|\b([a-z]\w+) :=", source)
-        for name in {first or second for first, second in declared}:
-            elsewhere = rf"[.\"'`{{]\s*{name}\b|\b{name}\s*[:(!](?!=)|,\s*{name}\s*[,}}]|[\"'`/].*\b{name}\b"
-            if not re.search(elsewhere, source) and name not in re.findall(r"\w+", " ".join(source.split("`")[1::2])):
+        quoted = " ".join(source.split("`")[1::2] + source.split('"')[1::2])
+        for name in {first or second for first, second in declared} - {function.name}:
+            elsewhere = rf"(::|[$.\"'`{{])\s*{name}\b|\b{name}\s*[:(!](?!=)|,\s*{name}\s*[,}}]|[\"'`/].*\b{name}\b"
+            if not re.search(elsewhere, source) and name not in re.findall(r"\w+", quoted):
                 source = re.sub(rf"\b{name}\b", f"{name}Planted", source)
         suffix = path.rpartition(".")[2]
-        is_method = suffix == "java" or (suffix[1:2] == "s" and suffix != "rs" and "function" not in source[:30])
+        is_method = suffix == "java" or (
+            suffix[1:2] == "s" and suffix != "rs" and not re.search(NOT_A_METHOD, source[:30])
+        )
         copy = f"class Planted {{\n{source}\n}}\n" if is_method else f"{source}\n"
         yield f"{path}:{function.line}", f"planted_copy.{suffix}", lambda copy=copy: copy
 

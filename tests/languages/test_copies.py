@@ -48,6 +48,10 @@ LOCALS = [
         'fn f(a: T, (b, mut c): U) { let Some(Row { id: d, .. }) = a else { return }; for e in b { match e { Ok(g) if g > c => use_(|h| h + d), i @ None => println!("{i:?} {}", c) } } }',
     ),
     (
+        "rs",
+        "fn f() { run!(let mut a = 1; let b: T = 2; for c in ALL { all(|d, &e| d | e), move |g: u8| g + a + b + c }) }",
+    ),
+    (
         "java",
         "class A { A(int a, T... b) { for (R c : b) { try (var d = c.open()) { use(e -> e + a, d); } catch (E g) { if (g instanceof S h) use(h); } } } }",
     ),
@@ -65,6 +69,7 @@ def test_locals_may_be_renamed(suffix, source):
 
 
 FORMATTED = [
+    ("py", "match x:\n        case a, [b] if c: pass", "match x:\n        case (a, (b,),) if c: pass"),
     ("py", "x = f('it\\'s', 0XFF, 1.50, [a, b])", 'x = f(\n    "it\'s",\n    0xff,\n    1.5,\n    [a, b,],\n)'),
     ("py", "x = f'a {b} c' + 'd\\n'", "x = ((f'a {b}'\n    ' c') + '''d\n''')"),
     (
@@ -108,6 +113,9 @@ DIFFERENT = [
     ("js", "x = 1", "y = 1"),
     ("go", "a := 1; use(T{a: a})", "b := 1; use(T{b: b})"),
     ("rs", "match x { None => 1 }", "match x { Empty => 1 }"),
+    ("rs", "run!(A | low | B, &mut high)", "run!(A | min | B, &mut high)"),
+    ("rs", "run!(&mut low)", "run!(&mut high)"),
+    ("py", "match x:\n        case [a]: pass", "match x:\n        case (a): pass"),
     ("java", "int size = size();", "int count = count();"),
 ]
 WRAPPERS = {

@@ -68,7 +68,16 @@ def _tuple(walker: Walker, node: "Node") -> None:
     items = [child for child in node.children if child.type not in ("(", ")")]
     if len(items) == 1:
         walker.visit(items)
-        return
+    else:
+        _sequence(walker, items)
+
+
+def _list_pattern(walker: Walker, node: "Node") -> None:
+    """As a pattern, `[a, b]` is `(a, b)`."""
+    _sequence(walker, node.children[1:-1])
+
+
+def _sequence(walker: Walker, items: list["Node"]) -> None:
     walker.tokens.append(t.OPEN)
     walker.visit(items)
     walker.close(t.CLOSE)
@@ -129,7 +138,13 @@ def _case(walker: Walker, node: "Node") -> None:
     pattern, *rest = code_children(node)
     is_capture = re.fullmatch(rb"(?!None$|True$|False$)[^\W\d]\w*", text_of(pattern))
     walker.unit.decisions += all(part.type != "if_clause" for part in rest) and not (is_capture and len(rest) == 1)
-    walker.visit(node.children)
+    children = node.children
+    end = next((index for index, child in enumerate(children) if child.type in ("if_clause", ":")), 0)
+    if any(child.type == "," for child in children[:end]):
+        walker.visit(children[:1])
+        _sequence(walker, children[1:end])
+        children = children[end:]
+    walker.visit(children)
 
 
 def _as_pattern(walker: Walker, node: "Node") -> None:
@@ -261,6 +276,7 @@ _SYNTAX = Syntax(
         "format_specifier": _format_specifier,
         "expression_statement": _expression_statement,
         **dict.fromkeys(("tuple", "expression_list", "pattern_list", "tuple_pattern"), _tuple),
+        "list_pattern": _list_pattern,
         "with_clause": _with_items,
         "assignment": _assignment,
         **dict.fromkeys(("module", "block"), _block),

@@ -101,10 +101,28 @@ def _or(walker: Walker, node: "Node") -> None:
     walker.fixed(b"||")
 
 
+def _declared_among(unparsed: Sequence["Node"]) -> Iterator["Node"]:
+    """The plain names that a `let`, a `for` or a closure binds in the arguments of a macro."""
+    in_parameters = False
+    for before, child in pairwise(unparsed):
+        if child.type == "|":
+            in_parameters = not in_parameters and text_of(before) in (b"(", b",", b"=", b"move")
+        elif child.type == "identifier":
+            openers = ("|", ",", "&", "mutable_specifier") if in_parameters else ("let", "for")
+            if before.type in openers or (before.type == "mutable_specifier" and _follows_let(before)):
+                yield child
+
+
+def _follows_let(node: "Node") -> bool:
+    return text_of(node.prev_sibling) == b"let"
+
+
 def _token_tree(walker: Walker, node: "Node") -> None:
     """A name before a colon is a field, even beside a local of that name."""
+    declared = set(_declared_among(node.children))
+    walker.unit.bound.update(walker.bound_names(list(declared)))
     for child, following in pairwise([*node.children, node]):
-        if child.type == "identifier" and following.type == ":":
+        if child.type == "identifier" and following.type == ":" and child not in declared:
             walker.key(child)
         else:
             walker.visit((child,))
