@@ -69,6 +69,7 @@ def test_locals_may_be_renamed(suffix, source):
 
 
 FORMATTED = [
+    ("py", "x = a.b.c + None.d + '' + 'e{{'", "x = (a\n.b\n.c) + (None).d + u'' + r'''e{{'''"),
     ("py", "match x:\n        case a, [b] if c: pass", "match x:\n        case (a, (b,),) if c: pass"),
     ("py", "x = f('it\\'s', 0XFF, 1.50, [a, b])", 'x = f(\n    "it\'s",\n    0xff,\n    1.5,\n    [a, b,],\n)'),
     ("py", "x = f'a {b} c' + 'd\\n'", "x = ((f'a {b}'\n    ' c') + '''d\n''')"),

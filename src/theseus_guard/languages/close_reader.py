@@ -16,8 +16,8 @@ _PENDING = Span(0, 0, 0, 0, 0, 0, False)
 class CloseReader(Walker):
     keeps_annotations = True
 
-    def __init__(self, syntax: Syntax, actions: list[Any], root: "Node", include_tests: bool) -> None:
-        super().__init__(syntax, actions, root)
+    def __init__(self, syntax: Syntax, actions: list[Any], source: bytes, root: "Node", include_tests: bool) -> None:
+        super().__init__(syntax, actions, source, root)
         self._include_tests = include_tests
         self._statement_kinds = frozenset(syntax.statements.split())
         self._import_kinds = frozenset(syntax.imports.split())

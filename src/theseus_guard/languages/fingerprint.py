@@ -6,7 +6,7 @@ from binascii import a2b_base64, b2a_base64
 from bisect import bisect
 from collections.abc import Collection, Mapping, Sequence
 from hashlib import blake2b
-from itertools import filterfalse, pairwise, repeat
+from itertools import compress, filterfalse, pairwise, repeat
 from zlib import crc32
 
 from theseus_guard import tokens as t
@@ -22,8 +22,10 @@ _OWN_NAME = b"$own"
 _ANY_NAME, _ANY_LITERAL = b"$", b"$literal"
 _SWAPPED = t.MARK + b"swapped"
 _SHORT_LITERAL, _LONG_LITERAL, _MUCH_TEXT = 14, 30, 80  # bytes
-_QUERY = rb"(?is)\b(select\b.*\bfrom|insert\s+into|update\b.*\bset|delete\s+from|(create|alter|drop)\s+(table|index))\b"
-_QUERY_PIECE = rb"\b(FROM|INTO|JOIN|WHERE) \S"
+_QUERY = re.compile(
+    rb"(?is)\b(select\b.*\bfrom|insert\s+into|update\b.*\bset|delete\s+from|(create|alter|drop)\s+(table|index))\b"
+).search
+_QUERY_PIECE = re.compile(rb"\b(FROM|INTO|JOIN|WHERE) \S").search
 _COMPLAINS = frozenset(
     b" raise| throw| assert|.debug|.info|.warn|.warning|.error|.exception|.Errorf|.log|print|panic".split(b"|")
 )
@@ -31,15 +33,12 @@ _OPERATORS = frozenset(t.FIXED + operator for operator in b"- / // % ** < > <= >
 _BREAKS = frozenset((t.COMMA, t.END_STATEMENT, t.FIXED + b":", t.FIXED + b"{", t.FIXED + b"="))
 
 
-def _hash(family: str, stream: Sequence[bytes]) -> int:
-    return int.from_bytes(blake2b(b"\0".join(stream), digest_size=8, person=family.encode()).digest()) >> 1
-
-
 class Fingerprinter:
     """For the functions of one file. Each distinct token is classed once, so that a body needs no loop in Python."""
 
     def __init__(self, tokens: list[bytes], family: str, selves: Collection[bytes]) -> None:
-        self._tokens, self._family, self._selves = tokens, family, selves
+        self._tokens, self._selves = tokens, selves
+        self._empty_hash = blake2b(digest_size=8, person=family.encode())
         self._literals: dict[bytes, bytes] = {}
         self._loosened = {_OWN_NAME: _ANY_NAME}
         self._words: dict[bytes, bytes] = {}
@@ -47,7 +46,7 @@ class Fingerprinter:
             prefix = token[:1]
             if prefix in t.LITERALS:
                 self._literals[token], self._loosened[token] = prefix, _ANY_LITERAL
-                if prefix == t.STRING and 2 < len(token) <= 60 and b"\n" not in token:
+                if prefix == t.STRING and 2 < len(token) <= 60 and ord("\n") not in token:
                     self._words[token] = token
             elif prefix not in t.PREFIXES:
                 self._loosened[token], self._words[token] = _ANY_NAME, token
@@ -83,7 +82,12 @@ class Fingerprinter:
         kept = _meaningful_literals(body, list(filter(self._literals.__contains__, distinct)))
         renamed = [*map(self._literals.get, exact, exact), *kept]
         loose = list(map(self._loosened.get, body, body))
-        return Prints(*(_hash(self._family, stream) for stream in (exact, renamed, loose))), loose
+        return Prints(*map(self._hash, (exact, renamed, loose))), loose
+
+    def _hash(self, stream: Sequence[bytes]) -> int:
+        digest = self._empty_hash.copy()
+        digest.update(b"\0".join(stream))
+        return int.from_bytes(digest.digest()) >> 1
 
 
 def _without_braces(body: list[bytes]) -> list[bytes]:
@@ -120,11 +124,11 @@ def _operand_order(body: list[bytes], parameters: Sequence[bytes], numbered: Map
 
 def _meaningful_literals(body: list[bytes], literals: Collection[bytes]) -> list[bytes]:
     """The long strings of a body that is mostly about them, such as a query or a template. Messages do not count."""
-    wordy = [token for token in literals if len(token) > (_SHORT_LITERAL if b" " in token else _LONG_LITERAL)]
+    wordy = [token for token in literals if len(token) > (_SHORT_LITERAL if ord(" ") in token else _LONG_LITERAL)]
     long = [token for token in wordy if len(token) > _LONG_LITERAL and not _is_message(body, body.index(token))]
     if sum(map(len, long)) >= max(len(body), _MUCH_TEXT):
         return long
-    queries = (token for token in wordy if re.search(_QUERY, token[:2000]) or re.search(_QUERY_PIECE, token))
+    queries = (token for token in wordy if _QUERY(token, 0, 2000) or _QUERY_PIECE(token))
     return [token for token in queries if not _is_message(body, body.index(token))]
 
 
@@ -139,7 +143,7 @@ def _is_message(body: list[bytes], index: int) -> bool:
 
 def _counted(stream: list[bytes]) -> list[bytes]:
     if t.PARAMETER in stream:
-        stream = [token for before, token in pairwise([b"", *stream]) if before != t.PARAMETER]
+        stream = list(compress(stream, map(t.PARAMETER.__ne__, [b"", *stream])))
     return list(filterfalse(t.MARKS.__contains__, stream))
 
 

@@ -20,7 +20,8 @@ EMPTY = Outline([], [], [], [], [], [])
 def read_outline(language: Language, content: bytes, include_tests: bool) -> Outline:
     try:
         source, root = parsing.parse(language, parsing.decoded(language, content))
-        reader = CloseReader(language.syntax, parsing.actions_of(language, annotations=True), root, include_tests)
+        actions = parsing.actions_of(language, annotations=True)
+        reader = CloseReader(language.syntax, actions, source, root, include_tests)
         with parsing.deep_recursion():
             reader.visit((root,))
     except parsing.RefusedError:

@@ -1,6 +1,7 @@
 """Python."""
 
 import re
+from functools import lru_cache
 from importlib.util import decode_source
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -14,14 +15,16 @@ from theseus_guard.languages.walker import Walker, code_children, declared_name,
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_SHORT_CHAIN = 80  # bytes
+
 
 def _string(walker: Walker, node: "Node", continued: bool = False) -> None:
-    parts = node.children[1:-1]
-    if len(parts) == 1 and parts[0].type == "string_content":
-        walker.string(_content(node, parts[0]), continued)
+    written = walker.source[node.start_byte : node.end_byte]
+    if written.startswith((b'"', b"'")) and ord("\\") not in written:
+        walker.string(written[3:-3] if written.startswith((b'"""', b"'''")) else written[1:-1], continued)
         return
     walker.string(b"", continued)
-    for part in parts:
+    for part in node.children[1:-1]:
         if part.type == "interpolation":
             walker.visit(part.children)
             walker.string(b"")
@@ -46,6 +49,23 @@ def _adjacent_strings(walker: Walker, node: "Node") -> None:
             _string(walker, piece, continued=position > 0)
         else:
             walker.visit((piece,))
+
+
+def _attribute(walker: Walker, node: "Node") -> None:
+    """A plain `a.b.c` is common enough to be worth reading without its nodes, which only an outline needs."""
+    start, end = node.byte_range
+    if end - start < _SHORT_CHAIN and not walker.keeps_annotations and (tokens := _chain(walker.source[start:end])):
+        walker.tokens += tokens
+    else:
+        walker.visit(node.children)
+
+
+@lru_cache(maxsize=16_384)
+def _chain(written: bytes) -> tuple[bytes, ...]:
+    if not re.fullmatch(rb"(?!None|True|False|\d)\w+(\.\w+)+", written):
+        return ()
+    first, *members = written.split(b".")
+    return (first, *(token for member in members for token in (t.DOT, t.MEMBER + member)))
 
 
 def _format_specifier(walker: Walker, node: "Node") -> None:
@@ -272,6 +292,7 @@ _SYNTAX = Syntax(
     },
     readers={
         "string": _string,
+        "attribute": _attribute,
         "concatenated_string": _adjacent_strings,
         "format_specifier": _format_specifier,
         "expression_statement": _expression_statement,

@@ -30,6 +30,10 @@ class _Role(NamedTuple):
     closers: tuple[bytes, ...]
 
 
+class _Closer(NamedTuple):
+    token: bytes
+
+
 class Unit:
     """A function, or the module, while it is being read."""
 
@@ -123,17 +127,15 @@ def _action(kind: str, named: bool, syntax: Syntax, annotations: bool) -> object
 
 
 def _fixed_action(token: bytes) -> object:
-    def close(walker: "Walker", node: "Node") -> None:
-        walker.close(token)
-
-    return close if token in (b" )", b" ]", b" }", b" >") else token
+    return _Closer(token) if token in (b" )", b" ]", b" }", b" >") else token
 
 
 class Walker:
     keeps_annotations = False
 
-    def __init__(self, syntax: Syntax, actions: list[Any], root: "Node") -> None:
+    def __init__(self, syntax: Syntax, actions: list[Any], source: bytes, root: "Node") -> None:
         self.syntax = syntax
+        self.source = source  # slicing it is much quicker than `node.text`
         self.actions = actions
         self.tokens: list[bytes] = [t.END_STATEMENT]
         self.units: list[Unit] = []
@@ -147,19 +149,22 @@ class Walker:
         self.in_class = self.in_test = self.type_only = False
 
     def visit(self, nodes: Sequence["Node"]) -> None:
-        actions, tokens = self.actions, self.tokens
+        actions, tokens, source = self.actions, self.tokens, self.source
         append = tokens.append
         for node in nodes:
             action = actions[node.kind_id]
             if action.__class__ is bytes:
                 append(action)
             elif action is _NAME:
-                append(t.MEMBER + node.text if tokens[-1] == t.DOT else node.text)  # type: ignore[operator,arg-type]
+                name = source[node.start_byte : node.end_byte]
+                append(t.MEMBER + name if tokens[-1] == t.DOT else name)
             elif action is _DESCEND:
                 if children := node.children:
                     self.visit(children)
                 else:
                     append(t.FIXED + text_of(node))
+            elif action.__class__ is _Closer:
+                self.close(action[0])
             elif action.__class__ is _Role:
                 self._play(action, node)
             elif action is not _SKIP:
@@ -187,12 +192,12 @@ class Walker:
     def bound_names(self, nodes: Sequence["Node"]) -> list[bytes]:
         names = []
         for node in nodes:
-            field = self.syntax.patterns.get(node.type)
-            if field is not None:
+            if self.actions[node.kind_id] is _NAME or (kind := node.type).startswith("shorthand"):
+                if self.syntax.binds(name := self.source[node.start_byte : node.end_byte]):
+                    names.append(name)
+            elif (field := self.syntax.patterns.get(kind)) is not None:
                 names += self.bound_names(node.children_by_field_name(field) if field else node.children)
-            elif self.actions[node.kind_id] is _NAME or node.type.startswith("shorthand"):
-                names.append(text_of(node))
-        return list(filter(self.syntax.binds, names))
+        return names
 
     def suspect(self, node: "Node") -> None:
         """For what the grammar accepts and the language may not."""
@@ -208,14 +213,15 @@ class Walker:
             self.tokens.append(token)
 
     def key(self, node: "Node") -> None:
-        self.tokens.append(t.KEY + text_of(node))
+        self.tokens.append(t.KEY + self.source[node.start_byte : node.end_byte])
 
     def shorthand(self, node: "Node") -> None:
         """`{a}` is `{a: a}`, and stays so when the local is renamed."""
         self.tokens += (t.KEY + text_of(node), t.FIXED + b":", text_of(node))
 
     def member(self, node: "Node") -> None:
-        self.tokens.append((t.MEMBER if self.tokens[-1] in (t.DOT, b" ?.") else t.KEY) + text_of(node))
+        prefix = t.MEMBER if self.tokens[-1] in (t.DOT, b" ?.") else t.KEY
+        self.tokens.append(prefix + self.source[node.start_byte : node.end_byte])
 
     def number(self, node: "Node") -> None:
         spelled = text_of(node).lower().replace(b"_", b"")
@@ -244,7 +250,7 @@ class Walker:
 
     def annotation(self, node: "Node") -> None:
         """Gives no tokens. It is read only if it may hold a comment or an import."""
-        written = text_of(node)
+        written = self.source[node.start_byte : node.end_byte]
         if b"#" in written[1:] or b"/" in written or b"import" in written:
             start = len(self.tokens)
             self.visit(node.children)

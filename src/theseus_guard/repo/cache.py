@@ -7,8 +7,6 @@ import time
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from importlib.util import find_spec
-from itertools import repeat
-from operator import itemgetter
 from typing import NamedTuple, TypeVar
 from zlib import crc32
 
@@ -24,6 +22,10 @@ PRAGMA synchronous = OFF;
 CREATE TABLE IF NOT EXISTS entries (id INTEGER PRIMARY KEY, name TEXT UNIQUE, checksum INTEGER, value TEXT);
 CREATE TABLE IF NOT EXISTS keys (key INTEGER, entry INTEGER, PRIMARY KEY (key, entry)) WITHOUT ROWID;
 """
+# In the order of the index, each of its pages is written once.
+_ADD_KEYS = (
+    "INSERT INTO keys SELECT one.value, entry.key FROM json_each(?) entry, json_each(entry.value) one ORDER BY 1"
+)
 
 
 class Entry(NamedTuple):
@@ -104,15 +106,15 @@ class Cache:
 
     def put(self, entries: Iterable[Entry]) -> None:
         """All or nothing, so a run that is killed leaves no entry without its keys."""
-        keyed: list[tuple[int, int | None]] = []
+        keyed: dict[int | None, list[int]] = {}
         with self._db as db:
             for name, value, keys in entries:
                 row = (name, crc32(value.encode()), value)
                 added = db.execute("INSERT OR IGNORE INTO entries (name, checksum, value) VALUES (?, ?, ?)", row)
-                keyed += zip(keys if added.rowcount else (), repeat(added.lastrowid))
+                if added.rowcount:
+                    keyed[added.lastrowid] = list(keys)
                 self.names.add(name)
-            # In the order of the index, each of its pages is written once.
-            db.executemany("INSERT INTO keys VALUES (?, ?)", sorted(keyed, key=itemgetter(0)))
+            db.execute(_ADD_KEYS, (json.dumps(keyed),))
 
     def holding(self, keys: Collection[int]) -> set[str]:
         """The names of the entries that have any of these keys."""
