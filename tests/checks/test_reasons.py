@@ -135,6 +135,29 @@ CASES = {
         REWRITTEN,
     ),
     "moved with its code": (ONE, {"a.py": "X = 1\n", "b.py": LABEL}, []),
+    "reworded in another file": (
+        {"a.py": CONSTANT},
+        {"a.py": "COLUMNS = 32\n", "b.py": "# Text must not exceed the label's width.\nimport os\n"},
+        [],
+    ),
+    "code rewritten, and its ticket explained in another file": (
+        {"a.py": "def close(door):\n    # Stiff in winter, so turn the key twice: LIB-7.\n    door.lock()\n"},
+        {
+            "a.py": "def close(door):\n    bolt()\n",
+            "b.py": "# Bolted, because of LIB-7 and an old cold hinge.\nX = 1\n",
+        },
+        [],
+    ),
+    "function moved and its code rewritten": (
+        ONE,
+        {"a.py": "X = 1\n", "b.py": BARE_LABEL.replace(WAIT, "    sleep(DELAY)\n")},
+        REWRITTEN,
+    ),
+    "deleted with its code while a copy moves between two other files": (
+        {"a.py": CONSTANT, "b.py": "COLUMNS = 32\n", "c.py": "A = 1\n"},
+        {"a.py": "", "b.py": "", "c.py": "A = 1\nCOLUMNS = 32\n"},
+        [],
+    ),
     "moved within the function": (ONE, {"a.py": BARE_LABEL.replace("    job =", WHY + "    job =")}, []),
     "two copies merged with it": (
         {"a.py": LABEL, "b.py": LABEL},
