@@ -197,6 +197,14 @@ def test_reads_and_writes(suffix, source, expected):
     assert [access.kind for access in accesses if access.field == "state"] == expected.split()
 
 
+@pytest.mark.parametrize(
+    ("suffix", "source"),
+    [("rs", "fn f() { quote!(enum Name); }"), ("java", 'class A { String s = "a" + "b"')],
+)
+def test_code_that_ends_early_spells_no_set(suffix, source):
+    assert found("string-set", suffix, source) == []
+
+
 @pytest.mark.parametrize("suffix", ["py", "ts", "go", "rs", "java"])
 def test_code_cut_off_anywhere_is_still_read(suffix):
     source = 'A_SET = ["a", "b"]\nenum E { A = "a" }\nswitch (o.k) { case "a": x.equals("b") == {k: f(o["k"])} }\n'

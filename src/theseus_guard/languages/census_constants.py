@@ -27,7 +27,7 @@ _SAYS_NOTHING = words('"" 0 1 -1 true false')
 def enumerations(stream: Stream) -> Iterator[range]:
     """The body of each `enum`, and of each class that derives from one."""
     for index in stream.where(fixed("enum")):
-        if index + 2 in stream.partner:
+        if stream.partner.get(index + 2, 0) > index + 2:
             yield range(index + 2, stream.partner[index + 2])
     for scope in stream.outline.scopes:
         opener = scope.start + 2

@@ -33,7 +33,8 @@ class Attacher:
         self._code: list[int] = []  # spans come in the order of the source, so their lines never fall
         tokens = reader.tokens
         for index, (start, end, _, _, parent, _, _) in enumerate(self._spans):
-            if index and end > start and tokens[start] not in t.MARKS:
+            # A piece that was joined to the string before it can lie past the last token.
+            if index and start < min(end, len(tokens)) and tokens[start] not in t.MARKS:
                 self._children[parent].append(index)
                 self._code.append(index)
         self._code_lines = [self._spans[index].line for index in self._code]
