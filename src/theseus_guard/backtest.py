@@ -55,13 +55,14 @@ def _judge_run(workspace: Workspace, only: Collection[str], commits: Sequence[Co
 
 
 def _read_ahead(workspace: Workspace, tip: str, commits: Sequence[Commit]) -> None:
-    """Every version of every source file in one go, so that all cores take part and none repeats another's work."""
+    """The versions of the source files in one go, so that all cores take part and none repeats another's work."""
     files = workspace.git.files(tip)
     try:
         scope = workspace.store.scope(workspace.settings_in(files))
     except TheseusError:
         scope = workspace.store.scope(Settings())
     changed = (version for commit in commits for file in commit.files for version in (file[:2], file[2:]))
-    versions = ((path, blob_id) for path, blob_id in (*changed, *files.items()) if scope.kind(path) == "source")
+    shared = files.items() if len(commits) > _COMMITS_PER_RUN else ()  # a single run reads only what it needs
+    versions = ((path, blob_id) for path, blob_id in (*changed, *shared) if scope.kind(path) == "source")
     names = [blob_name(language.name, blob_id) for path, blob_id in versions if (language := language_of(path))]
     workspace.store.index.prepare(names)

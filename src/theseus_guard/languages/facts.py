@@ -22,7 +22,7 @@ _OPENING_LINES_OF_DOCSTRING = 4
 
 
 def _walked(language: Language, source: bytes) -> Walker:
-    root = parsing.parse(language, source).root
+    root = parsing.parse(language, source)
     walker = Walker(language.syntax, parsing.actions_of(language, annotations=False), source, root)
     with parsing.deep_recursion():
         walker.visit((root,))

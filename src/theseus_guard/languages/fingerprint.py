@@ -6,7 +6,7 @@ from binascii import a2b_base64, b2a_base64
 from bisect import bisect
 from collections.abc import Collection, Mapping, Sequence
 from hashlib import blake2b
-from itertools import compress, filterfalse, pairwise, repeat
+from itertools import filterfalse, pairwise, repeat
 from zlib import crc32
 
 from theseus_guard import tokens as t
@@ -22,10 +22,8 @@ _OWN_NAME = b"$own"
 _ANY_NAME, _ANY_LITERAL = b"$", b"$literal"
 _SWAPPED = t.MARK + b"swapped"
 _SHORT_LITERAL, _LONG_LITERAL, _MUCH_TEXT = 14, 30, 80  # bytes
-_QUERY = re.compile(
-    rb"(?is)\b(select\b.*\bfrom|insert\s+into|update\b.*\bset|delete\s+from|(create|alter|drop)\s+(table|index))\b"
-).search
-_QUERY_PIECE = re.compile(rb"\b(FROM|INTO|JOIN|WHERE) \S").search
+_QUERY = rb"(?is)\b(select\b.*\bfrom|insert\s+into|update\b.*\bset|delete\s+from|(create|alter|drop)\s+(table|index))\b"
+_QUERY_PIECE = rb"\b(FROM|INTO|JOIN|WHERE) \S"
 _COMPLAINS = frozenset(
     b" raise| throw| assert|.debug|.info|.warn|.warning|.error|.exception|.Errorf|.log|print|panic".split(b"|")
 )
@@ -128,7 +126,7 @@ def _meaningful_literals(body: list[bytes], literals: Collection[bytes]) -> list
     long = [token for token in wordy if len(token) > _LONG_LITERAL and not _is_message(body, body.index(token))]
     if sum(map(len, long)) >= max(len(body), _MUCH_TEXT):
         return long
-    queries = (token for token in wordy if _QUERY(token, 0, 2000) or _QUERY_PIECE(token))
+    queries = (token for token in wordy if re.search(_QUERY, token[:2000]) or re.search(_QUERY_PIECE, token))
     return [token for token in queries if not _is_message(body, body.index(token))]
 
 
@@ -143,7 +141,7 @@ def _is_message(body: list[bytes], index: int) -> bool:
 
 def _counted(stream: list[bytes]) -> list[bytes]:
     if t.PARAMETER in stream:
-        stream = list(compress(stream, map(t.PARAMETER.__ne__, [b"", *stream])))
+        stream = [token for before, token in pairwise([b"", *stream]) if before != t.PARAMETER]
     return list(filterfalse(t.MARKS.__contains__, stream))
 
 

@@ -19,7 +19,8 @@ EMPTY = Outline([], [], [], [], [], [])
 
 def read_outline(language: Language, content: bytes, include_tests: bool) -> Outline:
     try:
-        source, root = parsing.parse(language, parsing.decoded(language, content))
+        source = parsing.decoded(language, content)
+        root = parsing.parse(language, source)
         actions = parsing.actions_of(language, annotations=True)
         reader = CloseReader(language.syntax, actions, source, root, include_tests)
         with parsing.deep_recursion():

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from theseus_guard.languages.base import Language
 from theseus_guard.languages.walker import action_table, line_of
@@ -24,11 +24,6 @@ _tables: dict[tuple[str, bool], list[Any]] = {}
 
 class RefusedError(Exception):
     """The file is not parsed at all; the message says why."""
-
-
-class Parsed(NamedTuple):
-    source: bytes  # UTF-8, with LF line ends
-    root: "Node"
 
 
 def grammar_of(language: Language) -> "Grammar":
@@ -62,7 +57,8 @@ def decoded(language: Language, content: bytes) -> bytes:
         raise RefusedError(f"its encoding is wrong ({error})") from error
 
 
-def parse(language: Language, source: bytes) -> Parsed:
+def parse(language: Language, source: bytes) -> "Node":
+    """`source` is UTF-8, with LF line ends."""
     from tree_sitter import Parser
 
     parser = Parser(grammar_of(language))
@@ -73,7 +69,7 @@ def parse(language: Language, source: bytes) -> Parsed:
         if (buffer := bytearray(respelled(source, language.gaps, parser))) != source:
             root = parser.parse(buffer).root_node
             buffer[:] = source  # nodes read their text from it
-    return Parsed(source, root)
+    return root
 
 
 def first_error_line(node: "Node") -> int:

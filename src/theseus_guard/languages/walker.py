@@ -30,10 +30,6 @@ class _Role(NamedTuple):
     closers: tuple[bytes, ...]
 
 
-class _Closer(NamedTuple):
-    token: bytes
-
-
 class Unit:
     """A function, or the module, while it is being read."""
 
@@ -127,7 +123,10 @@ def _action(kind: str, named: bool, syntax: Syntax, annotations: bool) -> object
 
 
 def _fixed_action(token: bytes) -> object:
-    return _Closer(token) if token in (b" )", b" ]", b" }", b" >") else token
+    def close(walker: "Walker", node: "Node") -> None:
+        walker.close(token)
+
+    return close if token in (b" )", b" ]", b" }", b" >") else token
 
 
 class Walker:
@@ -163,8 +162,6 @@ class Walker:
                     self.visit(children)
                 else:
                     append(t.FIXED + text_of(node))
-            elif action.__class__ is _Closer:
-                self.close(action[0])
             elif action.__class__ is _Role:
                 self._play(action, node)
             elif action is not _SKIP:

@@ -1,17 +1,17 @@
 """Which changed files could tell more about a lost reason. Goes by words alone, and errs towards yes."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence, Set
 
 from theseus_guard.measures.fates import Loss
+from theseus_guard.measures.prose import stems_in
 from theseus_guard.measures.tickets import is_cited
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.git import FileChange
 
 
-def files_with_a_lead(change: Change, losses: Sequence[Loss]) -> list[FileChange]:
-    """Those that may have gained or lost its code, its function, or a comment like it."""
+def files_with_a_lead(change: Change, losses: Sequence[Loss], read: Set[str]) -> list[FileChange]:
+    """Those that may have gained or lost its code, its function, or a comment like it. `read` holds base paths."""
     code = [words for loss in losses for words in _code_words(loss, change)]
     sayings = [loss.reason.prose.content for loss in losses]
     tickets = {ticket for loss in losses for ticket in loss.reason.prose.tickets}
@@ -20,16 +20,13 @@ def files_with_a_lead(change: Change, losses: Sequence[Loss]) -> list[FileChange
         remarks = change.head.facts(file.path).remarks if change.head.is_parsed(file.path) else ()
         return (
             _has_half_of_one(_edited_words(change, file), code)
-            or any(_has_half_of_one(_words(remark), sayings) for remark in remarks)
+            or any(_has_half_of_one(stems_in(remark), sayings) for remark in remarks)
             or any(is_cited(ticket, " ".join(remarks)) for ticket in tickets)
         )
 
     sources = {*change.old_sources, *change.new_sources}
-    return [file for file in change.files if sources & {file.old_path, file.path} and has_a_lead(file)]
-
-
-def _words(text: str) -> set[str]:
-    return {word.removesuffix("s") for word in re.findall(r"\w+", text.lower())}
+    unread = (file for file in change.files if file.old_path not in read)
+    return [file for file in unread if sources & {file.old_path, file.path} and has_a_lead(file)]
 
 
 def _has_half_of_one(words: Set[str], wanted: Iterable[Set[str]]) -> bool:
@@ -44,10 +41,10 @@ def _code_words(loss: Loss, change: Change) -> list[set[str]]:
     strays = homes[1:] if loss.home and loss.home.document.path == heir else homes
     pieces = [*reason.code, *(document.code(home.scope) for home in strays)]
     names = [home.scope.name.rpartition(".")[2] for home in strays if home.scope.name]
-    return [_words(text) for text in (*names, *(b" ".join(piece).decode(errors="replace") for piece in pieces))]
+    return [stems_in(text) for text in (*names, *(b" ".join(piece).decode(errors="replace") for piece in pieces))]
 
 
 def _edited_words(change: Change, file: FileChange) -> set[str]:
     sides = ((change.base, file.old_path), (change.head, file.path))
     was, now = (Counter(side.text(path).split("\n") if side.is_parsed(path) else ()) for side, path in sides)
-    return _words(" ".join((was - now) + (now - was)))
+    return stems_in(" ".join((was - now) + (now - was)))

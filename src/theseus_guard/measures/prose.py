@@ -1,7 +1,7 @@
 """Tells a comment that says why from one that does not, by its wording. Reads English only."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from theseus_guard.measures.tickets import tickets_in
@@ -52,7 +52,7 @@ class Prose(NamedTuple):
 
     @property
     def content(self) -> set[str]:
-        return {word.removesuffix("s") for word in self.words.split() if word not in _FILLER}
+        return _stems(word for word in self.words.split() if word not in _FILLER)
 
 
 def may_be_reason(written: str, patterns: Sequence[str] | None) -> bool:
@@ -83,6 +83,15 @@ def read_prose(comment: Comment, directives: str, patterns: Sequence[str] | None
 
 def _words(text: str) -> str:
     return " ".join(re.findall(r"\w+", text.lower()))
+
+
+def _stems(words: Iterable[str]) -> set[str]:
+    return {word.removesuffix("s") for word in words}
+
+
+def stems_in(text: str) -> set[str]:
+    """Spelled as in `Prose.content`."""
+    return _stems(_words(text).split())
 
 
 def _length_words(text: str) -> str:

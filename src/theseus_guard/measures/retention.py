@@ -62,11 +62,11 @@ def losses_of(change: Change) -> list[Loss]:
     losses = lost_reasons(read_side(base, thinned), read_side(head, heirs), change.renames)
     if not losses:
         return []
-    twins, leads = _unchanged_twins(change, losses), files_with_a_lead(change, losses)
+    twins, leads = _unchanged_twins(change, losses), files_with_a_lead(change, losses, set(thinned))
+    if not twins and not leads:
+        return losses
     old = sorted({*thinned, *{file.old_path for file in leads}.intersection(old_paths)}) + twins
     new = sorted({*heirs, *{file.path for file in leads}.intersection(change.new_sources)}) + twins
-    if len(old) == len(thinned) and len(new) == len(heirs):
-        return losses
     return lost_reasons(read_side(base, old), read_side(head, new), change.renames)
 
 
