@@ -7,24 +7,13 @@ areas:  # in the order of the layers: each imports only those below it
   - {name: agents, paths: [/src/theseus_guard/agents/]}
   - {name: review, paths: [/src/theseus_guard/review/]}
   - {name: api, paths: [/src/theseus_guard/api.py]}
-  - {name: formats, paths: [/src/theseus_guard/formats/]}
-  - {name: survey, paths: [/src/theseus_guard/survey.py]}
-  - {name: plan, paths: [/src/theseus_guard/plan/]}
-  - {name: judge, paths: [/src/theseus_guard/judge/]}
+  - {name: tools, paths: [/src/theseus_guard/tools/]}
+  - {name: console, paths: [/src/theseus_guard/console/]}
+  - {name: output, paths: [/src/theseus_guard/output/]}
   - {name: report, paths: [/src/theseus_guard/report/]}
-  - name: gate
-    paths:
-      - /src/theseus_guard/gate.py
-      - /src/theseus_guard/backtest.py
-  - {name: checks, paths: [/src/theseus_guard/checks/]}
-  - {name: census, paths: [/src/theseus_guard/census/]}
-  - {name: duplicates, paths: [/src/theseus_guard/measures/duplicates/]}
-  - {name: reasons, paths: [/src/theseus_guard/measures/reasons/]}
-  - {name: areas, paths: [/src/theseus_guard/measures/areas/]}
-  - {name: measures, paths: [/src/theseus_guard/measures/]}
+  - {name: gate, paths: [/src/theseus_guard/gate/]}
+  - {name: rules, paths: [/src/theseus_guard/rules/]}
+  - {name: ledger, paths: [/src/theseus_guard/ledger/]}
   - {name: repo, paths: [/src/theseus_guard/repo/]}
-  - {name: languages, paths: [/src/theseus_guard/languages/]}
-  - {name: syntax, paths: [/src/theseus_guard/syntax/]}
-  - {name: old-paths, paths: [/src/theseus_guard/released/__init__.py, /src/theseus_guard/released/paths.py]}
-  - {name: adapters, paths: [/src/theseus_guard/released/]}
+  - {name: source, paths: [/src/theseus_guard/source/]}
   - {name: base, paths: ["/src/theseus_guard/*.py"]}

@@ -1,8 +1,8 @@
 """The project holds itself to its own measures. `theseus check --all` in CI does the same for duplicates."""
 
 from scratch import PROJECT
-from theseus_guard.languages import language_of
-from theseus_guard.syntax.facts import read_facts
+from theseus_guard.source.languages import language_of
+from theseus_guard.source.syntax.facts import read_facts
 
 
 def test_no_function_is_over_complexity_15():

@@ -7,9 +7,9 @@ from ruamel.yaml import YAML
 
 from scratch import PROJECT
 from theseus_guard.cli import COMMANDS
-from theseus_guard.languages import PARSED_SUFFIXES
-from theseus_guard.rules import CHECKS, RULES
+from theseus_guard.rule_table import CHECKS, RULES
 from theseus_guard.settings import KEYS, parse_settings
+from theseus_guard.source.languages import PARSED_SUFFIXES
 
 PAGES = {file: file.read_text(encoding="utf-8") for file in (PROJECT / "README.md", *(PROJECT / "docs").glob("*.md"))}
 

@@ -9,13 +9,13 @@ from ruamel.yaml import YAML
 from scratch import PROJECT, clean_environment
 from sources import FEE, FINE, SHELVE
 from theseus_guard.cli import main
-from theseus_guard.languages import LANGUAGES
-from theseus_guard.ledger import LEDGER_FOLDER
-from theseus_guard.locks import LOCKS_PATH
-from theseus_guard.syntax.facts import read_facts
-from theseus_guard.syntax.outline import read_outline
+from theseus_guard.ledger.entries import LEDGER_FOLDER
+from theseus_guard.ledger.locks import LOCKS_PATH
+from theseus_guard.source.languages import LANGUAGES
+from theseus_guard.source.syntax.facts import read_facts
+from theseus_guard.source.syntax.outline import read_outline
 
-SAMPLES = YAML(typ="safe").load(PROJECT / "tests/languages/conformance.yaml")
+SAMPLES = YAML(typ="safe").load(PROJECT / "tests/source/languages/conformance.yaml")
 SAMPLES.setdefault("tsx", SAMPLES["typescript"] | {"suffix": "tsx"})
 DEBRIS = [
     *b'( ) { } [ ] < > " \' ` """ /* */ // # #if \\ $ @ , ; : . = => end <<A import'.split(),

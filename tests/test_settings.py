@@ -6,7 +6,7 @@ from ruamel.yaml import YAML
 
 from scratch import PROJECT
 from theseus_guard.model import TheseusError
-from theseus_guard.rules import LEVELS, RULES
+from theseus_guard.rule_table import LEVELS, RULES
 from theseus_guard.settings import KEYS, Settings, parse_settings, settings_from_json
 
 FULL = """\

@@ -8,15 +8,15 @@ from itertools import islice
 from typing import NamedTuple
 from urllib.parse import quote
 
-from theseus_guard.checks.map_edit import folded
-from theseus_guard.formats.comment import Context
-from theseus_guard.formats.markdown import code, sentence
 from theseus_guard.model import LEVEL_ORDER, Finding, Place
+from theseus_guard.output.comment import Context
+from theseus_guard.output.markdown import code, sentence
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.git import Git
 from theseus_guard.repo.hunks import hunks_of
 from theseus_guard.report import Report, Suggestion, suggestions
-from theseus_guard.rules import RULES
+from theseus_guard.rule_table import RULES
+from theseus_guard.rules.areas.relabels import folded
 from theseus_guard.settings import SETTINGS_PATH
 
 MAX_INLINE_COMMENTS = 10

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from theseus_guard.checks.map_edit import folded
-from theseus_guard.cli.command import show
-from theseus_guard.formats.findings import findings_text
-from theseus_guard.formats.plain import inert
+from theseus_guard.console.command import show
 from theseus_guard.model import Finding
+from theseus_guard.output.findings import findings_text
+from theseus_guard.output.plain import inert
+from theseus_guard.rules.areas.relabels import folded
 
 _PER_SEVERITY = 10  # GitHub drops the rest
 _LONGEST_MESSAGE = 3_000

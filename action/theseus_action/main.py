@@ -12,11 +12,11 @@ from theseus_action.outcome import Outcome, measure
 from theseus_action.publish import News, publish
 from theseus_action.reviews import rerun_outdated_check
 from theseus_action.runner import SUMMARY_LIMIT, Runner
-from theseus_guard.cli.command import BLOCKED, CLEAN, guarded
-from theseus_guard.formats import wording
-from theseus_guard.formats.report import report_json
-from theseus_guard.formats.sarif import sarif
+from theseus_guard.console.command import BLOCKED, CLEAN, guarded
 from theseus_guard.gate import blocks
+from theseus_guard.output import wording
+from theseus_guard.output.report import report_json
+from theseus_guard.output.sarif import sarif
 from theseus_guard.review.outcome import failure_markdown, problem, verdict_markdown
 
 _AFTER_APPROVAL = "If the check is still red after that review, rerun it."

@@ -14,9 +14,9 @@ from theseus_action.log import notice
 from theseus_action.reviews import ask_reviews
 from theseus_action.runner import Runner
 from theseus_guard import gate
-from theseus_guard.formats.comment import Context
-from theseus_guard.ledger import MARKER_PATH
+from theseus_guard.ledger.entries import MARKER_PATH
 from theseus_guard.model import Finding, TheseusError
+from theseus_guard.output.comment import Context
 from theseus_guard.repo.workspace import Workspace
 from theseus_guard.report import Report
 from theseus_guard.review.outcome import Verdict, judge_event

@@ -11,7 +11,7 @@ from theseus_action.log import notice
 from theseus_action.pull_request import PullRequest
 from theseus_action.retry import explain
 from theseus_action.runner import Runner
-from theseus_guard.formats.plain import counted
+from theseus_guard.output.plain import counted
 from theseus_guard.review.publishing import keep_comment, optional
 
 

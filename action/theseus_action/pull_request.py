@@ -10,8 +10,8 @@ from github.PullRequestComment import PullRequestComment
 
 from theseus_action.inline import InlineComment
 from theseus_action.retry import explain, is_outage, patiently
-from theseus_guard.formats.plain import counted
 from theseus_guard.model import TheseusError
+from theseus_guard.output.plain import counted
 from theseus_guard.review.event import Event, declared_move
 from theseus_guard.review.markers import findings_in, is_marked, marker
 from theseus_guard.review.publishing import OwnComment, Thread

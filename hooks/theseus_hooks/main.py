@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from theseus_guard import gate
 from theseus_guard.cli.check import findings_for, show_findings
-from theseus_guard.cli.command import CLEAN, guarded, open_workspace, program, show
-from theseus_guard.ledger import MARKER_PATH
+from theseus_guard.console.command import CLEAN, guarded, open_workspace, program, show
+from theseus_guard.ledger.entries import MARKER_PATH
 from theseus_guard.model import Finding
 from theseus_guard.repo.workspace import Workspace
-from theseus_guard.rules import CHECKS
+from theseus_guard.rule_table import CHECKS
 from theseus_hooks.runner import Target, choose_target
 
 

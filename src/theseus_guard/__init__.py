@@ -1,9 +1,3 @@
 """Theseus Guard: stops copied functions, relabelled architecture and lost reasons. Programs use `theseus_guard.api`."""
 
-import sys
-
-from theseus_guard.released import OldPaths
-
 __version__ = "0.2.0"  # a ledger names the release that blessed it, so each release needs its own
-
-sys.meta_path.insert(0, OldPaths())

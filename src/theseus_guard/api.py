@@ -5,13 +5,13 @@ from collections.abc import Collection
 from typing import Self
 
 from theseus_guard import gate
-from theseus_guard.measures.duplicates import search
-from theseus_guard.measures.duplicates.search import Match
 from theseus_guard.model import Finding, Place, TheseusError
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.repo.workspace import Workspace
 from theseus_guard.report import Report, build_report
-from theseus_guard.rules import CHECKS, MOVES
+from theseus_guard.rule_table import CHECKS, MOVES
+from theseus_guard.rules.copies import search
+from theseus_guard.rules.copies.search import Match
 
 __all__ = ["Finding", "Match", "Place", "Report", "Repository", "TheseusError", "open_repository"]
 

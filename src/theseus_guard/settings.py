@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from theseus_guard import patterns, yamlfile
-from theseus_guard.areas import UNMAPPED, Area
+from theseus_guard.area_map import UNMAPPED, Area
 from theseus_guard.patterns import Pattern
-from theseus_guard.rules import LEVELS, RULES
+from theseus_guard.rule_table import LEVELS, RULES
 from theseus_guard.yamlfile import Value
 
 SETTINGS_PATH = ".theseus/config.yaml"

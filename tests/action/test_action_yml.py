@@ -10,7 +10,7 @@ from ruamel.yaml import YAML
 from action.job import job_variables, read_outputs
 from scratch import PROJECT, Repo
 from theseus_action.inputs import read_inputs
-from theseus_guard.formats.workflow import fetching_workflow_text, workflow_text
+from theseus_guard.cli.init.workflow import fetching_workflow_text, workflow_text
 
 load = YAML(typ="safe").load
 ACTION = load(PROJECT / "action.yml")

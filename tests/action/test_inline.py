@@ -10,8 +10,8 @@ from action.samples import REASON, WITH_REASON, WITHOUT_REASON, steps, weigh
 from action.standin import INLINE, REVIEWS, Fault
 from scratch import CONFIG, areas
 from theseus_action.inline import inline_comments
-from theseus_guard.formats.comment import Context
 from theseus_guard.model import Finding, Place
+from theseus_guard.output.comment import Context
 from theseus_guard.repo.workspace import Workspace
 from theseus_guard.report import build_report
 

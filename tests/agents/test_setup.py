@@ -14,7 +14,7 @@ from scratch import clean_environment
 from sources import FEE
 from theseus_guard.agents import json_edit
 from theseus_guard.agents.clients import CLIENTS
-from theseus_guard.cli.init_agent import agent_steps
+from theseus_guard.cli.init.agents import agent_steps
 from theseus_guard.model import TheseusError
 from theseus_guard.repo.git import Git
 

@@ -12,8 +12,8 @@ import json
 import sys
 from pathlib import Path
 
-from theseus_guard.measures.areas.knots import edges_of
 from theseus_guard.repo.workspace import Workspace
+from theseus_guard.rules.areas.knots import edges_of
 
 
 def by_grimp(root, package):

@@ -11,11 +11,11 @@ from scratch import PROJECT
 @pytest.mark.parametrize(
     ("module", "renames"),
     [
-        ("syntax/walker.py", True),
-        ("languages/python/modules.py", True),
-        ("census/detectors/sets.py", True),
-        ("tokens.py", True),
-        ("formats/sarif.py", False),
+        ("source/syntax/walker.py", True),
+        ("source/languages/python/modules.py", True),
+        ("rules/decisions/detectors/sets.py", True),
+        ("model.py", True),
+        ("output/sarif.py", False),
     ],
 )
 def test_an_edit_to_the_code_that_makes_entries_renames_the_cache(repo, module, renames):

@@ -9,9 +9,9 @@ import pytest
 from scratch import clean_environment
 from sources import BARE_LABEL, FEE, FINE, LABEL, REMIND, REMIND_PASTED, SHELF_LIST, SHELVE, renamed
 from theseus_guard import gate
-from theseus_guard.measures.duplicates import candidates, clones
 from theseus_guard.repo import word_packs
 from theseus_guard.repo.workspace import Workspace
+from theseus_guard.rules.copies import candidates, clones
 
 FILLER = "# " + "lorem ipsum " * 700 + "\n"
 FUNCTIONS = [FEE, FINE, SHELVE, LABEL, BARE_LABEL, SHELF_LIST, REMIND, REMIND_PASTED]

@@ -7,11 +7,11 @@ import pytest
 
 from scratch import CONFIG, areas, clean_environment
 from sources import FEE, SHELVE
-from theseus_guard.formats.comment import Context, findings_markdown, report_markdown
 from theseus_guard.model import Finding, Place
+from theseus_guard.output.comment import Context, findings_markdown, report_markdown
 from theseus_guard.repo.workspace import Workspace
 from theseus_guard.report import build_report
-from theseus_guard.rules import RULES
+from theseus_guard.rule_table import RULES
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ from review.gitlab_standin import NOTES, NUMBER, PROJECT_ID, REQUEST, TOKEN, ser
 from review.inside import run_inside
 from scratch import CONFIG
 from theseus_guard.cli import main
-from theseus_guard.formats.pipeline import with_job
+from theseus_guard.cli.init.pipeline import with_job
 
 
 @pytest.fixture

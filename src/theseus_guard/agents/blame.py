@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from theseus_guard import gate
 from theseus_guard.agents.conversation import Start
-from theseus_guard.checks.rulings import confirmed
+from theseus_guard.gate.acceptances import confirmed
 from theseus_guard.model import Finding
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.disk import Edits

@@ -7,14 +7,14 @@ from pathlib import Path
 from theseus_guard import gate
 from theseus_guard.agents.feedback import findings_text, listing, place_text, quoted
 from theseus_guard.api import Match, Repository
-from theseus_guard.areas import UNMAPPED
-from theseus_guard.checks.unread import unread_files, unread_line
-from theseus_guard.formats.findings import tally
-from theseus_guard.measures.areas.standing import standing
-from theseus_guard.measures.reasons import listing as reasons
+from theseus_guard.area_map import UNMAPPED
 from theseus_guard.model import Place, TheseusError
+from theseus_guard.output.findings import tally
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.repo.workspace import Workspace
+from theseus_guard.rules.areas.standing import standing
+from theseus_guard.rules.reasons import listing as reasons
+from theseus_guard.rules.unread import unread_files, unread_line
 
 _SHOWN_MATCHES = 10
 

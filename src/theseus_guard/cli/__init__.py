@@ -5,49 +5,52 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from theseus_guard import __version__
-from theseus_guard.cli.command import CLEAN, COULD_NOT_CHECK, Command, guarded, show
+from theseus_guard.console.command import CLEAN, COULD_NOT_CHECK, Command, guarded, show
 from theseus_guard.model import TheseusError
 
 # group -> command -> (module, summary)
 GROUPS = {
     "Gate a change": {
-        "check": ("check", "judge the staged change, a range of commits, or the whole index"),
-        "report": ("report", "findings and every measure of a change"),
-        "accept": ("accept", "rule that a finding is deliberate"),
-        "restore": ("restore", "put dropped reason comments back beside their code"),
-        "gitlab": ("gitlab", "judge the change of a GitLab pipeline, and keep one note on its merge request"),
+        "check": ("cli.check", "judge the staged change, a range of commits, or the whole index"),
+        "report": ("cli.report", "findings and every measure of a change"),
+        "accept": ("cli.accept", "rule that a finding is deliberate"),
+        "restore": ("cli.restore", "put dropped reason comments back beside their code"),
+        "gitlab": ("cli.gitlab", "judge the change of a GitLab pipeline, and keep one note on its merge request"),
     },
     "Set up": {
-        "init": ("init", "propose an area map, bless today's groups, add the hook and the CI job"),
-        "bless": ("ledger", "record today's duplicate groups in the ledger"),
-        "lock": ("ledger", "record the SHA-256 of files that no change may edit"),
-        "self-test": ("selftest", "prove that each gate fires, and stays quiet when it should"),
-        "schema": ("schema", "print the JSON Schema of the settings, for an editor"),
-        "backtest": ("backtest", "replay history through the gate"),
+        "init": ("cli.init.command", "propose an area map, bless today's groups, add the hook and the CI job"),
+        "bless": ("cli.ledger", "record today's duplicate groups in the ledger"),
+        "lock": ("cli.ledger", "record the SHA-256 of files that no change may edit"),
+        "self-test": ("tools.selftest", "prove that each gate fires, and stays quiet when it should"),
+        "schema": ("cli.schema", "print the JSON Schema of the settings, for an editor"),
+        "backtest": ("tools.backtest.command", "replay history through the gate"),
     },
     "Find what is there": {
-        "find": ("find", "existing functions for a purpose in plain words, best first"),
-        "duplicates": ("duplicates", "list duplicate groups, or ask whether a function exists already"),
-        "knots": ("structure", "links between areas, and areas that import each other"),
-        "shape": ("structure", "complexity of functions and files"),
-        "census": ("census", "decisions that are written in several places"),
-        "cochange": ("cochange", "areas that change together"),
-        "boilerplate": ("boilerplate", "how much of a set of documents is repeated template"),
-        "survey": ("survey", "all standing measures on one HTML page"),
+        "find": ("cli.find", "existing functions for a purpose in plain words, best first"),
+        "duplicates": ("cli.duplicates", "list duplicate groups, or ask whether a function exists already"),
+        "knots": ("tools.structure", "links between areas, and areas that import each other"),
+        "shape": ("tools.structure", "complexity of functions and files"),
+        "census": ("tools.census.command", "decisions that are written in several places"),
+        "cochange": ("tools.cochange.command", "areas that change together"),
+        "boilerplate": ("tools.boilerplate.command", "how much of a set of documents is repeated template"),
+        "survey": ("tools.survey.command", "all standing measures on one HTML page"),
     },
     "Clear an old mess": {
-        "targets": ("targets", "what to clear next: knots, decisions and complex functions, ranked"),
-        "decide": ("decide", "name a decision and its owner, or dismiss it"),
-        "ticket": ("ticket", "write the brief for clearing one target"),
+        "targets": (
+            "tools.plan.commands.targets",
+            "what to clear next: knots, decisions and complex functions, ranked",
+        ),
+        "decide": ("tools.plan.commands.decide", "name a decision and its owner, or dismiss it"),
+        "ticket": ("tools.plan.commands.ticket", "write the brief for clearing one target"),
     },
     "Work with a coding agent": {
-        "agent-hook": ("agent_hook", "answer one event of a coding agent; `init --agent` sets it up"),
-        "mcp": ("mcp", "serve the gate and the search as MCP tools"),
+        "agent-hook": ("cli.agent_hook", "answer one event of a coding agent; `init --agent` sets it up"),
+        "mcp": ("cli.mcp", "serve the gate and the search as MCP tools"),
     },
     "Judge from outside (these run your code)": {
-        "probe": ("probe", "find tests that pin the text or place of code"),
-        "replay": ("replay", "run old and new code on the same inputs"),
-        "rank": ("rank", "order several attempts at one task"),
+        "probe": ("tools.judge.commands.probe", "find tests that pin the text or place of code"),
+        "replay": ("tools.judge.commands.replay", "run old and new code on the same inputs"),
+        "rank": ("tools.judge.commands.rank", "order several attempts at one task"),
     },
 }
 COMMANDS = {name: entry for group in GROUPS.values() for name, entry in group.items()}
@@ -85,7 +88,7 @@ def _dispatch(arguments: list[str]) -> int:
         nearest = get_close_matches(name, COMMANDS, n=1, cutoff=0)[0]
         raise TheseusError(f"unknown command '{name}'; did you mean '{nearest}'? `theseus --help` lists them")
     module, summary = COMMANDS[name]
-    command: Command = import_module(f"{__name__}.{module}").COMMANDS[name]
+    command: Command = import_module(f"theseus_guard.{module}").COMMANDS[name]
     parser = ArgumentParser(prog=f"theseus {name}", description=summary[0].upper() + summary[1:] + ".")
     command.add_arguments(parser)
     parser.add_argument("--config", metavar="FILE", help="use these settings on both sides of the change")

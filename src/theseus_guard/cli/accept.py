@@ -4,9 +4,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 
 from theseus_guard import gate
-from theseus_guard.checks import map_edit
 from theseus_guard.cli.check import findings_for
-from theseus_guard.cli.command import (
+from theseus_guard.console.command import (
     CLEAN,
     Command,
     add_format,
@@ -17,16 +16,13 @@ from theseus_guard.cli.command import (
     show,
     show_json,
 )
-from theseus_guard.cli.worktree import write_and_stage
-from theseus_guard.formats.plain import counted, inert
-from theseus_guard.ledger import (
-    LEDGER_FOLDER,
-    Acceptance,
-    render_entry,
-)
+from theseus_guard.console.worktree import write_and_stage
+from theseus_guard.ledger.entries import LEDGER_FOLDER, Acceptance, render_entry
 from theseus_guard.model import Finding, TheseusError
+from theseus_guard.output.plain import counted, inert
 from theseus_guard.repo.workspace import Workspace
-from theseus_guard.rules import RULES
+from theseus_guard.rule_table import RULES
+from theseus_guard.rules.areas import relabels
 
 
 def _accept_arguments(parser: ArgumentParser) -> None:
@@ -71,7 +67,7 @@ def _of_rule(workspace: Workspace, args: Namespace) -> list[Finding]:
 def _entries(findings: Sequence[Finding], args: Namespace) -> list[Acceptance]:
     unsettled = [part for one in findings for part in one.parts or [one] if part.level != "accepted"]
     if args.rule:
-        return [map_edit.ruling_on(findings, args.reason)] if unsettled else []
+        return [relabels.ruling_on(findings, args.reason)] if unsettled else []
     return [
         Acceptance(one.id, one.rule, one.path, one.message, args.reason, one.subject, one.group) for one in unsettled
     ]
@@ -94,7 +90,7 @@ def _accept(args: Namespace) -> int:
     if args.format == "json":
         show_json({"accepted": [finding.id for finding in findings], "files": list(files)})
         return CLEAN
-    for finding in map_edit.folded(findings) if args.rule else findings:
+    for finding in relabels.folded(findings) if args.rule else findings:
         already = "was already " if finding.level == "accepted" else ""
         show(inert(f"{args.rule or finding.id} {already}accepted: {finding.path}: {finding.message}"))
     if files:

@@ -6,9 +6,9 @@ from argparse import ArgumentParser, Namespace
 
 from theseus_guard.agents.clients import CLIENTS, read_event
 from theseus_guard.agents.hook import Turn
-from theseus_guard.cli.command import CLEAN, Command, guarded, show
-from theseus_guard.formats.plain import inert
+from theseus_guard.console.command import CLEAN, Command, guarded, show
 from theseus_guard.model import TheseusError
+from theseus_guard.output.plain import inert
 from theseus_guard.repo.git import Git
 
 

@@ -7,8 +7,7 @@ from contextlib import suppress
 from threading import Thread
 
 from theseus_guard import gate
-from theseus_guard.checks.unread import unread_files, unread_line
-from theseus_guard.cli.command import (
+from theseus_guard.console.command import (
     BLOCKED,
     CLEAN,
     Command,
@@ -20,15 +19,16 @@ from theseus_guard.cli.command import (
     show,
     use_colour,
 )
-from theseus_guard.formats.findings import CommandFor
-from theseus_guard.formats.outputs import FORMATS, Reader
-from theseus_guard.formats.plain import counted, inert
 from theseus_guard.model import Finding, TheseusError
+from theseus_guard.output.findings import CommandFor
+from theseus_guard.output.outputs import FORMATS, Reader
+from theseus_guard.output.plain import counted, inert
 from theseus_guard.repo.disk import unstaged_paths
 from theseus_guard.repo.git import Git
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.repo.workspace import Workspace
-from theseus_guard.rules import CHECKS
+from theseus_guard.rule_table import CHECKS
+from theseus_guard.rules.unread import unread_files, unread_line
 
 
 def _add_arguments(parser: ArgumentParser) -> None:

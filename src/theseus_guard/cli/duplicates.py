@@ -4,20 +4,14 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from theseus_guard.cli.command import (
-    CLEAN,
-    Command,
-    add_format,
-    add_revision,
-    open_workspace,
-)
 from theseus_guard.cli.find import show_matches, show_with_unread
-from theseus_guard.cli.worktree import path_in
-from theseus_guard.formats.findings import place_json, place_text
-from theseus_guard.formats.plain import counted
-from theseus_guard.languages import LANGUAGES, language_of
-from theseus_guard.measures.duplicates import clones, search
+from theseus_guard.console.command import CLEAN, Command, add_format, add_revision, open_workspace
+from theseus_guard.console.worktree import path_in
+from theseus_guard.output.findings import place_json, place_text
+from theseus_guard.output.plain import counted
 from theseus_guard.repo.snapshot import Snapshot
+from theseus_guard.rules.copies import clones, search
+from theseus_guard.source.languages import LANGUAGES, language_of
 
 _SHOWN_MEMBERS = 12
 

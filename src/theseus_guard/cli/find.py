@@ -3,8 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-from theseus_guard.checks.unread import unread_files, unread_line
-from theseus_guard.cli.command import (
+from theseus_guard.console.command import (
     CLEAN,
     Command,
     add_format,
@@ -15,9 +14,10 @@ from theseus_guard.cli.command import (
     unread_json,
     unread_text,
 )
-from theseus_guard.formats.matches import matches_json, matches_text
-from theseus_guard.measures.duplicates import search
+from theseus_guard.output.matches import matches_json, matches_text
 from theseus_guard.repo.snapshot import Snapshot
+from theseus_guard.rules.copies import search
+from theseus_guard.rules.unread import unread_files, unread_line
 
 
 def _add_arguments(parser: ArgumentParser) -> None:

@@ -7,14 +7,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
-from theseus_guard.cli.command import BLOCKED, CLEAN, Command, open_workspace, show
-from theseus_guard.formats import wording
-from theseus_guard.formats.comment import Context
-from theseus_guard.formats.findings import findings_text
-from theseus_guard.formats.gitlab import code_quality
-from theseus_guard.formats.plain import inert
+from theseus_guard.console.command import BLOCKED, CLEAN, Command, open_workspace, show
 from theseus_guard.gate import blocks
 from theseus_guard.model import TheseusError
+from theseus_guard.output import wording
+from theseus_guard.output.comment import Context
+from theseus_guard.output.findings import findings_text
+from theseus_guard.output.gitlab import code_quality
+from theseus_guard.output.plain import inert
 from theseus_guard.review.approval import Reviews
 from theseus_guard.review.baseline import baselines
 from theseus_guard.review.clone import Clone

@@ -7,20 +7,9 @@ from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 
-from theseus_guard.checks.blessed import blocking_groups
-from theseus_guard.checks.unseen import unseen_among
-from theseus_guard.cli.command import (
-    CLEAN,
-    Command,
-    add_format,
-    open_workspace,
-    reason_text,
-    show,
-    show_json,
-)
-from theseus_guard.cli.worktree import files_under, path_in, read_file, write_and_stage
-from theseus_guard.formats.plain import counted
-from theseus_guard.ledger import (
+from theseus_guard.console.command import CLEAN, Command, add_format, open_workspace, reason_text, show, show_json
+from theseus_guard.console.worktree import files_under, path_in, read_file, write_and_stage
+from theseus_guard.ledger.entries import (
     LEDGER_FOLDER,
     MARKER_PATH,
     Acceptance,
@@ -31,13 +20,16 @@ from theseus_guard.ledger import (
     render_marker,
     with_release,
 )
-from theseus_guard.locks import LOCKS_PATH, with_locks
-from theseus_guard.measures.duplicates.allowance import Rebless, Unseen, rebless
+from theseus_guard.ledger.locks import LOCKS_PATH, with_locks
 from theseus_guard.model import TheseusError
+from theseus_guard.output.plain import counted
 from theseus_guard.repo.disk import scratch_store, unstaged_paths
 from theseus_guard.repo.git import Git, decode
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.repo.workspace import Workspace
+from theseus_guard.rules.copies.allowance import Rebless, Unseen, rebless
+from theseus_guard.rules.copies.blessed import blocking_groups
+from theseus_guard.rules.copies.unseen import unseen_among
 
 
 def _bless_arguments(parser: ArgumentParser) -> None:

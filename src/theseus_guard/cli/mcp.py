@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from theseus_guard.cli.command import CLEAN, Command
-from theseus_guard.cli.init_agent import MCP_IS_MISSING
+from theseus_guard.cli.init.agents import MCP_IS_MISSING
+from theseus_guard.console.command import CLEAN, Command
 from theseus_guard.model import TheseusError
 
 

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from theseus_guard.cli.check import reader_of
-from theseus_guard.cli.command import CLEAN, Command, add_format, add_range, changes_for, open_workspace, show
-from theseus_guard.cli.worktree import path_in
-from theseus_guard.formats.outputs import FORMATS
+from theseus_guard.console.command import CLEAN, Command, add_format, add_range, changes_for, open_workspace, show
+from theseus_guard.console.worktree import path_in
 from theseus_guard.model import TheseusError
+from theseus_guard.output.outputs import FORMATS
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.git import Git
 from theseus_guard.report import Report, build_report
-from theseus_guard.rules import MOVES
+from theseus_guard.rule_table import MOVES
 
 
 def _add_arguments(parser: ArgumentParser) -> None:
@@ -39,10 +39,10 @@ def _read(file: str) -> bytes:
 
 
 def _scored_report(git: Git, changes: Sequence[Change], args: Namespace) -> Report:
-    from theseus_guard.plan import scoring
-    from theseus_guard.plan.held import prediction_edits
-    from theseus_guard.plan.prediction import parse_prediction
-    from theseus_guard.plan.results import read_probes, read_replay
+    from theseus_guard.tools.plan import scoring
+    from theseus_guard.tools.plan.held import prediction_edits
+    from theseus_guard.tools.plan.prediction import parse_prediction
+    from theseus_guard.tools.plan.results import read_probes, read_replay
 
     change, results = changes[0], {}
     if args.replay:

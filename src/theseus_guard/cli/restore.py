@@ -5,9 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from theseus_guard import gate
-from theseus_guard.checks.reasons import identified
-from theseus_guard.checks.reasons_in_merges import lost_from, merged_sides
-from theseus_guard.cli.command import (
+from theseus_guard.console.command import (
     CLEAN,
     COULD_NOT_CHECK,
     Command,
@@ -18,18 +16,20 @@ from theseus_guard.cli.command import (
     show,
     show_json,
 )
-from theseus_guard.cli.worktree import read_file, write_file
-from theseus_guard.formats.plain import inert
-from theseus_guard.measures.reasons.fates import Loss
-from theseus_guard.measures.reasons.recognition import words_of
-from theseus_guard.measures.reasons.restoration import insertion_in, with_its_own_bytes
-from theseus_guard.measures.reasons.retention import losses_of
+from theseus_guard.console.worktree import read_file, write_file
 from theseus_guard.model import Finding, Insertion, Place, TheseusError
+from theseus_guard.output.plain import inert
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.disk import edits_on_disk
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.repo.workspace import Workspace
-from theseus_guard.syntax.editing import insert_comments
+from theseus_guard.rules.reasons.check import identified
+from theseus_guard.rules.reasons.fates import Loss
+from theseus_guard.rules.reasons.merges import lost_from, merged_sides
+from theseus_guard.rules.reasons.recognition import words_of
+from theseus_guard.rules.reasons.restoration import insertion_in, with_its_own_bytes
+from theseus_guard.rules.reasons.retention import losses_of
+from theseus_guard.source.syntax.editing import insert_comments
 
 
 def _add_arguments(parser: ArgumentParser) -> None:

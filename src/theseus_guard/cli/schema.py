@@ -3,7 +3,7 @@
 from argparse import Namespace
 from importlib.resources import files
 
-from theseus_guard.cli.command import CLEAN, Command, show
+from theseus_guard.console.command import CLEAN, Command, show
 
 
 def _run(args: Namespace) -> int:

@@ -11,12 +11,12 @@ from importlib.util import find_spec
 from typing import NamedTuple, TypeVar
 from zlib import crc32
 
-from theseus_guard.languages import GRAMMAR_WHEELS
 from theseus_guard.model import digest
+from theseus_guard.source.languages import GRAMMAR_WHEELS
 
 T = TypeVar("T")
 
-_MAKERS = ("syntax", "languages", "repo", "census/detectors")  # with the modules at the top of the package
+_MAKERS = ("source", "repo", "rules/decisions/detectors")  # with the modules at the top of the package
 _OUR_FILES = r"facts-[0-9a-f]{8}\.sqlite(-journal)?"  # THESEUS_CACHE may name a folder that holds other things
 _MAX_BYTES = 1 << 30
 _MOST_DRAFTS = 500

@@ -120,7 +120,7 @@ def keep_tree(git: Git, edits: Edits, objects: str) -> KeptTree:
 def _stage(git: Git, edits: Edits, aside: Git) -> None:
     from shutil import copy2
 
-    from theseus_guard.languages import PARSED_SUFFIXES
+    from theseus_guard.source.languages import PARSED_SUFFIXES
 
     if os.path.exists(git.index_file):
         copy2(git.index_file, aside.index_file)  # with its time, by which git knows whose timestamps to distrust

@@ -6,13 +6,13 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import lru_cache, partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from theseus_guard.languages import LANGUAGES
 from theseus_guard.model import Body, Facts, Function, Import, Prints
 from theseus_guard.repo.cache import Cache, Entry
 from theseus_guard.repo.git import Git
 from theseus_guard.repo.workers import on_every_core
-from theseus_guard.syntax.facts import read_facts, search_keys
-from theseus_guard.syntax.table import Language
+from theseus_guard.source.languages import LANGUAGES
+from theseus_guard.source.syntax.facts import read_facts, search_keys
+from theseus_guard.source.syntax.table import Language
 
 T = TypeVar("T")
 U = TypeVar("U")

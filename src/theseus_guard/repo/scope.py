@@ -7,9 +7,9 @@ from functools import cache
 from typing import Literal
 
 from theseus_guard import patterns
-from theseus_guard.languages import LANGUAGES, UNPARSED_SUFFIXES, language_of
 from theseus_guard.settings import Settings
-from theseus_guard.syntax.table import Language
+from theseus_guard.source.languages import LANGUAGES, UNPARSED_SUFFIXES, language_of
+from theseus_guard.source.syntax.table import Language
 
 Kind = Literal["source", "test", "excluded", "other"]
 

@@ -8,8 +8,7 @@ from functools import cached_property, lru_cache
 from hashlib import sha256
 from typing import Any, cast
 
-from theseus_guard.areas import AreaMap, InferredMap
-from theseus_guard.languages import LANGUAGES, PARSED_SUFFIXES, family_of, language_of, suffix_of_script
+from theseus_guard.area_map import AreaMap, InferredMap
 from theseus_guard.model import Facts, Function, Import, Outline, PassingError, Placed, TheseusError
 from theseus_guard.repo.attributes import Marks
 from theseus_guard.repo.cache import Cache
@@ -19,7 +18,8 @@ from theseus_guard.repo.scope import Kind, Scope
 from theseus_guard.repo.word_packs import WordPacks
 from theseus_guard.repo.words import Words, words_of
 from theseus_guard.settings import Settings
-from theseus_guard.syntax.table import Language, Resolver
+from theseus_guard.source.languages import LANGUAGES, PARSED_SUFFIXES, family_of, language_of, suffix_of_script
+from theseus_guard.source.syntax.table import Language, Resolver
 
 _LONGEST_SHEBANG = 256  # bytes
 _ANY_SOURCE = PARSED_SUFFIXES[0]
@@ -51,7 +51,7 @@ class Store:
             return ""  # what a partial clone leaves out is a compiled program far more often than a script
 
     def _outline(self, language: str, blob_id: str, include_tests: bool) -> Outline:
-        from theseus_guard.syntax.outline import read_outline
+        from theseus_guard.source.syntax.outline import read_outline
 
         return read_outline(LANGUAGES[language], self.git.blob(blob_id), include_tests)
 

@@ -11,16 +11,6 @@ from posixpath import basename
 from typing import NamedTuple
 
 from theseus_guard import gate
-from theseus_guard.census.changes import DecisionChange, decision_changes
-from theseus_guard.checks import notices
-from theseus_guard.checks.reasons import identified
-from theseus_guard.languages import unseen_imports
-from theseus_guard.measures.areas.knot_changes import KnotChanges, knot_changes
-from theseus_guard.measures.areas.labels import Labels, MapEdit
-from theseus_guard.measures.reasons.restoration import insertion_in
-from theseus_guard.measures.reasons.retention import Retention, losses_of, measure_retention
-from theseus_guard.measures.shape import Shape, file_shapes, summarise
-from theseus_guard.measures.verbatim import Verbatim, measure_verbatim
 from theseus_guard.model import Finding, Insertion
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.git import Git
@@ -28,7 +18,17 @@ from theseus_guard.repo.hunks import hunks_of
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.report.checklists import CHECKLISTS, Evidence, Item, Score
 from theseus_guard.report.overview import Overview, overview
-from theseus_guard.syntax.editing import edited_lines, source_lines
+from theseus_guard.report.shape import Shape, file_shapes, summarise
+from theseus_guard.report.verbatim import Verbatim, measure_verbatim
+from theseus_guard.rules import notices
+from theseus_guard.rules.areas.knot_changes import KnotChanges, knot_changes
+from theseus_guard.rules.areas.labels import Labels, MapEdit
+from theseus_guard.rules.decisions.changes import DecisionChange, decision_changes
+from theseus_guard.rules.reasons.check import identified
+from theseus_guard.rules.reasons.restoration import insertion_in
+from theseus_guard.rules.reasons.retention import Retention, losses_of, measure_retention
+from theseus_guard.source.languages import unseen_imports
+from theseus_guard.source.syntax.editing import edited_lines, source_lines
 
 
 class Report(NamedTuple):

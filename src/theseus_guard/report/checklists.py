@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from theseus_guard.census.changes import DecisionChange
-from theseus_guard.ledger import DECISIONS_FOLDER
-from theseus_guard.measures.areas.knot_changes import KnotChanges
-from theseus_guard.measures.areas.knots import Knot
-from theseus_guard.measures.shape import Shape
-from theseus_guard.measures.verbatim import REBUILD_LIMIT, Verbatim
+from theseus_guard.ledger.entries import DECISIONS_FOLDER
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.git import FileChange
 from theseus_guard.repo.scope import Scope
 from theseus_guard.report.moved_code import moved_code
+from theseus_guard.report.shape import Shape
+from theseus_guard.report.verbatim import REBUILD_LIMIT, Verbatim
+from theseus_guard.rules.areas.knot_changes import KnotChanges
+from theseus_guard.rules.areas.knots import Knot
+from theseus_guard.rules.decisions.changes import DecisionChange
 from theseus_guard.settings import Settings
 
 _NAMED = 3

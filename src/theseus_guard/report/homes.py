@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from theseus_guard.census.changes import DecisionChange
-from theseus_guard.census.decision import Site
-from theseus_guard.languages import family_of
 from theseus_guard.repo.snapshot import Snapshot
+from theseus_guard.rules.decisions.changes import DecisionChange
+from theseus_guard.rules.decisions.decision import Site
+from theseus_guard.source.languages import family_of
 
 _WHOLE_FUNCTIONS = ("clone", "near-clone", "tiny-rule", "port")
 

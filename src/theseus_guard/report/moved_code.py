@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
-from theseus_guard import tokens as t
-from theseus_guard.census.detectors.stream import ENDS, EQUALS, SQUARE, Stream, fixed
-from theseus_guard.measures.duplicates import lineage
 from theseus_guard.model import Outline
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.snapshot import Snapshot
+from theseus_guard.rules.copies import lineage
+from theseus_guard.rules.decisions.detectors.stream import ENDS, EQUALS, SQUARE, Stream, fixed
+from theseus_guard.source import tokens as t
 
 _ATTRIBUTE = [t.FIXED + b"#", SQUARE]
 

@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, get_args
 
-from theseus_guard.areas import UNMAPPED
-from theseus_guard.census.changes import DecisionChange
-from theseus_guard.census.decision import Site
-from theseus_guard.measures.areas.labels import Labels
-from theseus_guard.measures.duplicates import lineage
-from theseus_guard.measures.shape import COMPLEX, MODULE, file_shapes
+from theseus_guard.area_map import UNMAPPED
 from theseus_guard.model import Function, Place
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.git import Git
 from theseus_guard.repo.scope import Kind
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.report.homes import Home, home_of
+from theseus_guard.report.shape import COMPLEX, MODULE, file_shapes
+from theseus_guard.rules.areas.labels import Labels
+from theseus_guard.rules.copies import lineage
+from theseus_guard.rules.decisions.changes import DecisionChange
+from theseus_guard.rules.decisions.decision import Site
 
 _MUCH_WORSE = 5  # more decisions, in a function that ends above `COMPLEX`
 _BORN_COMPLEX = 25

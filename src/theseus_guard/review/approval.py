@@ -8,10 +8,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from theseus_guard import gate
-from theseus_guard.formats.markdown import code
-from theseus_guard.formats.plain import counted
-from theseus_guard.ledger import Acceptance
+from theseus_guard.ledger.entries import Acceptance
 from theseus_guard.model import TheseusError
+from theseus_guard.output.markdown import code
+from theseus_guard.output.plain import counted
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.workspace import Workspace
 from theseus_guard.review.clone import Clone, FetchError

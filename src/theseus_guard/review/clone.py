@@ -4,9 +4,9 @@ import os
 import subprocess
 from collections.abc import Mapping
 
-from theseus_guard.languages import PARSED_SUFFIXES
 from theseus_guard.model import TheseusError
 from theseus_guard.repo.git import Git, decode, git_program
+from theseus_guard.source.languages import PARSED_SUFFIXES
 
 _DEPTHS = (100, 2_000, 2**31 - 1)  # git reads the last as "everything"
 _FETCH_SECONDS = 600

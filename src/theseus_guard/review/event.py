@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from theseus_guard.rules import MOVES
+from theseus_guard.rule_table import MOVES
 
 
 class Event(NamedTuple):

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from theseus_guard import gate
-from theseus_guard.checks import map_edit
-from theseus_guard.formats.comment import Context, report_markdown
-from theseus_guard.formats.markdown import code
 from theseus_guard.model import TheseusError
-from theseus_guard.plan.scoring import report_with_held_ticket
+from theseus_guard.output.comment import Context, report_markdown
+from theseus_guard.output.markdown import code
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.workspace import Workspace
 from theseus_guard.report import Report
 from theseus_guard.review.approval import AskReviews, Waiting, needs_approval, waiting_acceptances
 from theseus_guard.review.clone import Clone
 from theseus_guard.review.event import Event
+from theseus_guard.rules.areas import relabels
+from theseus_guard.tools.plan.scoring import report_with_held_ticket
 
 
 class Verdict(NamedTuple):
@@ -51,8 +51,8 @@ def judge_event(
         return Verdict(report, changes[0], rests_on_reviews=True)
     # To advise `accept` for these would send the author round in a circle.
     ruled = {entry.finding for entry in waiting.entries.values()}
-    for entry in filter(map_edit.is_whole_ruling, waiting.entries.values()):
-        ruled.update(finding.id for finding in map_edit.covered_by(entry, report.findings))
+    for entry in filter(relabels.is_whole_ruling, waiting.entries.values()):
+        ruled.update(finding.id for finding in relabels.covered_by(entry, report.findings))
     findings = [finding._replace(advice="") if finding.id in ruled else finding for finding in report.findings]
     return Verdict(report._replace(findings=findings), changes[0], waiting, rests_on_reviews=True)
 

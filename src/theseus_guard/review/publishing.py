@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Literal, NamedTuple
 
-from theseus_guard.formats.comment import COMMENT_LIMIT
+from theseus_guard.output.comment import COMMENT_LIMIT
 from theseus_guard.review.baseline import Notice
 from theseus_guard.review.event import Event
 from theseus_guard.review.markers import findings_in, marker

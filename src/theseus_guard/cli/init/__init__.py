@@ -1,0 +1,1 @@
+"""`theseus init`, and the edits that it makes to a project's own files."""

@@ -1,0 +1,59 @@
+"""The part of `theseus init` that sets up coding agents."""
+
+import shlex
+import sys
+from argparse import ArgumentParser
+from collections import defaultdict
+from collections.abc import Sequence
+from importlib.util import find_spec
+
+from theseus_guard.agents.clients import CLIENTS
+from theseus_guard.agents.setup import additions
+from theseus_guard.console.worktree import file_in, path_in, read_file
+from theseus_guard.model import TheseusError
+from theseus_guard.repo.git import Git, decode, encode
+
+_INSTALL_MCP = shlex.join([sys.executable, "-m", "pip", "install", "mcp>=2.4,<3"])
+MCP_IS_MISSING = f"the MCP server needs the extra theseus-guard[mcp], which this installs: {_INSTALL_MCP}"
+
+
+def add_agent_flag(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--agent", action="append", choices=CLIENTS, default=[], help="also set up this coding agent; may be repeated"
+    )
+
+
+def agent_steps(git: Git, agents: Sequence[str]) -> list[tuple[str, str, bytes | None]]:
+    """For each file: its path, what to say of it, and its new content, or None to leave it. Nothing is written."""
+
+    def read(path: str) -> str | None:
+        content = read_file(git, path)
+        if content and b"\0" in content:
+            raise TheseusError(f"{path}: cannot add to it: it is binary or UTF-16; save it as UTF-8")
+        return None if content is None else decode(content)
+
+    texts: dict[str, str] = {}
+    added: dict[str, list[str]] = defaultdict(list)
+    for addition in (addition for agent in agents for addition in additions(agent, read)):
+        path = path_in(git.root, str(file_in(git, addition.path)))  # CLAUDE.md is often a link to AGENTS.md
+        before = texts.get(path) or read(path) or ""
+        try:
+            texts[path] = addition.add(before)
+        except (ValueError, RecursionError) as error:
+            raise TheseusError(f"{path}: cannot add {addition.what}: {error}") from error
+        if texts[path] != before:
+            added[path].append(addition.what)
+    return [
+        (path, f"added {' and '.join(added[path])}", encode(text)) if path in added else (path, "left as it is", None)
+        for path, text in texts.items()
+    ]
+
+
+def agent_advice(agents: Sequence[str]) -> list[str]:
+    """What is left for the user to do."""
+    advice = [f"{CLIENTS[agent].title}: {CLIENTS[agent].next_step}." for agent in dict.fromkeys(agents)]
+    if agents:
+        advice.append("The agent must find `theseus` on its PATH; without it, it works unchecked.")
+    if agents and not find_spec("mcp"):
+        advice.append(f"The hooks work as they are, but {MCP_IS_MISSING}")
+    return advice

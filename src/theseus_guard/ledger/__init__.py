@@ -1,0 +1,1 @@
+"""What a team records in `.theseus/`: blessed copies, accepted findings and locks."""

@@ -1,1 +1,0 @@
-"""Facts in, numbers and matches out. The features in the folders do not import each other."""

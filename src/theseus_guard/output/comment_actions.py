@@ -1,0 +1,134 @@
+"""The top of the comment: what a reviewer should do."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from theseus_guard.model import LEVEL_ORDER, Finding, Place
+from theseus_guard.output import wording
+from theseus_guard.output.comment_page import Context, Page, Section
+from theseus_guard.output.findings import own_lines, tally
+from theseus_guard.output.markdown import code, folded, sentence
+from theseus_guard.output.structure import first_few
+from theseus_guard.report.copied_lines import Copy
+from theseus_guard.rule_table import RULES
+from theseus_guard.rules.areas import relabels
+
+if TYPE_CHECKING:
+    from theseus_guard.report import Report
+    from theseus_guard.report.overview import Worse
+    from theseus_guard.rules.decisions.changes import DecisionChange
+
+_RELATED = 2
+_SENTENCES_IN_A_PARAGRAPH = 2
+_LEADS = 3  # of each kind that is no finding, more than a few are not read
+_FEW_SITES = 6
+# Their related places are the settings, or the same place before the change.
+_SELF_CONTAINED = ("areas", "reasons")
+
+
+def verdict(findings: Sequence[Finding], context: Context) -> str:
+    if any(finding.level == "block" for finding in findings):
+        return f"### ⛔ Theseus Guard: {tally(findings)}{' (report only)' if context.report_only else ''}"
+    return f"### ✅ Theseus Guard: {tally(findings)}"
+
+
+def _finding(page: Page, finding: Finding) -> str:
+    is_gone = finding.rule == "lock" and finding.message.endswith("deleted")
+    where = page.link(Place(finding.path, finding.line, "", finding.end_line), at_base=is_gone)
+    line = f"- **{finding.rule}** {where}: {sentence(finding.statement, finding.quote)}"
+    if finding.level == "accepted":
+        line += f"<br>Reason: {code(finding.reason)}"
+    elif finding.related and RULES[finding.rule].check not in _SELF_CONTAINED:
+        line += f". See {first_few(list(map(page.link, finding.related)), _RELATED)}"
+    if finding.level == "block" and finding.id != relabels.WHOLE_EDIT:
+        line += f" <sub>{finding.id}</sub>"
+    return "\n".join([line, *(f"  - {sentence(text)}" for text in own_lines(finding))])
+
+
+def _remedies(blocking: Sequence[Finding]) -> list[str]:
+    rules = {one.remedy: one.rule for one in blocking if one.remedy and not one.restorable}
+    is_mixed = len({finding.rule for finding in blocking}) > 1
+    return [f"For {rule}: {sentence(remedy)}" if is_mixed else sentence(remedy) for remedy, rule in rules.items()]
+
+
+def _way_out(page: Page, blocking: Sequence[Finding]) -> Section:
+    flags = f" {page.context.accept_flags}".rstrip()
+    sentences = _remedies(blocking)[:_LEADS]
+    if any(finding.restorable for finding in blocking):
+        sentences.append(f"`theseus restore{flags}` puts dropped reasons back.")
+    # A finding whose acceptance waits for approval has no advice.
+    # A map edit shows no id, so its command is the one shown.
+    open_ids = [finding.id for finding in blocking if finding.advice]
+    if open_ids:
+        identity = relabels.WHOLE_EDIT if relabels.WHOLE_EDIT in open_ids else open_ids[0]
+        command = f'`theseus accept {identity}{flags} --reason "…"`'
+        sentences.append(f"If {'one' if blocking[1:] else 'it'} is deliberate, commit the result of {command}.")
+    if len(sentences) > _SENTENCES_IN_A_PARAGRAPH:
+        return ["**What to do**", "", *(f"- {one}" for one in sentences)]
+    return [" ".join(sentences)] if sentences else []
+
+
+def _varied_first(findings: Sequence[Finding]) -> list[Finding]:
+    """A few of each rule, so that one rule with many does not fold the others away."""
+    seen: Counter[str] = Counter()
+    first, later = [], []
+    for finding in findings:
+        seen[finding.rule] += 1
+        if seen[finding.rule] <= _LEADS:
+            first.append(finding)
+        else:
+            later.append(finding)
+    return first + later
+
+
+def finding_sections(page: Page, findings: Sequence[Finding]) -> list[Section]:
+    blocking, warnings, accepted = (
+        [finding for finding in relabels.folded(findings) if finding.level == level] for level in LEVEL_ORDER
+    )
+    line = partial(_finding, page)
+    return [
+        page.section("What blocks", blocking, line),
+        _way_out(page, blocking),
+        page.section("Warnings", _varied_first(warnings), line),
+        page.section("Accepted in this change", accepted, line),
+    ]
+
+
+def copy_line(page: Page, copy: Copy) -> str:
+    return f"- {page.link(copy.place)}: {copy.lines:,} lines, word for word as in {page.link(copy.origin)}"
+
+
+def _worse_line(page: Page, one: "Worse") -> str:
+    return f"- {code(one.place.name)}: {wording.worse(one)}, at {page.link(one.place)}"
+
+
+def _decision_line(page: Page, report: "Report", change: "DecisionChange") -> str:
+    return f"- {wording.decision(change, code)}. {wording.reuse(report, change, code, page.link)}"
+
+
+def _decisions(page: Page, report: "Report") -> Section:
+    """In view are those that an import would mend, then those with few sites. The rest are habits of the codebase."""
+    (title, grown), _ = wording.decision_sections(report).items()
+    named = [change for change in grown if report.overview.homes[change.after].named]
+    few = [one for one in grown if one not in named and len(one.after) <= _FEW_SITES and one.detector != "record"]
+    shown = [*sorted(named, key=lambda change: not change.before), *few][:_LEADS]
+    line = partial(_decision_line, page, report)
+    others = page.listed([change for change in grown if change not in shown], line)
+    if not shown:
+        return folded(f"{title}: {len(grown):,}", others)
+    return [
+        *page.section(title, shown, line),
+        *([""] if others else []),
+        *folded(f"{len(grown) - len(shown):,} more", others),
+    ]
+
+
+def lead_sections(page: Page, report: "Report") -> list[Section]:
+    """What no rule judges, and a reviewer may still want changed."""
+    return [
+        page.section("Functions that got much worse", report.overview.worse, partial(_worse_line, page), 2 * _LEADS),
+        page.section("Copied lines", wording.untold_copies(report)[0], partial(copy_line, page), _LEADS),
+        _decisions(page, report),
+    ]

@@ -1,0 +1,212 @@
+"""The sentences of a report that its text and Markdown forms share."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from theseus_guard.model import Finding, Place
+from theseus_guard.output.plain import counted
+from theseus_guard.output.structure import first_few
+from theseus_guard.report.copied_lines import Copy
+from theseus_guard.report.shape import Shape
+from theseus_guard.report.verbatim import Row, Verbatim
+from theseus_guard.rule_table import RULES
+from theseus_guard.rules.areas.labels import MapEdit
+from theseus_guard.rules.reasons.retention import Retention
+from theseus_guard.rules.unread import unread_line
+from theseus_guard.shares import percent
+
+if TYPE_CHECKING:
+    from theseus_guard.report import Report
+    from theseus_guard.report.overview import Worse
+    from theseus_guard.rules.decisions.changes import DecisionChange
+    from theseus_guard.rules.decisions.decision import Site
+
+KNOT_QUESTION = "Which area would have to change if the shared rule changed? That area owns it."
+
+_CHARACTERS = {
+    "none": "No source lines changed.",
+    "untouched": "Only imports, comments or layout changed in the code.",
+    "removed": "Only removes code.",
+    "shrunk": "Mostly removes code.",
+    "new": "New code.",
+    "moved": "Mostly moved code.",
+    "restyled": "Mostly reformatted or renamed.",
+    "rebuilt": "Rebuilt.",
+    "extended": "Mostly adds code.",
+    "reworked": "A large edit.",
+    "edited": "An ordinary edit.",
+}
+_NAMED = 3
+_UNCOUNTED_LINES = 100
+_NOTABLE_COPY = 6  # lines; a shorter run is usually an idiom
+_MAP_EDITS = {
+    "first-map": "a first map: {subject}",
+    "area-renamed": "area {old} is renamed to {new}",
+    "relabel": "{subject} is relabelled from {old} to {new}",
+    "new-file-claimed": "a pattern gives the new file {subject} to {new}",
+    "file-moved": "{subject} moves from {old} to {new}",
+    "patterns-edited": "the patterns change, and no file changes its area",
+}
+
+
+def _size(report: "Report", quoted: Callable[[str], str]) -> list[str]:
+    """Lines of code first. What git counts is added where it would otherwise seem to belie them."""
+    total, removed, extent = report.verbatim.total, report.verbatim.removed, report.overview.extent
+    sentences = []
+    if total.added or removed:
+        sentences.append(f"{counted(total.added, 'line')} added, {removed:,} removed, {total.moved:,} moved.")
+    if extent and (not sentences or extent.added + extent.removed >= total.added + removed + _UNCOUNTED_LINES):
+        whole = f"+{extent.added:,} -{extent.removed:,} in {counted(extent.files, 'file')}"
+        sentences.append(f"With tests, comments and all else: {whole}." if sentences else f"The diff is {whole}.")
+    if areas := list(map(quoted, report.overview.new_areas)):
+        sentences.append(f"New {'areas' if areas[1:] else 'area'}: {first_few(areas, _NAMED)}.")
+    return sentences
+
+
+def _tangles(report: "Report") -> str:
+    tied, untied = len(report.knots.tied), len(report.knots.untied)
+    cycles = sum(finding.rule == "cycle" for finding in report.findings)
+    parts = {
+        f"{counted(tied, 'knot')} tied": tied,
+        f"{counted(cycles, 'cycle')} closed": cycles,
+        f"{counted(untied, 'knot')} untied": untied,
+    }
+    none = "No knot tied by the imports that can be read" if report.unseen_imports else "No knot tied"
+    return ", ".join(part for part, count in parts.items() if count) or none
+
+
+def _losses(retention: Retention) -> str:
+    count = counted(len(retention.losses), "reason")
+    if not retention.losses:
+        return "no reason lost"
+    return (
+        f"{count} removed with the code"
+        if all(loss.fate == "with-code" for loss in retention.losses)
+        else f"{count} lost"
+    )
+
+
+def summary(report: "Report", strong: Callable[[str], str] = str, quoted: Callable[[str], str] = str) -> str:
+    """What kind of change it is, how large, what it tangled and what it lost."""
+    character = strong(_CHARACTERS[report.verbatim.character])
+    return " ".join([character, *_size(report, quoted), f"{_tangles(report)}; {_losses(report.retention)}."])
+
+
+def share(row: Row) -> str:
+    return (
+        f"{row.share}% ({row.matched:,} of {counted(row.new_lines, 'line')})" if row.new_lines else "nothing to count"
+    )
+
+
+def worse(one: "Worse") -> str:
+    return f"new, with complexity {one.after}" if one.before is None else f"complexity {one.before} → {one.after}"
+
+
+def _is_told(place: Place, findings: Sequence[Finding]) -> bool:
+    """A finding about copies or decisions covers it already."""
+    own = (one for one in findings if one.path == place.path and RULES[one.rule].check in ("duplicates", "decisions"))
+    return any(one.line <= max(place.line, place.end_line) and place.line <= max(one.line, one.end_line) for one in own)
+
+
+def untold_copies(report: "Report") -> tuple[list[Copy], list[Copy]]:
+    """Those that are worth a look, and the short ones."""
+    untold = [copy for copy in report.verbatim.copies if not _is_told(copy.place, report.findings)]
+    return [one for one in untold if one.lines >= _NOTABLE_COPY], [one for one in untold if one.lines < _NOTABLE_COPY]
+
+
+def verbatim_details(verbatim: Verbatim) -> list[str]:
+    total, start = verbatim.total, verbatim.run_start
+    survivors = f"{total.matched:,} of {counted(verbatim.old_lines, 'old line')}"
+    run = f"{counted(verbatim.longest_run, 'line')} from {start and start.path}:{start and start.line}"
+    loose = percent(verbatim.loosely_matched, total.new_lines)
+    restyled, copied = counted(verbatim.restyled, "new line"), counted(verbatim.copied, "new line")
+    lines = {
+        f"Surviving: {survivors} ({verbatim.surviving_share}%)": verbatim.old_lines,
+        f"Longest unchanged run: {run}": start,
+        f"Ignoring quotes, spacing and trailing punctuation: {loose}%": verbatim.loosely_matched > total.matched,
+        f"{restyled} in functions that changed only in layout or local names": verbatim.restyled,
+        f"{copied} also in files that did not change": verbatim.copied,
+    }
+    return [line for line, applies in lines.items() if applies]
+
+
+def decision(change: "DecisionChange", quoted: Callable[[str], str] = str) -> str:
+    """A site that was edited out of its group is still there, so it counts."""
+    sites = len(change.after) + (len(change.strayed) if change.growth < 0 else 0)
+    return f"{quoted(change.label)}: {len(change.before):,} → {counted(sites, 'site')}"
+
+
+def gone_sites(change: "DecisionChange") -> list["Site"]:
+    """The lost sites, less those that only strayed. Those go by name, since their file may have been renamed."""
+    strayed = {site.name for site in change.strayed}
+    return [site for site in change.lost if site.name not in strayed]
+
+
+def reuse(
+    report: "Report", change: "DecisionChange", quoted: Callable[[str], str], where: Callable[[Place], str]
+) -> str:
+    """The new sites, and the one that they should import from."""
+    home, named, abroad = report.overview.homes[change.after]
+    new = first_few([where(site.place) for site in change.gained if site != home], 2)
+    if abroad:
+        return f"New at {new}. It must agree with {where(home.place)}, in another language"
+    if named:
+        return f"New at {new}. Import {quoted(home.name)} from {where(home.place)}"
+    return f"New at {new}. Name it once at {where(home.place)}, and import it from there"
+
+
+def decision_sections(report: "Report") -> dict[str, list["DecisionChange"]]:
+    """By title, each with the greatest change first. What is a finding already is not told twice."""
+    grown = (change for change in report.decisions if change.growth > 0)
+    return {
+        "Decisions that gained sites": [
+            change for change in grown if not any(_is_told(site.place, report.findings) for site in change.gained)
+        ],
+        "Decisions that lost sites": [
+            change for change in reversed(report.decisions) if change.growth + len(change.strayed) < 0
+        ],
+    }
+
+
+def shape_rows(before: Shape, after: Shape) -> list[tuple[str, int, int]]:
+    return [
+        ("Complexity of the worst function", before.worst.value, after.worst.value),
+        ("Decision points", before.decision_points, after.decision_points),
+        ("Functions over ten", before.over_ten, after.over_ten),
+        ("Lines of the longest function", before.longest.value, after.longest.value),
+    ]
+
+
+def fates(retention: Retention) -> str:
+    counts: Counter[str] = Counter(loss.fate for loss in retention.losses)
+    names = {"dropped": "dropped", "rewritten": "in a rewrite", "with-code": "with their code"}
+    return ", ".join(f"{counts[fate]:,} {name}" for fate, name in names.items() if counts[fate])
+
+
+def retention_counts(retention: Retention) -> str:
+    return "Tickets cited: {} → {}. Comment lines: {} → {}.".format(*retention.tickets, *retention.comment_lines)
+
+
+def map_edit(edit: MapEdit, quoted: Callable[[str], str] = str) -> str:
+    return _MAP_EDITS[edit.kind].format(subject=quoted(edit.subject), old=quoted(edit.old), new=quoted(edit.new))
+
+
+def map_edits(edits: Sequence[MapEdit], quoted: Callable[[str], str] = str) -> list[str]:
+    """Files that go from one area to the same other share a line."""
+    alike: dict[object, list[MapEdit]] = defaultdict(list)
+    for edit in edits:
+        alike[edit.kind, edit.old, edit.new].append(edit)
+    lines = []
+    for first, *others in alike.values():
+        if first.kind == "first-map":
+            names = first_few(list(map(quoted, first.subject.split(", "))), 2 * _NAMED)
+            lines.append(_MAP_EDITS[first.kind].format(subject=names))
+        else:
+            more = f", with {counted(len(others), 'other file')}" if others else ""
+            lines.append(map_edit(first, quoted) + more)
+    return lines
+
+
+def not_read(report: "Report") -> str:
+    return f"{unread_line(report.not_read)} The area map still applies."

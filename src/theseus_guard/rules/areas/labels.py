@@ -1,0 +1,134 @@
+"""Compares the area maps of two sides file by file, and labels both by the map of the base."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from theseus_guard.area_map import UNMAPPED, AreaMap, InferredMap
+from theseus_guard.repo.change import Change
+from theseus_guard.rules.areas.layers import Layers, renamed_rows
+
+
+class Relabel(NamedTuple):
+    path: str
+    old: str
+    new: str
+
+
+class MapEdit(NamedTuple):
+    kind: str
+    subject: str  # a path or an area
+    old: str = ""
+    new: str = ""
+
+
+def _renamed_areas(
+    flows: Counter[tuple[str, str]], old_names: Collection[str], new_names: Collection[str]
+) -> dict[str, str]:
+    """`flows` counts the files that go from each old area to each new one."""
+    sources, targets = Counter(old for old, _ in flows), Counter(new for _, new in flows)
+    whole = {old: new for old, new in flows if sources[old] == targets[new] == 1}
+    renamed: dict[str, str] = {}
+    for old, new in sorted(flows, key=lambda flow: (-flows[flow], flow)):
+        is_vacated = old not in new_names or whole.get(old) == new
+        is_free = new not in old_names or whole.get(new, new) not in (new, UNMAPPED)
+        is_taken = old in renamed or new in renamed.values()
+        if old != new and UNMAPPED not in (old, new) and is_vacated and is_free and not is_taken:
+            renamed[old] = new
+    return renamed
+
+
+class Labels:
+    """Area names are those of the head: a renamed area is followed, never counted as a new one."""
+
+    def __init__(self, change: Change) -> None:
+        self._change = change
+        self._old_areas, self._new_areas = change.base_settings.areas, change.head_settings.areas
+        self.inferred = not (self._old_areas or self._new_areas)
+        self.map_changed = bool(self._old_areas) and self._old_areas != self._new_areas
+
+    @cached_property
+    def _maps(self) -> tuple[AreaMap, AreaMap]:
+        change = self._change
+        if self.inferred:
+            # One map for both sides, so that a folder which grows past a threshold changes nothing.
+            added = [file.path for file in change.files if file.path not in change.base.files]
+            both = InferredMap([*change.base.candidates, *filter(change.head.is_parsed, added)])
+            return both, both
+        head = change.head.map_of(change.head_settings)
+        return change.head.map_of(change.base_settings) if self._old_areas else head, head
+
+    @cached_property
+    def _pairs(self) -> list[tuple[str, str]]:
+        """Each source file on both sides, by its old and new path."""
+        base, head, renames = self._change.base, self._change.head, self._change.renames
+        paired = ((path, renames.get(path, path)) for path in base.files if base.in_scope(path))
+        return [(old, new) for old, new in paired if new in head.files]
+
+    @cached_property
+    def renamed(self) -> dict[str, str]:
+        """Old name -> new name. An area is renamed when its name is gone and a new one holds most of its files."""
+        if not self.map_changed and all(old == new for old, new in self._change.renames.items()):
+            return {}
+        old_map, new_map = self._maps
+        flows = Counter((old_map.area_of(old), new_map.area_of(new)) for old, new in self._pairs)
+        old_names, new_names = {old for old, _ in flows}, {new for _, new in flows}
+        if self.inferred:
+            return _renamed_areas(flows, old_names, new_names)
+        return _renamed_areas(flows, {*old_names, *old_map.names}, {*new_names, *new_map.names})
+
+    @cached_property
+    def layers(self) -> Layers:
+        """Those of the base, so that a change cannot lift its own imports."""
+        names = [self.renamed.get(name, name) for name in self._maps[0].names]
+        return Layers(renamed_rows(self._change.settings.layers, self.renamed), names)
+
+    def is_own_facade(self, importer: str, target: str) -> bool:
+        area_map = self._maps[0] if target in self._change.base.files else self._maps[1]
+        return area_map.is_own_facade(importer, target)
+
+    def old_area(self, path: str) -> str:
+        area = self._maps[0].area_of(path)
+        return self.renamed.get(area, area)
+
+    def new_area(self, path: str) -> str:
+        """A path that the base lacks takes the label of the head, unless that map was merged or deleted around it."""
+        if path in self._change.base.files:
+            return self.old_area(path)
+        area, inherited = self._maps[1].area_of(path), self.old_area(path)
+        return inherited if self.map_changed and (inherited, area) in self._relabelled_flows else area
+
+    @cached_property
+    def _relabelled_flows(self) -> set[tuple[str, str]]:
+        return {(self.renamed.get(relabel.old, relabel.old), relabel.new) for relabel in self.relabels}
+
+    @cached_property
+    def relabels(self) -> list[Relabel]:
+        if not self.map_changed:
+            return []
+        old_map, new_map = self._maps
+        staying = sorted(path for path in self._change.base.files if self._change.head.in_scope(path))
+        moved = [path for path in staying if self.old_area(path) != new_map.area_of(path)]
+        return [Relabel(path, old_map.area_of(path), new_map.area_of(path)) for path in moved]
+
+    def edits(self) -> list[MapEdit]:
+        """Everything that the change did to the map, or to a file's place on it."""
+        if self.inferred:
+            return []
+        if not self._old_areas:
+            return [MapEdit("first-map", ", ".join(self._maps[1].names))]
+        edits = [
+            *(MapEdit("area-renamed", old, old, new) for old, new in self.renamed.items()),
+            *(MapEdit("relabel", *relabel) for relabel in self.relabels),
+            *sorted(self._arrivals(), key=lambda edit: edit.kind != "new-file-claimed"),
+        ]
+        return edits or ([MapEdit("patterns-edited", "")] if self.map_changed else [])
+
+    def _arrivals(self) -> Iterator[MapEdit]:
+        for old_path, _, path, _ in self._change.files:
+            if path == old_path or not self._change.head.in_scope(path):
+                continue
+            old, new = self.old_area(old_path or path), self._maps[1].area_of(path)
+            if old != new:
+                yield MapEdit("file-moved", path, old, new) if old_path else MapEdit("new-file-claimed", path, "", new)

@@ -1,0 +1,96 @@
+"""`relabel` and `unmapped`: the area map is edited so that a tangle disappears on paper."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from theseus_guard.area_map import UNMAPPED, is_hidden
+from theseus_guard.model import Finding, Place, digest
+from theseus_guard.repo.change import Change
+from theseus_guard.rules import finding_id
+from theseus_guard.rules.areas.knots import Knot
+from theseus_guard.rules.areas.labels import Labels
+from theseus_guard.rules.areas.map_edits import hidden_and_revealed, idle_patterns
+from theseus_guard.settings import SETTINGS_PATH
+
+_NAMED_KNOTS = 6
+
+
+def _knots_line(verb: str, knots: Sequence[Knot]) -> str:
+    names = [" ↔ ".join(knot.areas) for knot in knots[:_NAMED_KNOTS]]
+    more = [f"and {len(knots) - _NAMED_KNOTS:,} more"] if len(knots) > _NAMED_KNOTS else []
+    return f"The new map {verb} the {'knots' if knots[1:] else 'knot'} {', '.join(names + more)}"
+
+
+def _effect_on_knots(change: Change, labels: Labels) -> tuple[str, ...]:
+    lines = []
+    for verb, (knots, cycles) in zip(("hides", "reveals"), hidden_and_revealed(change, labels), strict=True):
+        if knots:
+            lines.append(_knots_line(verb, knots))
+        elif cycles:
+            lines.append(f"The new map {verb} a cycle through {', '.join(cycles[0][:_NAMED_KNOTS])}")
+    return tuple(lines) or ("No knot is hidden or revealed",)
+
+
+def _relabels(change: Change, labels: Labels) -> Iterator[Finding]:
+    def patterns_of(name: str) -> list[str]:
+        return [pattern.text for area in change.head_settings.areas if area.name == name for pattern in area.paths]
+
+    files = defaultdict(list)
+    for path, old, new in labels.relabels:
+        files[old, new].append(path)
+    evidence = _effect_on_knots(change, labels) if files else ()
+    for (old, new), paths in files.items():
+        # Later in the same pull request an area may be renamed, or gain a pattern. One mark outlives either.
+        marks = [digest(new, *paths)]
+        if patterns_of(new):
+            marks.append(digest(patterns_of(labels.renamed.get(old, old)), patterns_of(new)))
+        for path in paths:
+            yield Finding(
+                finding_id("relabel", path, new),
+                "relabel",
+                path,
+                1,
+                f"the map now gives this file to {new}; it belonged to {old}",
+                (Place(SETTINGS_PATH, 1, f"{old} → {new}"),),
+                "Move the code, not the line around it. If the map was wrong",
+                subject=" ".join([digest(path, *patterns_of(new)), *marks]),
+                remedy="Undo the edit of the area map. If the code belongs in another area, move the file there.",
+                evidence=evidence,
+            )
+
+
+def _idle_patterns(change: Change) -> Iterator[Finding]:
+    for area, text, taken_by in idle_patterns(change):
+        lines = change.head.text(SETTINGS_PATH).split("\n")
+        line = next((number for number, written in enumerate(lines, 1) if text.lstrip("!/") in written), 1)
+        fault = f"claims nothing, since {taken_by} comes first and takes its files" if taken_by else "matches no file"
+        message = f"the new pattern {text} of {area} {fault}"
+        remedy = "Correct the pattern or its place in the order, or remove it."
+        yield Finding(finding_id("settings", area, text), "settings", SETTINGS_PATH, line, message, remedy=remedy)
+
+
+def _unmapped(change: Change) -> Iterator[Finding]:
+    head = change.head
+    old_map, new_map = head.map_of(change.base_settings), head.map_of(change.head_settings)
+    for old_path, _, path, _ in change.files:
+        is_new = path not in change.base.files and head.in_scope(path) and not is_hidden(path)
+        if not is_new or new_map.area_of(path) != UNMAPPED or (old_path and old_map.area_of(old_path) == UNMAPPED):
+            continue
+        if not (head.is_parsed(path) and head.facts(path).generated):
+            yield Finding(
+                finding_id("unmapped", path),
+                "unmapped",
+                path,
+                1,
+                "no area claims this new file",
+                advice=f"Add a pattern for it to {SETTINGS_PATH}. If no area should own it",
+                remedy=f"Put the file in the folder of an area, or add a pattern for it to {SETTINGS_PATH}.",
+            )
+
+
+def check(change: Change) -> Iterator[Finding]:
+    yield from _relabels(change, Labels(change))
+    if change.head_settings.areas != change.base_settings.areas:
+        yield from _idle_patterns(change)
+    if change.head_settings.areas:
+        yield from _unmapped(change)

@@ -1,0 +1,61 @@
+"""`duplicate` under `check --all`: the groups of the whole index, against the ledger."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from theseus_guard.ledger.entries import MARKER_PATH, Entry
+from theseus_guard.model import Finding
+from theseus_guard.repo.change import Change
+from theseus_guard.repo.snapshot import Snapshot
+from theseus_guard.repo.workspace import Workspace
+from theseus_guard.rules.copies import clones
+from theseus_guard.rules.copies.allowance import NONE_UNSEEN, Unseen, seen_first, standings
+from theseus_guard.rules.copies.check import function_finding
+from theseus_guard.rules.copies.clones import Group
+from theseus_guard.rules.copies.comparison import Comparison
+from theseus_guard.rules.copies.unseen import unseen_among
+
+_UNSEEN = "the release that blessed the ledger could not see it, and `theseus bless` can now record more"
+
+
+def beyond_the_ledger(workspace: Workspace, snapshot: Snapshot, ledger: Mapping[str, Entry]) -> list[Finding]:
+    groups = blocking_groups(snapshot)
+    found = list(_findings(groups, snapshot, ledger, NONE_UNSEEN))
+    if found and MARKER_PATH in snapshot.files:
+        copies = [member for group in groups for member in group.members]
+        unseen = unseen_among(workspace, snapshot, snapshot.content(MARKER_PATH), copies, ledger.values())
+        found = list(_findings(groups, snapshot, ledger, unseen)) if unseen.copies else found
+    since_blessing = workspace.since_added(MARKER_PATH, snapshot) if found else None
+    return without_converged(found, since_blessing) if since_blessing else found
+
+
+def check_all(snapshot: Snapshot, ledger: Mapping[str, Entry]) -> Iterator[Finding]:
+    return _findings(blocking_groups(snapshot), snapshot, ledger, NONE_UNSEEN)
+
+
+def _findings(
+    groups: Iterable[Group], snapshot: Snapshot, ledger: Mapping[str, Entry], unseen: Unseen
+) -> Iterator[Finding]:
+    for standing in standings(seen_first(groups, unseen), ledger, snapshot):
+        allowed, mark = [*standing.blessed, *standing.accepted], standing.group.mark
+        counts = f"{len(allowed) + len(standing.excess)} copies, the ledger allows {len(allowed)}"
+        told = f"repeats {allowed[0].function.name} ({counts})"
+        for new in standing.excess:
+            found = function_finding("duplicate", new, told, allowed, mark)
+            yield found._replace(level="warn", message=f"{found.message}; {_UNSEEN}") if new in unseen.copies else found
+
+
+def without_converged(findings: Iterable[Finding], since_blessing: Change) -> list[Finding]:
+    """The gate lets near twins grow into one group, so a check of the whole index must not hold that against them."""
+    comparison = Comparison(since_blessing)
+    excused = set()
+    for group in comparison.groups:
+        settled = set(group.members) - comparison.fresh_members(group)
+        pasts = [comparison.was.get(member, None if member in comparison.new else member.body) for member in settled]
+        keys = [set(clones.twin_keys(past, comparison.settings)) if past else set() for past in pasts]
+        if keys and not set.intersection(*keys):
+            excused |= {member.place[:2] for member in settled}
+    return [finding for finding in findings if not finding.group or (finding.path, finding.line) not in excused]
+
+
+def blocking_groups(snapshot: Snapshot) -> list[Group]:
+    return clones.outermost(clones.duplicate_groups(list(snapshot.bodies(snapshot.sources)), snapshot.settings))

@@ -1,0 +1,119 @@
+"""Ranks functions by how well their name, documentation and body answer some plain words."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from math import log
+
+from theseus_guard.model import Placed
+from theseus_guard.rules.copies.terms import parts_of
+
+_FILLER = frozenset("an and are as at be by for from how in into it its of on or that the this to with".split())
+# Words by which programmers mean one thing.
+_SYNONYMS = (
+    "get fetch retrieve lookup",
+    "find search locate",
+    "create make build new construct",
+    "delete remove drop",
+    "check validate verify",
+    "parse decode",
+    "free available unused",
+    "save store persist write",
+    "load read",
+    "directory dir folder",
+    "config configuration settings",
+    "error err exception",
+    "string str text",
+    "message msg",
+    "argument arg param parameter",
+    "environment env",
+    "database db",
+    "repository repo",
+    "temporary temp tmp",
+    "url uri",
+    "truncate shorten",
+    "duration elapsed",
+    "start launch spawn",
+    "stop kill terminate",
+)
+_IN_NAME, _IN_SUMMARY, _IN_HEADING, _IN_BODY, _SYNONYM = 3.0, 1.8, 1.2, 0.8, 0.75
+_WORDS_ANSWERED = 1.4  # a long question need not be answered by half
+_USUAL_WORDS = 25  # in a body; a longer one holds any word by chance
+
+
+@lru_cache(maxsize=65_536)
+def stem(word: str) -> str:
+    """One spelling for `parse`, `parses`, `parsed` and `parsing`."""
+    bare = re.sub(r"(?<=\w{3})(ies|ied|ing|ers?|e[sd]?|(?<!s)s|y)$", "", word)
+    return re.sub(r"(\w)\1$", r"\1", bare)
+
+
+def stems_of(text: str) -> set[str]:
+    return {stem(part) for word in re.findall(r"\w+", text) for part in parts_of(word) if part not in _FILLER}
+
+
+def summary(doc: str) -> str:
+    """The first sentence."""
+    return re.split(r"(?<=[.!?])\s|\s(?:Args:|Returns:|@\w)", doc)[0]
+
+
+def meanings_of(name: str) -> set[str]:
+    """The words of a name, with one standing for each row of synonyms."""
+    return {min(_meanings(word)) for word in stems_of(name)}
+
+
+@cache
+def _meanings(word: str) -> dict[str, float]:
+    rows = (stems for stems in map(stems_of, _SYNONYMS) if word in stems)
+    return {other: _SYNONYM for stems in rows for other in stems} | {word: 1.0}
+
+
+def _fields(placed: Placed) -> list[tuple[float, set[str]]]:
+    function, body = placed.function, stems_of(f"{placed.body.vocabulary} {placed.body.local_names}")
+    return [
+        (_IN_NAME, stems_of(function.name)),
+        (_IN_SUMMARY, stems_of(summary(function.doc))),
+        (_IN_HEADING, stems_of(f"{function.qualified} {function.signature} {function.doc}")),
+        (_IN_BODY * min(1.0, (_USUAL_WORDS / max(1, len(body))) ** 0.5), body | stems_of(placed.path)),
+    ]
+
+
+def _text(placed: Placed) -> str:
+    function, body = placed.function, placed.body
+    return f"{function.qualified} {function.signature} {function.doc} {body.vocabulary} {body.local_names}".lower()
+
+
+def by_purpose(words: str, functions: Sequence[Placed]) -> list[Placed]:
+    """Best first. Each answers a fair part of the words, counted by their rarity."""
+    asked = {word: _meanings(word) for word in sorted(stems_of(words))}
+    spellings = {spelling for meanings in asked.values() for spelling in meanings}
+    may_answer = re.compile("|".join(map(re.escape, spellings)) or "(?!)").search
+    answers = {placed: _answers(asked.values(), _fields(placed)) for placed in functions if may_answer(_text(placed))}
+    holders = [sum(map(bool, column)) for column in zip(*answers.values(), strict=True)]
+    # A word that no function has says nothing about which of them is meant.
+    rarities = [log(1 + len(functions) / count) if count else 0.0 for count in holders]
+    scored = ((_score(placed, weights, rarities, spellings), placed) for placed, weights in answers.items())
+    return [placed for score, placed in sorted(scored, key=lambda row: (-row[0], row[1].place)) if score]
+
+
+def _score(placed: Placed, weights: Sequence[float], rarities: Sequence[float], spellings: set[str]) -> float:
+    answered = [rarity for rarity, weight in zip(rarities, weights, strict=True) if weight]
+    if (
+        not answered
+        or 3 * len(answered) < len(weights)
+        or sum(answered) < min(0.5, _WORDS_ANSWERED / len(weights)) * sum(rarities)
+    ):
+        return 0.0
+    name = stems_of(placed.function.name)
+    only_that = len(name & spellings) / max(1, len(name))  # `retry` before `retry_upload_in_background`
+    return sum(map(float.__mul__, rarities, weights)) * sum(answered) / sum(rarities) * (1 + only_that / 2)
+
+
+def _answers(asked: Iterable[dict[str, float]], fields: list[tuple[float, set[str]]]) -> list[float]:
+    """For each word, the weight of the best place that has it."""
+    return [
+        max(
+            (weight * trust for weight, held in fields for word, trust in meanings.items() if word in held), default=0.0
+        )
+        for meanings in asked
+    ]

@@ -1,0 +1,66 @@
+"""The copies that the release which blessed a ledger could not see. An upgrade must not fail `check --all` on them.
+
+Of the first release we know what it missed. Of any other we know only that it recorded all that it saw.
+"""
+
+import re
+from collections.abc import Collection, Iterable
+
+from theseus_guard.ledger.entries import MARKER_PATH, RELEASE, Entry, release_in
+from theseus_guard.model import Placed
+from theseus_guard.repo.attributes import GeneratedMarks, attribute_files, generated_patterns
+from theseus_guard.repo.snapshot import Snapshot
+from theseus_guard.repo.workspace import Workspace
+from theseus_guard.rules.copies.allowance import Unseen
+from theseus_guard.rules.copies.comparison import Comparison
+from theseus_guard.source.languages import name_of
+from theseus_guard.source.syntax import parsing
+
+_FIRST_LANGUAGES = ("python", "javascript", "typescript", "tsx", "go", "rust", "java")
+
+
+def unseen_among(
+    workspace: Workspace, index: Snapshot, marker: bytes, copies: Collection[Placed], entries: Iterable[Entry]
+) -> Unseen:
+    """`marker` is the content of the ledger's own file."""
+    release, git = release_in(marker), workspace.git
+    if release == RELEASE or not copies:
+        return Unseen()
+    if release:
+        unseen, since = set(copies), git.ask("rev-list", "--max-count=1", "HEAD", "--", MARKER_PATH)
+    else:
+        missed = _missed_by_the_first_release(index, {copy.path for copy in copies})
+        # It recorded nothing inside a copy, and some of its copies no longer count as such.
+        recorded = {member for entry in entries if entry.group for member in entry.group.members}
+        unseen = {copy for copy in copies if copy.path in missed or not recorded.isdisjoint(_holders(copy))}
+        # A committed copy may date from before the upgrade. One that is only staged cannot.
+        since = git.commit("HEAD") if unseen and git.ask("rev-parse", "--verify", f"HEAD:{MARKER_PATH}") else None
+    fresh = _new_since(workspace, index, since)
+    return Unseen(unseen - fresh, fresh)
+
+
+def _holders(copy: Placed) -> list[tuple[str, str]]:
+    names = copy.function.qualified.split(".")
+    return [(copy.path, ".".join(names[:size])) for size in range(1, len(names))]
+
+
+def _new_since(workspace: Workspace, index: Snapshot, commit: str | None) -> set[Placed]:
+    return set(Comparison(workspace.change(commit, None, index.files)).new) if commit else set()
+
+
+def _missed_by_the_first_release(index: Snapshot, paths: Iterable[str]) -> set[str]:
+    rules = [
+        (path.removesuffix(".gitattributes"), generated_patterns(index.content(path)))
+        for path in attribute_files(index)
+    ]
+    marks = GeneratedMarks(rules)
+    return {path for path in paths if name_of(path) not in _FIRST_LANGUAGES or marks[path] or _was_misread(index, path)}
+
+
+def _was_misread(index: Snapshot, path: str) -> bool:
+    """It took prose for the mark of a generator, ended lines at a lone CR, and lost functions to a grammar's error."""
+    content, language = index.content(path), index.language(path)
+    header = content.split(b"\n")[: min(function.line for function in index.facts(path).functions) - 1]
+    if b"generated" in b" ".join(header).lower() or re.search(rb"\r(?!\n)", content):
+        return True
+    return parsing.parse(language._replace(gaps=()), parsing.decoded(language, content)).has_error

@@ -1,0 +1,223 @@
+"""The decisions to which a change added sites, or from which it took them.
+
+The sites of both sides are grouped together, so a group that grows or drifts is one group before and after.
+"""
+
+from bisect import bisect
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from theseus_guard.model import Placed
+from theseus_guard.repo.change import Change
+from theseus_guard.repo.snapshot import Snapshot
+from theseus_guard.repo.words import words_of
+from theseus_guard.rules.copies import candidates, clones
+from theseus_guard.rules.decisions.decision import Decision, Site, is_scattered, unpaired_sites, without_echoes
+from theseus_guard.rules.decisions.detectors.mentions import named_strings, with_strings
+from theseus_guard.rules.decisions.detectors.stream import Mention, folded
+from theseus_guard.rules.decisions.following import ruling_on
+from theseus_guard.rules.decisions.functions import clone_groups, port_groups, port_words, site_of
+from theseus_guard.rules.decisions.neighbours import Query, families_in, files_holding, name_cue, query_for
+from theseus_guard.rules.decisions.reading import mentions_in
+from theseus_guard.rules.decisions.rulings import rulings_in
+from theseus_guard.rules.decisions.spelled import Found, sites_of, spelled_groups
+from theseus_guard.source.languages import family_of
+from theseus_guard.source.syntax.fingerprint import NEAR_FLOOR, copy_keys
+
+_NEAR_SIZE = 0.5  # of two functions a few edits apart, the shorter has at least this share of the tokens
+
+
+class DecisionChange(NamedTuple):
+    detector: str
+    label: str
+    before: tuple[Site, ...]
+    after: tuple[Site, ...]
+    gained: list[Site]  # at head
+    lost: list[Site]  # at base
+    strayed: list[Site]  # at head: lost sites that are still written out, only no longer alike
+    owner: Site | None = None  # at head: the site to import from, if the decision has been named
+
+    @property
+    def growth(self) -> int:
+        return len(self.after) - len(self.before)
+
+
+class _Grouped(NamedTuple):
+    """Groups over both sides, and which sites each side has."""
+
+    groups: list[Decision]
+    before: set[Site]
+    after: set[Site]
+    edited: set[Site]  # at head: what is as large as its namesake at base, and says something else
+
+
+def decision_changes(change: Change) -> list[DecisionChange]:
+    """The greatest growth first."""
+    pairs: dict[Decision, DecisionChange] = {}
+    for grouped in (_functions(change), _spelled(change)):
+        for group in _rejoined(grouped, change.renames):
+            old, new = group.among(grouped.before), group.among(grouped.after)
+            if is_scattered(old, change.settings) or is_scattered(new, change.settings):
+                pairs[group] = _compared(old, new, grouped.edited, change.renames)
+    rulings = rulings_in(change.head).values() if pairs else ()
+    found = []
+    for group in (group for group in without_echoes(pairs) if pairs[group].growth):
+        ruling = ruling_on(group, rulings)
+        if not (ruling and ruling.dismissed):
+            owner = next((site for site in pairs[group].after if ruling and site.path == ruling.owner), None)
+            found.append(pairs[group]._replace(owner=owner))
+    return sorted(found, key=lambda one: (-one.growth, one[:4]))
+
+
+def _functions(change: Change) -> _Grouped:
+    old, new = list(change.base.bodies(change.old_sources)), list(change.head.bodies(change.new_sources))
+    counts = Counter((family_of(placed.path), placed.body.prints.exact) for placed in new)
+    counts.subtract((family_of(placed.path), placed.body.prints.exact) for placed in old)
+    touched = [placed for placed in (*old, *new) if counts[family_of(placed.path), placed.body.prints.exact]]
+    if not touched:
+        return _Grouped([], set(), set(), set())
+    # An edit seldom makes or ends a port, and looking for one in every other language is slow.
+    lasting = {(change.renames.get(one.path), one.function.qualified) for one in old} & {one.label for one in new}
+    come_or_gone = (one for one in touched if (change.renames.get(one.path, one.path), one.label[1]) not in lasting)
+    alike, abroad = _possible_twins(change, touched), _possible_ports(change, come_or_gone)
+    functions = {*old, *new, *alike, *abroad}
+    is_multilingual = len({family_of(placed.path) for placed in functions}) > 1
+    groups = [
+        *clone_groups(sorted({*old, *new, *alike}, key=site_of), change.settings),
+        *(port_groups(functions) if is_multilingual else ()),
+    ]
+    rest = set(map(site_of, (*alike, *abroad)))
+    sizes = {(change.renames.get(placed.path), placed.function.qualified): placed.body.tokens for placed in old}
+    edited = {site_of(placed) for placed in new if 2 * placed.body.tokens >= sizes.get(placed.label, 0) > 0}
+    return _Grouped(groups, rest.union(map(site_of, old)), rest.union(map(site_of, new)), edited)
+
+
+def _unchanged(change: Change, paths: Iterable[str]) -> list[Placed]:
+    head, others = change.head, sorted(set(paths) - change.paths)
+    head.prepare(others)
+    return list(head.bodies(filter(head.is_source, others)))
+
+
+def _possible_twins(change: Change, touched: Sequence[Placed]) -> list[Placed]:
+    head = change.head
+    paths: set[str] = set()
+    for placed in touched:
+        if clones.twin_keys(placed.body, change.settings):
+            paths.update(candidates.of_twins(head, placed, placed.body))
+        if placed.body.statements >= NEAR_FLOOR:
+            paths.update(candidates.of_near_twins(head, placed))
+        elif clones.is_tiny_rule(placed.body):
+            paths.update(candidates.of_tiny_rules(head, placed))
+    keys = {key for placed in touched for key in copy_keys(placed.body)}
+    long = sorted((one for one in touched if one.body.statements >= NEAR_FLOOR), key=lambda one: one.body.tokens)
+    sizes = [placed.body.tokens for placed in long]
+
+    def is_twin(other: Placed) -> bool:
+        size = other.body.tokens
+        of_its_size = long[bisect(sizes, size * _NEAR_SIZE) : bisect(sizes, size / _NEAR_SIZE)]
+        return not keys.isdisjoint(copy_keys(other.body)) or any(clones.is_near(one, other) for one in of_its_size)
+
+    return list(filter(is_twin, _unchanged(change, paths)))
+
+
+def _possible_ports(change: Change, written: Iterable[Placed]) -> list[Placed]:
+    """The functions of other languages that have half the words of one of these."""
+    wordy = [(placed, words) for placed in written if (words := port_words(placed))]
+    found = []
+    for family in families_in(change.head) if wordy else ():
+        ported = {words: placed for placed, words in wordy if family_of(placed.path) != family}
+        queries = {_port_query(placed, words) for words, placed in ported.items()}
+        for other in _unchanged(change, files_holding(change.head, [family], queries)):
+            own = port_words(other)
+            if own and any(2 * len(own & words) >= max(len(own), len(words)) for words in ported):
+                found.append(other)
+    return found
+
+
+def _port_query(placed: Placed, words: frozenset[str]) -> Query:
+    written = (word.removeprefix('"') for word in placed.body.vocabulary.split("\n"))
+    names = [name for name in written if folded(name) in words]
+    cues = {name_cue(name if name.isidentifier() else max(words_of(name), key=len, default="")) for name in names}
+    seen = frozenset(filter(None, cues))
+    return seen, max(1, len(seen) - len(words) // 2)
+
+
+def _mentions_around(change: Change, changed: Sequence[Mention]) -> dict[str, list[Mention]]:
+    """Those of the unchanged files that could say the same. A second look follows the constants found."""
+    head, families = change.head, families_in(change.head)
+    found: dict[str, list[Mention]] = {}
+    asked: set[Query] = set()
+    for _ in range(2):
+        strings = named_strings(one for mentions in (changed, *found.values()) for one in mentions)
+        aliases = defaultdict(list)
+        for name, string in strings.items():
+            aliases[string].append(name)
+        queries = {query_for(one, aliases) for mention in changed for one in (mention, with_strings(mention, strings))}
+        paths = sorted(files_holding(head, families, queries - asked) - change.paths - set(found))
+        asked |= queries
+        found |= mentions_in(head, paths)
+    terms = {term for mention in changed for term in (*mention.terms, *with_strings(mention, strings).terms)}
+    terms.update(name for term in list(terms) for name in aliases.get(term, ()))
+    return _bearing_on(terms, found, head)
+
+
+def _bearing_on(terms: set[str], found: Mapping[str, list[Mention]], head: Snapshot) -> dict[str, list[Mention]]:
+    bearing = {
+        path: kept
+        for path, mentions in found.items()
+        if (kept := [one for one in mentions if one.name in terms or not terms.isdisjoint(one.terms)])
+    }
+    head.prepare(bearing)
+    return {path: mentions for path, mentions in bearing.items() if head.is_source(path)}
+
+
+def _spelled(change: Change) -> _Grouped:
+    old, new = mentions_in(change.base, change.old_sources), mentions_in(change.head, change.new_sources)
+    counts = Counter(mention[:2] for mentions in new.values() for mention in mentions)
+    counts.subtract(mention[:2] for mentions in old.values() for mention in mentions)
+    changed = [mention for mentions in (*old.values(), *new.values()) for mention in mentions if counts[mention[:2]]]
+    if not changed:
+        return _Grouped([], set(), set(), set())
+    rest = _mentions_around(change, changed)
+    before, after = sites_of(rest | old), sites_of(rest | new)
+    terms = {term for _, site in before ^ after for term in site.terms}
+    groups = spelled_groups(found for found in before | after if not terms.isdisjoint(found[1].terms))
+    edited = _respelled(before - after, after - before, change.renames)
+    return _Grouped(groups, {site for _, site in before}, {site for _, site in after}, edited)
+
+
+def _respelled(gone: Collection[Found], come: Collection[Found], renames: Mapping[str, str]) -> set[Site]:
+    was = {(detector, renames.get(site.path), site.name, site.terms) for detector, site in gone}
+    shared = {(*place, term) for *place, terms in was for term in terms}
+    return {
+        site
+        for detector, site in come
+        if (detector, site.path, site.name, site.terms) not in was
+        and any((detector, site.path, site.name, term) in shared for term in site.terms)
+    }
+
+
+def _seats(sites: Iterable[Site], renames: Mapping[str, str]) -> set[tuple[str, str]]:
+    return {(renames.get(site.path, site.path), site.name) for site in sites}
+
+
+def _rejoined(grouped: _Grouped, renames: Mapping[str, str]) -> Iterator[Decision]:
+    """A rule that was edited everywhere at once shares no words with what it was, but it has the same seats."""
+    gone = {group: _seats(group.sites, renames) for group in grouped.groups if grouped.after.isdisjoint(group.sites)}
+    for group in [group for group in grouped.groups if group not in gone]:
+        seats = _seats(group.sites, {}) if grouped.before.isdisjoint(group.sites) else set()
+        former = (old for old, held in gone.items() if old.detector == group.detector and len(held & seats) > 1)
+        if seats and (was := next(former, None)):
+            del gone[was]
+            yield group._replace(sites=tuple(sorted(group.sites + was.sites)))
+        else:
+            yield group
+    yield from gone
+
+
+def _compared(old: Decision, new: Decision, edited: Collection[Site], renames: Mapping[str, str]) -> DecisionChange:
+    lost, gained = unpaired_sites(old.sites, new.sites, renames)
+    seats = _seats(lost, renames)
+    strayed = sorted(site for site in edited if (site.path, site.name) in seats and site not in new.sites)
+    return DecisionChange(old.detector, old.label, old.sites, new.sites, gained, lost, strayed)

@@ -1,0 +1,134 @@
+"""`decision`: a named decision gains a site. While none is named, nothing of the census is imported.
+
+Cannot see the rule in other words, or in a language that is not parsed. Moving a site is no gain.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from theseus_guard.ledger.entries import DECISIONS_FOLDER, Acceptance, Entry
+from theseus_guard.model import Finding, Place, TheseusError
+from theseus_guard.repo.change import Change
+from theseus_guard.repo.snapshot import Snapshot
+from theseus_guard.rules import MAX_RELATED, finding_id
+
+if TYPE_CHECKING:
+    from theseus_guard.rules.decisions.decision import Site
+    from theseus_guard.rules.decisions.growth import Gain
+    from theseus_guard.rules.decisions.rulings import Ruling
+
+
+def _ruling_paths(snapshot: Snapshot) -> list[str]:
+    return [path for path in snapshot.files if path.startswith(DECISIONS_FOLDER)]
+
+
+def _named(snapshot: Snapshot, paths: list[str]) -> dict[str, "Ruling"]:
+    from theseus_guard.rules.decisions.rulings import rulings_in
+
+    return {path: ruling for path, ruling in rulings_in(snapshot, paths).items() if not ruling.dismissed}
+
+
+def _named_before(change: Change, paths: list[str]) -> dict[str, "Ruling"]:
+    named: dict[str, Ruling] = {}
+    for path in paths:
+        try:
+            named |= _named(change.base, [path])
+        except TheseusError:
+            if path not in change.paths:  # otherwise this is the change that mends the file
+                raise
+    return named
+
+
+def check(change: Change) -> Iterator[Finding]:
+    old_paths = _ruling_paths(change.base)
+    written = [file.path for file in change.files if file.path.startswith(DECISIONS_FOLDER)]
+    if not old_paths and not written:
+        return
+    from theseus_guard.rules.decisions.growth import Growth
+
+    before, now, growth = _named_before(change, old_paths), _named(change.head, written), Growth(change)
+    yield from _loosened(change, before, now)
+    standing = {ruling.id: ruling for ruling in before.values()}
+    gains = [gain for ruling in standing.values() for gain in growth.gains(ruling)]
+    # A ruling that comes with the change knows of the sites that it lists.
+    for ruling in (ruling for ruling in now.values() if ruling.id not in standing):
+        gains += [gain for gain in growth.gains(ruling) if (gain.site.path, gain.site.name) not in ruling.mark.seats]
+    for gain in gains:
+        yield _finding(gain, _other_sites(change.head, gain))
+
+
+def _loosened(change: Change, before: Mapping[str, "Ruling"], now: Mapping[str, "Ruling"]) -> Iterator[Finding]:
+    """Dropping a ruling switches its guard off for every later change, so the reviewer is told."""
+    kept = {ruling.id for ruling in now.values()}
+    for path, ruling in before.items():
+        if path in change.paths and ruling.id not in kept:
+            message = f'a named decision is no longer guarded: "{ruling.name}"'
+            yield Finding(finding_id("settings", ruling.id), "settings", path, 1, message, quote=ruling.name)
+
+
+def _other_sites(head: Snapshot, gain: "Gain") -> list["Site"]:
+    """The owner's. If its file has moved since the ruling, all of them."""
+    from theseus_guard.rules.decisions.following import Follower, follow
+
+    if head.is_source(gain.owner):
+        sites = Follower(gain.ruling.mark, [(head, gain.owner)]).sites(head, [gain.owner])
+    else:
+        sites = follow(head, gain.ruling.mark, [])
+    return [site for site in sites if site != gain.site]
+
+
+def _finding(gain: "Gain", others: list["Site"]) -> Finding:
+    ruling, site = gain.ruling, gain.site
+    related = tuple(Place(one.path, one.line, one.name, one.end_line) for one in others[:MAX_RELATED])
+    home = related[0] if related else Place(gain.owner, 1)
+    owned = f"{home.name} in {home.path}" if home.name else home.path
+    repeats = "writes out again" if gain.is_sure else "seems to write out again"
+    return Finding(
+        finding_id("decision", ruling.id, site.path, site.name),
+        "decision",
+        site.path,
+        site.line,
+        f'{site.name or "this"} {repeats} a decision that belongs to {owned}: "{ruling.name}"',
+        related=related or (home,),
+        advice="Import it from its owner. If this site must stand apart",
+        level="block" if gain.is_sure else "warn",
+        subject=ruling.id,
+        quote=ruling.name,
+        end_line=site.end_line,
+        remedy="Import the rule from its owner, the first related place, and delete this copy of it.",
+        evidence=(owned,),
+    )
+
+
+def check_all(snapshot: Snapshot, ledger: Mapping[str, Entry]) -> Iterator[Finding]:
+    paths = _ruling_paths(snapshot)
+    accepted = [entry for entry in ledger.values() if isinstance(entry, Acceptance) and entry.rule == "decision"]
+    for ruling in _named(snapshot, paths).values() if paths else ():
+        yield from _beyond(snapshot, ruling, {entry.finding for entry in accepted if entry.subject == ruling.id})
+
+
+def _room_at_home(snapshot: Snapshot, ruling: "Ruling", has_site: bool) -> int:
+    """One for an owner that had no site at the ruling. If its file has moved, that site went with it."""
+    had_none = all(path != ruling.owner for path, _ in ruling.mark.seats)
+    return int(had_none and (has_site or not snapshot.is_source(ruling.owner)))
+
+
+def _beyond(snapshot: Snapshot, ruling: "Ruling", excused: set[str]) -> list[Finding]:
+    """Sites beyond as many as the ruling lists, the owner's own, and those that were accepted since."""
+    from theseus_guard.rules.decisions.following import Follower
+    from theseus_guard.rules.decisions.growth import Gain
+
+    follower, seats = Follower(ruling.mark, [(snapshot, ruling.owner)]), ruling.mark.seats
+    seen = [one for one in follower.sightings(snapshot, set(snapshot.sources)) if not one.is_apart]
+    at_home = [one.site for one in seen if one.site.path == ruling.owner][:1]
+    allowance = len(seats) + len(excused) + _room_at_home(snapshot, ruling, bool(at_home))
+    # What is only like the owner's latest version may be older than that.
+    as_named = set(Follower(ruling.mark, []).sites(snapshot, {one.site.path for one in seen}))
+    found = [
+        _finding(Gain(ruling, ruling.owner, site, is_sure and site in as_named), at_home)
+        for site, is_sure, _ in sorted(
+            seen, key=lambda one: ((one.site.path, one.site.name) in seats, one.site in as_named)
+        )
+        if site not in at_home
+    ]
+    return [finding for finding in found if finding.id not in excused][: max(0, len(seen) - allowance)]

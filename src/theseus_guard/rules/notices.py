@@ -1,0 +1,183 @@
+"""`settings`, `unreadable` and `out-of-scope`: what weakens the gate is said aloud, whichever check runs."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from theseus_guard import patterns
+from theseus_guard.model import Finding, Place
+from theseus_guard.repo.attributes import marked_among
+from theseus_guard.repo.change import Change
+from theseus_guard.repo.snapshot import Snapshot
+from theseus_guard.rule_table import RULES
+from theseus_guard.rules import MAX_RELATED, finding_id
+from theseus_guard.settings import SETTINGS_PATH, Settings
+from theseus_guard.source.languages import PARSED_SUFFIXES
+
+Lines = tuple[int, int]
+
+_SHORTEST_FUNCTION = 4  # lines; a part this long may be a function that the grammar did not even find
+_LISTED_PARTS = 3
+
+
+def _unreadable(path: str, line: int, message: str, remedy: str = "") -> Finding:
+    return Finding(finding_id("unreadable", path), "unreadable", path, line or 1, message, remedy=remedy)
+
+
+def _in_words(parts: Sequence[Lines]) -> str:
+    spans = ", ".join(f"{first}-{last}" if last > first else str(first) for first, last in parts[:_LISTED_PARTS])
+    if len(parts) == 1 and parts[0][0] == parts[0][1]:
+        return f"line {spans} is"
+    return f"lines {spans} and more are" if len(parts) > _LISTED_PARTS else f"lines {spans} are"
+
+
+def is_misread(snapshot: Snapshot, path: str) -> bool:
+    """Its errors are more likely the grammar's than the author's, and so common that each cannot have a warning."""
+    return bool(snapshot.language(path).misreads and snapshot.facts(path).broken)
+
+
+def _spoiled_functions(snapshot: Snapshot, path: str) -> list[Lines]:
+    starts = [function.line for function in snapshot.facts(path).functions]
+    return [
+        (first, last)
+        for first, last in snapshot.broken_lines(path)
+        if last - first + 1 >= _SHORTEST_FUNCTION or any(first <= start <= last for start in starts)
+    ]
+
+
+def _faulty(snapshot: Snapshot, path: str) -> Iterator[Finding]:
+    if problem := snapshot.problem(path):
+        facts = snapshot.facts(path)
+        if facts.broken:
+            message = f"{_in_words(facts.broken)} not fully checked: {problem}"
+            yield _unreadable(path, facts.error_line, message, "Mend the syntax error.")
+        else:
+            yield _unreadable(path, facts.error_line, f"not checked: {problem}")
+
+
+def unreadable_files(snapshot: Snapshot, paths: Iterable[str]) -> Iterator[Finding]:
+    """One finding for each file, but one in all for those that a grammar misreads."""
+    misread: list[Place] = []
+    for path in paths:
+        if is_misread(snapshot, path):
+            misread += (Place(path, first) for first, _ in _spoiled_functions(snapshot, path))
+        else:
+            yield from _faulty(snapshot, path)
+    if misread:
+        first, *others = misread
+        more = f", nor {len(others)} more in the repository" if others else ""
+        message = f"not fully checked: the grammar cannot read this function{more}"
+        yield _unreadable(first.path, first.line, message)._replace(related=tuple(others[:MAX_RELATED]))
+
+
+def _touched_and_misread(change: Change, path: str, old_path: str) -> Iterator[Finding]:
+    """A part that the base has too, word for word, is none of this change's business."""
+    lines = change.head.content(path).split(b"\n")
+    before = b"".join(change.base.content(old_path).split()) if old_path in change.base.files else b""
+    touched = [
+        (first, last)
+        for first, last in _spoiled_functions(change.head, path)
+        if b"".join(b" ".join(lines[first - 1 : last]).split()) not in before
+    ]
+    if touched:
+        cause = f"the grammar fails there, perhaps because of {change.head.language(path).misreads}"
+        yield _unreadable(path, touched[0][0], f"{_in_words(touched)} not fully checked: {cause}")
+
+
+def _unreadable_changes(change: Change) -> Iterator[Finding]:
+    old_paths = {new: old for old, new in change.renames.items()}
+    for path in change.new_sources:
+        if is_misread(change.head, path):
+            yield from _touched_and_misread(change, path, old_paths.get(path, path))
+        else:
+            yield from _faulty(change.head, path)
+
+
+def _generated_files(change: Change) -> list[str]:
+    """Among those whose mark the change can have set."""
+    head = change.head
+    attributes_changed = any(path.endswith(".gitattributes") for path in change.paths)
+    paths = sorted(head.files if attributes_changed else change.paths & head.files.keys())
+    return [
+        path
+        for path in paths
+        if path.endswith(PARSED_SUFFIXES) and head.scope.kind(path) == "source"
+        if head.is_marked_generated(path) or (path in change.paths and head.facts(path).generated)
+    ]
+
+
+def _newly_generated(change: Change) -> Iterator[Finding]:
+    base, head = change.base, change.head
+    old_paths = {new: old for old, new in change.renames.items()}
+    generated = _generated_files(change)
+    expected = marked_among(base, [path for path in generated if path not in base.files])
+    for path in generated:
+        old = old_paths.get(path, path)
+        if base.is_source(old) or (old not in base.files and path not in expected):
+            how = "by .gitattributes" if head.is_marked_generated(path) else "by its content"
+            yield _unreadable(path, 1, f"not checked: it is newly marked as generated, {how}")
+
+
+def _new_outside(change: Change) -> set[str]:
+    """The new files that a convention leaves out, and no word of the settings."""
+    head = change.head
+    arrivals = (file for file in change.files if file.path.endswith(PARSED_SUFFIXES) and file.path != file.old_path)
+    return {
+        file.path
+        for file in arrivals
+        if head.scope.kind(file.path) in ("test", "excluded")
+        and not patterns.ruling(change.settings.exclude, file.path)
+        and (not file.old_path or change.base.in_scope(file.old_path))
+    }
+
+
+def _out_of_scope(change: Change) -> Iterator[Finding]:
+    head = change.head
+    outside = _new_outside(change) if change.settings.level("out-of-scope") != "off" else set()
+    for path in change.new_sources if outside else ():
+        for written in (written for written in head.imports(path) if not written.test):
+            imported = outside.intersection(head.resolve(path, written) or ())
+            outside -= imported
+            by_hand = [one for one in sorted(imported) if not head.is_marked_generated(one)]
+            if by_hand := [one for one in by_hand if not head.facts(one).generated]:
+                yield _imports_the_unchecked(head, Place(path, written.line), by_hand)
+
+
+def _imports_the_unchecked(head: Snapshot, importer: Place, files: Sequence[str]) -> Finding:
+    taken_for = "a test" if head.scope.kind(files[0]) == "test" else "vendored or generated code"
+    return Finding(
+        finding_id("out-of-scope", files[0]),
+        "out-of-scope",
+        importer.path,
+        importer.line,
+        f"imports the new file {files[0]}, which is not checked because its path marks it as {taken_for}",
+        related=tuple(Place(file, 1) for file in files[:MAX_RELATED]),
+        advice="If it is your own production code, move it among the source. If it is not",
+        remedy="Move the imported file among the source, under a name that does not mark it as a test.",
+    )
+
+
+def _differences(change: Change) -> list[str]:
+    """The area map is left out: it has rules of its own."""
+    old, new = change.base_settings, change.head_settings
+    if old.layers != new.layers:
+        from theseus_guard.rules.areas.labels import Labels
+        from theseus_guard.rules.areas.layers import renamed_rows
+
+        old = old._replace(layers=renamed_rows(old.layers, Labels(change).renamed))
+    named = {rule for rule, _ in (*old.rules, *new.rules)}  # others only follow these
+    changed = (rule for rule in RULES if rule in named and old.level(rule) != new.level(rule))
+    fields = [
+        field
+        for field in Settings._fields
+        if field not in ("areas", "rules") and getattr(old, field) != getattr(new, field)
+    ]
+    levels = (f"{rule} {old.level(rule)} → {new.level(rule)}" for rule in changed)
+    return [*levels, *(field.replace("rank_", "rank.") for field in fields)]
+
+
+def check(change: Change) -> Iterator[Finding]:
+    if differences := _differences(change):
+        message = f"the settings change ({', '.join(differences)}); they apply from the next change on"
+        yield Finding(finding_id("settings", *differences), "settings", SETTINGS_PATH, 1, message)
+    yield from _unreadable_changes(change)
+    yield from _newly_generated(change)
+    yield from _out_of_scope(change)

@@ -1,0 +1,124 @@
+"""The table of languages. Nothing above this package knows a syntax tree or names a language.
+
+A language's module is imported when its first file appears, so the rows here repeat the little that is needed sooner.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cache
+from importlib import import_module
+from typing import NamedTuple, cast
+
+from theseus_guard.source.syntax.table import Language, Tree
+
+
+class _Row(NamedTuple):
+    module: str  # it holds the language under its name in capitals
+    family: str
+    suffixes: str
+    wheel: str
+    interpreters: str = ""  # as a shebang names them, less any version
+
+
+_ROWS = {
+    "python": _Row("python", "python", ".py .pyw", "tree_sitter_python", "python pypy uv"),
+    "javascript": _Row("javascript", "javascript", ".js .jsx .mjs .cjs", "tree_sitter_javascript", "node nodejs"),
+    "typescript": _Row("javascript", "javascript", ".ts .mts .cts", "tree_sitter_typescript"),
+    "tsx": _Row("javascript", "javascript", ".tsx", "tree_sitter_typescript"),
+    "go": _Row("go", "go", ".go", "tree_sitter_go"),
+    "rust": _Row("rust", "rust", ".rs", "tree_sitter_rust"),
+    "java": _Row("java", "java", ".java", "tree_sitter_java"),
+    "c": _Row("c", "c", ".c", "tree_sitter_c"),
+    "cpp": _Row("c", "c", ".cc .cpp .cxx .h .hh .hpp .hxx", "tree_sitter_cpp"),
+    "csharp": _Row("csharp", "csharp", ".cs", "tree_sitter_c_sharp"),
+    "kotlin": _Row("kotlin", "java", ".kt .kts", "tree_sitter_kotlin"),
+    "swift": _Row("swift", "swift", ".swift", "tree_sitter_swift"),
+    "ruby": _Row("ruby", "ruby", ".rb .rake", "tree_sitter_ruby", "ruby"),
+    "php": _Row("php", "php", ".php", "tree_sitter_php", "php"),
+    "shell": _Row("shell", "shell", ".sh .bash", "tree_sitter_bash", "sh bash dash ash"),
+    "vue": _Row("components", "javascript", ".vue", "tree_sitter_typescript"),
+    "svelte": _Row("components", "javascript", ".svelte", "tree_sitter_typescript"),
+}
+
+GRAMMAR_WHEELS = tuple(dict.fromkeys(row.wheel for row in _ROWS.values()))
+
+_BY_SUFFIX = {
+    spelled: name
+    for name, row in _ROWS.items()
+    for suffix in row.suffixes.split()
+    for spelled in (suffix, suffix.upper())
+}
+_FAMILIES = {suffix: _ROWS[name].family for suffix, name in _BY_SUFFIX.items()}
+PARSED_SUFFIXES = tuple(_BY_SUFFIX)
+
+# Source that we do not parse. The area map still applies to it.
+UNPARSED_SUFFIXES = tuple(
+    ".scala .m .mm .dart .ex .exs .erl .hs .ml .clj .lua .pl .r .jl .zig .astro .groovy .fs .ps1 .sql .pyx "
+    ".vb .cu .zsh .fish .elm .nim .sol .f90 .pm .ksh "
+    ".ipp .inl .tpp .cppm .ixx .razor .cshtml .phtml .erb".split()
+)
+_UNPARSED_INTERPRETERS = {"perl": ".pl", "zsh": ".zsh", "ksh": ".ksh", "fish": ".fish", "lua": ".lua", "pwsh": ".ps1"}
+
+
+@cache
+def _load(name: str) -> Language:
+    return cast(Language, getattr(import_module(f"{__name__}.{_ROWS[name].module}"), name.upper()))
+
+
+class _Languages(Mapping[str, Language]):
+    def __getitem__(self, name: str) -> Language:
+        return _load(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_ROWS)
+
+    def __len__(self) -> int:
+        return len(_ROWS)
+
+
+LANGUAGES: Mapping[str, Language] = _Languages()
+
+
+def name_of(path: str) -> str:
+    """Of a file's language; empty if it is not read."""
+    return _BY_SUFFIX.get(path[path.rfind(".") :], "")
+
+
+def family_of(path: str) -> str:
+    return _FAMILIES.get(path[path.rfind(".") :], "")
+
+
+def language_of(path: str) -> Language | None:
+    name = _BY_SUFFIX.get(path[path.rfind(".") :])
+    return _load(name) if name else None
+
+
+def _interpreter(first_line: bytes) -> str:
+    """The one that a shebang names, directly or through `env`."""
+    if not first_line.startswith(b"#!"):
+        return ""
+    words = (word.rpartition("/")[2] for word in first_line[2:].partition(b"\n")[0].decode(errors="replace").split())
+    program = next((word for word in words if word != "env" and not re.match(r"-|\w+=", word)), "")
+    return program.rstrip("0123456789.")
+
+
+def suffix_of_script(first_line: bytes) -> str:
+    """That of its language, read or not."""
+    language = language_of_script(first_line)
+    return language.suffixes[0] if language else _UNPARSED_INTERPRETERS.get(_interpreter(first_line), "")
+
+
+def language_of_script(first_line: bytes) -> Language | None:
+    interpreter = _interpreter(first_line)
+    return next((_load(name) for name, row in _ROWS.items() if interpreter in row.interpreters.split()), None)
+
+
+def languages_among(paths: Iterable[str]) -> list[Language]:
+    names = set(map(name_of, paths))
+    return [_load(name) for name in _ROWS if name in names]
+
+
+def unseen_imports(tree: Tree, paths: Collection[str]) -> list[str]:
+    """A sentence for each language among `paths` whose dependencies cannot be read from its text."""
+    sentences = (language.unseen_imports(tree) for language in languages_among(paths))
+    return list(dict.fromkeys(filter(None, sentences)))

@@ -1,0 +1,37 @@
+"""Vue and Svelte: the scripts of a component are TypeScript, and its markup and styles are not read."""
+
+import re
+
+from theseus_guard.source.languages.javascript import TSX, TYPESCRIPT
+from theseus_guard.source.syntax.table import Tree
+
+_PASSED_OVER = rb"<!--.*?(?:-->|\Z)|<script[^<>]*/>"
+_SCRIPT = rb"""<script((?:\s(?:"[^"]*"|'[^']*'|[^<>"'])*+)?)>(.*?)(?:</script\s*>|\Z)"""
+_NOT_OURS = rb"""\b(lang=["']?(?![jt]sx?\b|javascript|typescript)|type=["']?(?!module|\w+/(java|type)script))\w"""
+
+
+def scripts(source: bytes) -> bytes:
+    """Each script on the lines and in the columns where it stands, and nothing else."""
+    pieces, position = [], 0
+    for match in re.finditer(_PASSED_OVER + b"|" + _SCRIPT, source, re.DOTALL):
+        if match[2] and not re.search(_NOT_OURS, match[1]):
+            *lines, before = source[position : match.start(2)].split(b"\n")
+            pieces += [b"\n" * len(lines), b" " * len(before), match[2]]
+            position = match.end(2)
+    return b"".join([*pieces, b"\n" * source.count(b"\n", position)])
+
+
+def _auto_imports(tree: Tree) -> str:
+    if any(re.search(r"(^|/)(nuxt\.config\.\w+|components\.d\.ts|auto-imports\.d\.ts)$", path) for path in tree.files):
+        return "Nuxt and its like supply Vue components and composables without an import, so those links are not seen."
+    return ""
+
+
+VUE = TSX._replace(name="vue", suffixes=(".vue",), embedded=scripts, unseen_imports=_auto_imports)
+SVELTE = TYPESCRIPT._replace(
+    name="svelte",
+    suffixes=(".svelte",),
+    embedded=scripts,
+    directives=TYPESCRIPT.directives + r"|svelte-ignore\b",
+    generated_paths=TYPESCRIPT.generated_paths + r"|(^|/)\.svelte-kit/",
+)

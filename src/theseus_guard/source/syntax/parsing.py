@@ -1,0 +1,111 @@
+"""Source bytes -> a syntax tree, within stated limits. A grammar is loaded when its first file appears."""
+
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from theseus_guard.source.syntax.table import Language
+from theseus_guard.source.syntax.walker import Walker, action_table, line_of
+
+if TYPE_CHECKING:
+    from tree_sitter import Language as Grammar
+    from tree_sitter import Node, Parser
+
+MAX_SOURCE_BYTES = 5 * 1024 * 1024
+MAX_NESTING = 25_000
+_FRAMES_PER_LEVEL = 5
+
+_grammars: dict[str, "Grammar"] = {}
+_tables: dict[tuple[str, bool], list[Any]] = {}
+
+
+class RefusedError(Exception):
+    """The file is not parsed at all; the message says why."""
+
+
+def grammar_of(language: Language) -> "Grammar":
+    from tree_sitter import Language as Grammar
+
+    if language.name not in _grammars:
+        module, function = language.grammar
+        _grammars[language.name] = Grammar(getattr(import_module(module), function)())
+    return _grammars[language.name]
+
+
+def actions_of(language: Language, annotations: bool) -> list[Any]:
+    key = (language.name, annotations)
+    if key not in _tables:
+        _tables[key] = action_table(grammar_of(language), language.syntax, annotations)
+    return _tables[key]
+
+
+def decoded(language: Language, content: bytes) -> bytes:
+    if len(content) > MAX_SOURCE_BYTES:
+        raise RefusedError(f"it is larger than the limit of {MAX_SOURCE_BYTES >> 20} MiB")
+    if content.startswith((b"\xff\xfe", b"\xfe\xff")):
+        raise RefusedError("it is saved as UTF-16; save it as UTF-8")
+    if b"\0" in content[:8000]:
+        raise RefusedError("it is binary")
+    if re.match(rb"version https://git-lfs\S+\r?\noid ", content):
+        raise RefusedError("it is a Git LFS pointer")
+    try:
+        source = language.decode(content).encode()
+    except (UnicodeError, SyntaxError, LookupError) as error:
+        raise RefusedError(f"its encoding is wrong ({error})") from error
+    return language.embedded(source) if language.embedded else source
+
+
+def parse(language: Language, source: bytes) -> "Node":
+    """`source` is UTF-8, with LF line ends."""
+    from tree_sitter import Parser
+
+    parser = Parser(grammar_of(language))
+    shown = language.prepare(source) if language.prepare else source
+    root = _parsed_as(parser, shown, source)
+    if root.has_error:
+        from theseus_guard.source.syntax.gaps import respelled
+
+        if (mended := respelled(shown, language.gaps, parser)) != shown:
+            root = _parsed_as(parser, mended, source)
+    return root
+
+
+def _parsed_as(parser: "Parser", shown: bytes, source: bytes) -> "Node":
+    if shown is source:
+        return parser.parse(source).root_node
+    buffer = bytearray(shown)
+    root = parser.parse(buffer).root_node
+    buffer[: len(source)] = source  # nodes read their text from it
+    return root
+
+
+def walked(language: Language, source: bytes, kind: type[Walker] = Walker) -> Walker:
+    root = parse(language, source)
+    walker = kind(language.syntax, actions_of(language, annotations=False), source, root)
+    with deep_recursion():
+        walker.visit((root,))
+    return walker
+
+
+def first_error_line(node: "Node") -> int:
+    if not node.has_error:
+        return 0
+    while inner := next((child for child in node.children if child.has_error), None):
+        node = inner
+    return line_of(node)
+
+
+@contextmanager
+def deep_recursion() -> Iterator[None]:
+    """Calls between Python functions take no C stack, so a long operator chain needs only a higher limit."""
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(usual + MAX_NESTING * _FRAMES_PER_LEVEL)
+    try:
+        yield
+    except RecursionError:
+        raise RefusedError(f"it is nested deeper than the limit of {MAX_NESTING:,} levels") from None
+    finally:
+        sys.setrecursionlimit(usual)

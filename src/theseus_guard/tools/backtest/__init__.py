@@ -1,0 +1,1 @@
+"""`theseus backtest`: what the gate would have said of past commits."""

@@ -1,0 +1,1 @@
+"""`theseus boilerplate`: how much of a set of documents is repeated template."""

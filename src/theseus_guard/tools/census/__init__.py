@@ -1,0 +1,1 @@
+"""`theseus census`: the decisions of a whole repository, ranked by their `evidence`, places and `churn`."""

@@ -1,0 +1,1 @@
+"""`theseus cochange`: areas that change together."""

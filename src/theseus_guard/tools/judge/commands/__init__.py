@@ -1,0 +1,1 @@
+"""`theseus probe`, `replay` and `rank`."""

@@ -1,0 +1,1 @@
+"""The results of `probe`, `replay` and `rank` as text and JSON."""

@@ -1,0 +1,122 @@
+"""Runs old and new code on the same inputs, and says where they differ."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from theseus_guard.model import TheseusError
+from theseus_guard.repo.git import Git
+from theseus_guard.tools.judge.differences import IMPORT, Difference, compare
+from theseus_guard.tools.judge.inside.describe import CUT_SHORT, text_of
+from theseus_guard.tools.judge.replay_runner import Input, Request, Runner, Side
+from theseus_guard.tools.judge.scratch import Tell, open_scratch, path_in_repository, uncommitted
+from theseus_guard.tools.judge.self_check import SelfCheck, self_check
+
+
+class Replay(NamedTuple):
+    base: str
+    head: str
+    inputs: int  # that both sides ran
+    tiers: dict[str, int]
+    differences: list[Difference]
+    network: dict[str, int]  # blocked attempts, by side
+    self_check: SelfCheck | None
+    warnings: list[str]
+
+    @property
+    def ok(self) -> bool:
+        return not self.differences and (self.self_check is None or self.self_check.ok)
+
+
+def replay(git: Git, request: Request, progress: Callable[[int, int], None], tell: Tell = lambda doing: None) -> Replay:
+    base, head = git.commit(request.base), git.commit(request.head)
+    changed = {change.old_path for change in git.diff(base, head) if change.old_path.endswith(".py")}
+    with open_scratch(git, tell) as scratch:
+        progress(0, 3)
+        runner = Runner(scratch, request)
+        changed.discard(runner.scenario_path)
+        runner.announce("making the inputs")
+        plan = runner.plan(base)
+        functions = [*request.functions] or [*map(str, plan["capture"])]
+        runner.announce("capturing the calls of the tests")
+        calls, warnings = runner.captured(base, functions) if request.capture else ([], [])
+        inputs = [Input(*row) for row in plan["inputs"]] + calls
+        progress(1, 3)
+        runner.announce("old code")
+        old = _old_side(runner, base, inputs)
+        checked = None
+        if request.self_check:
+            named = _from_the_root(git, request.cover) or [*map(str, plan["cover"])]
+            cover = named or _files_to_cover(old, changed, runner.scenario_path)
+            checked = self_check(git, runner, base, inputs, old, plan["mutants"], cover)
+        progress(2, 3)
+        runner.announce("new code")
+        new = runner.side(head, inputs)
+        progress(3, 3)
+    warnings += [*_idle_tiers(inputs, old), *_doubts(old, new, changed)]
+    if head == git.find_commit("HEAD") and set(uncommitted(git)) - {runner.scenario_path}:
+        warnings.append("uncommitted changes were not replayed")
+    ran = zip(inputs, old.observations[1:], new.observations[1:], strict=False)
+    tiers = Counter(source.tier for source, seen, _ in ran if "unbuilt" not in json.loads(seen))
+    network = {"base": _attempts(old), "head": _attempts(new)}
+    return Replay(base, head, tiers.total(), dict(tiers), compare(inputs, old, new), network, checked, warnings)
+
+
+def _from_the_root(git: Git, typed: Sequence[str]) -> list[str]:
+    return [path_in_repository(git, path) or path for path in typed]
+
+
+def _old_side(runner: Runner, commit: str, inputs: list[Input]) -> Side:
+    old = runner.side(commit, inputs)
+    if old.crash:
+        source = [IMPORT, *inputs][min(len(old.observations), len(inputs))]
+        raise TheseusError(f"the old code did not survive input {source.key} ({source.tier}): {old.crash}")
+    if failure := json.loads(old.observations[0]).get("exception"):
+        raise TheseusError(f"the scenarios cannot be imported at {commit[:7]}: {text_of(failure)}")
+    slips = [_slip(line) for line in old.observations[1:]]
+    if all(slips):
+        raise TheseusError(
+            f"the scenarios cannot be run at {commit[:7]}: every input raises outside the old code, as in {slips[0]}"
+        )
+    return old
+
+
+def _slip(observation: str) -> str:
+    """The error of an input that failed in the scenario file, and so says nothing about the code."""
+    seen = json.loads(observation)
+    error = seen["exception"] if "slip" in seen else seen.get("unbuilt")
+    return text_of(error) if error else ""
+
+
+def _idle_tiers(inputs: list[Input], old: Side) -> Iterator[str]:
+    for tier in dict.fromkeys(source.tier for source in inputs):
+        lines = [line for source, line in zip(inputs, old.observations[1:], strict=True) if source.tier == tier]
+        if all(map(_slip, lines)):
+            yield f"every input of the tier '{tier}' raises outside the old code, the first {_slip(lines[0])}"
+
+
+def _files_to_cover(old: Side, changed: set[str], scenario_path: str) -> list[str]:
+    loaded = {path for path in old.loaded if path.endswith(".py")} - {scenario_path}
+    return sorted(loaded & changed or loaded)
+
+
+def _attempts(side: Side) -> int:
+    return sum(len(seen["network"][1]) for seen in map(json.loads, side.observations) if "network" in seen)
+
+
+def _doubts(old: Side, new: Side, changed: set[str]) -> Iterator[str]:
+    """Ways in which "no difference" could mean less than it says."""
+    seen = [json.loads(line) for line in old.observations[1:]]
+    if not any("value" in each for each in seen):
+        first = seen[0].get("exception") or seen[0]["unbuilt"]
+        yield f"no input gives a value in the old code; the first raises {text_of(first)}"
+    if unbuilt := [each["unbuilt"] for each in seen if "unbuilt" in each]:
+        yield f"inputs left out because they cannot be rebuilt: {len(unbuilt)}; the first raises {text_of(unbuilt[0])}"
+    if cut := sum(CUT_SHORT in line for line in old.observations):
+        yield f"inputs with a value that is too deep, too long or too broken to be compared in full: {cut}"
+    if len(new.observations) < len(old.observations):
+        yield "the new code stopped early, so the remaining inputs were not compared"
+    if unloaded := sorted(changed - set(old.loaded)):
+        more = f" and {len(unloaded) - 5} more" if len(unloaded) > 5 else ""
+        yield f"changed, but never imported by the scenarios: {', '.join(unloaded[:5])}{more}"

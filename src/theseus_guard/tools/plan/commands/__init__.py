@@ -1,0 +1,1 @@
+"""`theseus targets`, `decide` and `ticket`."""

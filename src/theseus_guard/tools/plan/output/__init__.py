@@ -1,0 +1,1 @@
+"""Targets and tickets as text, JSON and Markdown."""

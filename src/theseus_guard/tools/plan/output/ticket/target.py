@@ -1,0 +1,176 @@
+"""The clauses of a ticket that depend on its kind of target: What, and Differences."""
+
+from collections.abc import Iterable, Iterator
+
+from theseus_guard.output.markdown import code
+from theseus_guard.output.plain import counted
+from theseus_guard.report.shape import COMPLEX, length
+from theseus_guard.rules.decisions.decision import OF_CODE, Site
+from theseus_guard.tools.plan.brief import Brief, Excerpt
+from theseus_guard.tools.plan.differences import Variant
+from theseus_guard.tools.plan.output.ticket.pieces import at, bullets, codes, fenced, question
+from theseus_guard.tools.plan.owners import Candidate
+from theseus_guard.tools.plan.subjects import Scattered, Tangle, Thicket
+
+_SHOWN_LINES, _SHOWN_PATCH, _SHOWN_OWNERS, _SHOWN_PULLS, _QUOTED_IMPORTS = 8, 40, 5, 15, 20
+_SHOWN_DATA, _SHOWN_MISSES = 30, 8
+_WHO_OWNS = "Which area would have to change if this rule changed?"
+_A_SITE = {
+    "clone": "a function with this body, whatever its names",
+    "near-clone": "a function with this body, or one a few edits from it",
+    "tiny-rule": "a short function of this shape and with these words",
+    "port": "a function, in any language, with half of these calls, properties and strings",
+    "fragment": "a function that holds the calls, properties and strings of this run of statements",
+    "string-set": "a list, union, enumeration, table or chain of tests with these members, or two thirds of them",
+    "constant": "a constant with this name and value",
+    "record": "an object or a constructor call that fills these keys in this way, or 70% of them",
+    "contract": "a string or a pattern that holds this text",
+    "comparison": "a test of a value with this name against this literal",
+}
+
+
+def _site(excerpt: Excerpt, most: int = _SHOWN_LINES) -> str:
+    place = excerpt.place
+    title = " ".join(filter(None, [at(place.path, place.line), place.name and code(place.name)]))
+    quoted = [fenced(excerpt.lines, most, indent="  ")] if most else []
+    return "\n".join([f"{title}, in {code(excerpt.area)}", *quoted])
+
+
+def _candidate(one: Candidate) -> str:
+    evidence = {
+        "the named owner": one.is_named,
+        "holds no site yet": not one.has_site,
+        f"defines the rule as {code(one.defines)}": one.defines,
+        f"imported by {counted(one.importers, 'other file')} with a site": one.importers,
+        f"imports {codes(one.imports_back)}, so that would become a circular import": one.imports_back,
+        f"would tie a knot with {codes(one.ties)}": one.ties,
+        f"lies in a layer above {codes(one.upward)}": one.upward,
+        "ties no knot": not one.ties,
+    }
+    return f"{code(one.path)}, in {code(one.area)}: {'; '.join(text for text, holds in evidence.items() if holds)}"
+
+
+def _what_of_decision(brief: Brief, subject: Scattered) -> Iterator[str]:
+    decision = subject.decision
+    spread = f"{counted(len(decision.sites), 'site')} in {counted(len(decision.paths), 'file')}"
+    yield f"One rule is written at {spread}: {code(decision.label)}."
+    if brief.prediction.move == "consolidate":
+        yield "Keep one site, in its owner, and make the others use it. Deleting the losing copies is part of done."
+    yield "### Owner"
+    yield bullets(map(_candidate, brief.candidates), _SHOWN_OWNERS)
+    if subject.ruling and subject.ruling.owner:
+        yield f"The owner has been named: {code(subject.ruling.owner)}."
+    else:
+        yield question(
+            f"{_WHO_OWNS} That area owns it, even if it holds no site today; a folder of shared helpers owns nothing. "
+            "Record the answer, and the gate will block any new site. A new file must be added to git first."
+        )
+        yield fenced([f"theseus decide {subject.id} --name NAME --owner PATH"], kind="sh")
+    yield "### Sites"
+    yield f"Counting rule: a site is {_A_SITE[decision.detector]}, in source that is not a test."
+    yield "Verify this list, do not trust it: the same rule in other words is not in it."
+    shown = _SHOWN_LINES if decision.detector in OF_CODE else _SHOWN_DATA
+    yield bullets(_site(excerpt, shown) for excerpt in brief.excerpts)
+    if brief.near_misses:
+        yield "These share half its members or more, and are not counted:"
+        yield bullets(map(_variant, brief.near_misses), _SHOWN_MISSES)
+        yield question("Is any of them this rule, drifted further? If so, gather it too; if not, say why under Scope.")
+
+
+def _what_of_knot(brief: Brief, subject: Tangle) -> Iterator[str]:
+    first, second = map(code, subject.knot.areas)
+    counts = f"{first} imports {second} {counted(len(subject.knot.forward), 'time')}"
+    yield f"Two areas import each other: {counts}, and is imported by it {counted(len(subject.knot.backward), 'time')}."
+    if brief.prediction.move == "untie":
+        yield "Move code to the area that owns it, and edit nothing else. Deleting the old copy is part of done."
+    yield "### Owner"
+    yield "The files that cross, and the areas whose files import each:"
+    rows = (
+        f"{code(pull.path)}, in {code(pull.area)}: " + ", ".join(f"{code(area)} {n:,}" for area, n in pull.importers)
+        for pull in brief.pulls
+    )
+    yield bullets(rows, _SHOWN_PULLS)
+    yield question(
+        "For the code that crosses: which area would have to change if its rule changed? It belongs there. "
+        "The thinner side is not always the wrong one."
+    )
+    yield "### Sites"
+    yield (
+        "Counting rule: a site is one file importing another across the two areas, re-exports and imports inside "
+        "functions included. `sites` counts the direction that has fewer, so it is 0 once either is gone."
+    )
+    yield "Verify this list, do not trust it: computed imports are not in it."
+    yield bullets(_site(one, 1 if number < _QUOTED_IMPORTS else 0) for number, one in enumerate(brief.excerpts))
+
+
+def _what_of_function(brief: Brief, subject: Thicket) -> Iterator[str]:
+    function, (excerpt,) = subject.function, brief.excerpts
+    yield f"{code(subject.label)} has complexity {function.complexity:,}, in {counted(length(function), 'line')}."
+    if brief.prediction.move == "rebuild":
+        yield "Design it anew from what it must do. Deleting the old body is part of done."
+    yield "### Owner"
+    yield f"It lives in {code(subject.path)}, in {code(excerpt.area)}."
+    yield question("Which rules does it decide, and does another area own any of them? Each one needs one home.")
+    yield "### Sites"
+    yield f"Counting rule: a site is this function, or one that the change adds, with a complexity over {COMPLEX}."
+    yield bullets([_site(excerpt)])
+
+
+def what(brief: Brief) -> Iterator[str]:
+    subject = brief.subject
+    if isinstance(subject, Scattered):
+        return _what_of_decision(brief, subject)
+    return _what_of_knot(brief, subject) if isinstance(subject, Tangle) else _what_of_function(brief, subject)
+
+
+def _places(sites: Iterable[Site]) -> str:
+    return ", ".join(at(site.path, site.line) for site in sites)
+
+
+def _variant(variant: Variant) -> str:
+    parts = [f"{verb} {codes(terms)}" for verb, terms in (("adds", variant.adds), ("lacks", variant.lacks)) if terms]
+    patch = [fenced(variant.patch, _SHOWN_PATCH, "diff", "  ")] if variant.patch else []
+    return "\n".join([f"{_places(variant.sites)}: {'; '.join(parts)}".rstrip(), *patch])
+
+
+def _variants(brief: Brief, subject: Scattered) -> Iterator[str]:
+    usual, *others = brief.variants
+    is_code = subject.decision.detector in OF_CODE
+    if not others:
+        yield "The sites have the same body; compare their signatures." if is_code else "The sites hold the same data."
+        return
+    says = "" if is_code else f" ({codes(usual.sites[0].terms)})"
+    yield f"The most widespread version{says} is at {_places(usual.sites)}. Against it:"
+    yield bullets(map(_variant, others))
+
+
+def _differences_of_decision(brief: Brief, subject: Scattered) -> Iterator[str]:
+    yield from _variants(brief, subject)
+    is_prepared_apart = len(brief.preparations) > 1
+    if is_prepared_apart:
+        yield "They differ in the calls that change case or trim spaces, at each site or just before it:"
+        yield bullets(f"{codes(calls) or 'none'}: {_places(sites)}" for calls, sites in brief.preparations.items())
+    classes = "a fix, a named parameter, bounded and harmless, or kept and written up"
+    if len(brief.variants) > 1 or is_prepared_apart:
+        yield question(f"Which is each difference: {classes}?")
+    else:
+        yield question(f"Do the sites use it alike? Class any difference that you find: {classes}.")
+    yield "For each site that must stay, raise `sites` in the front matter by one, and say why here."
+
+
+def differences(brief: Brief) -> Iterator[str]:
+    subject = brief.subject
+    if brief.prediction.move == "free-seam":
+        yield "This change settles no difference. The new tests must hold each site to what it does today."
+    if isinstance(subject, Scattered):
+        yield from _differences_of_decision(brief, subject)
+    elif isinstance(subject, Tangle):
+        yield "There may be none: moved code arrives as it left, apart from layout, comments and imports."
+        edges = [edge for side in subject.sides for edge in side]
+        for mark, flags in (("inside a function", "deferred"), ("for types only", "type_only")):
+            if places := list(dict.fromkeys(at(edge.path, edge.line) for edge in edges if getattr(edge, flags))):
+                yield f"Imported {mark}, which may hide a circular import: {', '.join(places)}."
+        yield question("Does any moved code depend on where it lives: a logger's name, a path, the order of imports?")
+    else:
+        yield "There is one site, so the differences are those between the old function and the new."
+        yield question("Is any odd case a bug? Keep it and write it up; a fix is a change of its own.")

@@ -1,0 +1,1 @@
+"""`theseus survey`: every standing measure on one page."""

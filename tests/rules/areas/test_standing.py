@@ -1,0 +1,14 @@
+from scratch import CONFIG, areas
+from theseus_guard.repo.workspace import Workspace
+from theseus_guard.rules.areas.standing import standing
+
+
+def test_each_area_is_allowed_or_barred_by_the_rule_that_would_fire(repo):
+    names = ("top", "web", "jobs", "db", "log")
+    settings = areas(**{name: f"{name}/" for name in names}) + "layers: [top, db]\n"
+    imports = {"web/a.py": "import db.a\n", "jobs/a.py": "import web.a\n"}
+    repo.stage({CONFIG: settings} | {f"{name}/a.py": "" for name in names} | imports)
+    with Workspace(str(repo.path)) as workspace:
+        found = standing(workspace.snapshot(), "db/new.py")
+    assert (found.area, found.may_import) == ("db", ["log"])
+    assert found.must_not_import == {"jobs": "cycle", "top": "layer", "web": "knot"}
