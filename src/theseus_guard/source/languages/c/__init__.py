@@ -1,30 +1,19 @@
 """C and C++. The C++ grammar extends the C one, so one table serves both, and a header is read as C++."""
 
 import re
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from theseus_guard.model import Import
 from theseus_guard.source import tokens as t
+from theseus_guard.source.languages.c.includes import IncludeResolver, include
 from theseus_guard.source.languages.c.macros import GAPS, prepared
-from theseus_guard.source.languages.included import PathResolver
 from theseus_guard.source.syntax.readers import literal, verbatim
 from theseus_guard.source.syntax.table import ALL_CHILDREN, Language, Parts, Syntax
-from theseus_guard.source.syntax.walker import Walker, text_of, unescaped, word_of
+from theseus_guard.source.syntax.walker import Walker, text_of, unescaped
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_SYSTEM = "system"
-_TEMPLATES = (".in", ".cmake")  # from which the build makes a header
 _PIECE_OF_MACRO = rb'"((?:\\.|[^"\\])*)"|(\d[\w.]*)|(\w+)|([^\s\\])'
-
-
-def _include(walker: Walker, node: "Node") -> None:
-    path = word_of(node.child_by_field_name("path"))
-    walker.add_import(node, path[1:-1] if path[:1] in '"<' else "", _SYSTEM if path.startswith("<") else "")
-    walker.tokens.append(t.MODULE + path.encode())
-    walker.visit([child for child in node.children if child.is_extra])
 
 
 def _macro_text(walker: Walker, node: "Node") -> None:
@@ -40,21 +29,6 @@ def _macro_text(walker: Walker, node: "Node") -> None:
 
 def _string(walker: Walker, node: "Node") -> None:
     walker.string(unescaped(text_of(node).partition(b'"')[2][:-1]), joined=True)
-
-
-class _Resolver(PathResolver):
-    def resolve(self, importer: str, written: Import) -> Sequence[str] | None:
-        target = written.target
-        if not target or target.startswith("."):
-            return self.beside(importer, target) or None
-        if written.member == _SYSTEM and "/" not in target:
-            # A file called time.h is not <time.h>, unless it lies among the public headers.
-            found = self.ending(importer, f"include/{target}")
-        else:
-            found = self.above(importer, target)
-            if not found and not any(self.above(importer, target + suffix) for suffix in _TEMPLATES):
-                found = self.ending(importer, target)
-        return found if len(found) < 2 else None
 
 
 _SYNTAX = Syntax(
@@ -96,7 +70,7 @@ _SYNTAX = Syntax(
         **dict.fromkeys(("structured_binding_declarator", "variadic_declarator"), ALL_CHILDREN),
     },
     readers={
-        "preproc_include": _include,
+        "preproc_include": include,
         "preproc_arg": _macro_text,
         "string_literal": _string,
         "char_literal": Walker.quoted,
@@ -117,7 +91,7 @@ C = Language(
     suffixes=(".c",),
     grammar=("tree_sitter_c", "language"),
     syntax=_SYNTAX,
-    resolver=_Resolver,
+    resolver=IncludeResolver,
     test_paths=r"(^|/)(unit_?tests?|gtests?)/|(^|/)test[_-][^/]*$|[_.-](unit)?tests?\.\w+$|[a-z\d]Tests?\.\w+$",
     generated_paths=r"(^|/)(deps|external|3rd_?party|thirdparty|CMakeFiles|Pods)/|\.(pb|pb-c|tab|yy)\.\w+$"
     r"|(^|/)(moc|qrc)_[^/]*$",

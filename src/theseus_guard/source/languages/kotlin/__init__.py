@@ -1,18 +1,15 @@
 """Kotlin. It writes its imports as Java does, and the two share a resolver."""
 
 import re
-from collections.abc import Iterator
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from theseus_guard.model import Import
 from theseus_guard.source import tokens as t
-from theseus_guard.source.languages.declared import declaration
-from theseus_guard.source.languages.java import JAVA, code_of, named_in_full, own_types
+from theseus_guard.source.languages.java import JAVA
+from theseus_guard.source.languages.kotlin.packages import add_named_imports
 from theseus_guard.source.syntax.readers import interpolated, keyed, sequence
 from theseus_guard.source.syntax.selectors import first, select
 from theseus_guard.source.syntax.table import ALL_CHILDREN, Gap, Language, Parts, Syntax
-from theseus_guard.source.syntax.walker import Walker, line_of, text_of, word_of
+from theseus_guard.source.syntax.walker import Walker, word_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -31,26 +28,7 @@ _HOLDER = "^property_declaration/:variable_declaration/:identifier"
 def _source_file(walker: Walker, node: "Node") -> None:
     walker.visit_statements(node.children)
     walker.tokens[:] = map(_KEYWORDS.get, walker.tokens, walker.tokens)
-    header = first(node, ":package_header/:qualified_identifier")
-    package, line = word_of(header).replace("`", ""), line_of(header or node)
-    tokens, code = walker.all_tokens(), code_of(node)
-    own = {unit.name for unit in walker.units} | set(_declared(node, private=True)) | own_types(code)
-    own.update(written.target.rpartition(".")[2] for written in walker.imports)
-    types = {token.decode() for token in tokens if token[:1].isupper()} - own
-    called = {name.decode() for name, after in pairwise(tokens) if after in (t.OPEN, b" {") and t.is_name(name)} - own
-    walker.imports = [
-        *(one._replace(context=" ".join(sorted(types | called))) if one.member else one for one in walker.imports),
-        *named_in_full(code, line_of(node)),
-        Import(package, line, "package", " ".join(sorted(types))),
-        declaration(package, _declared(node, private=False), line),
-    ]
-
-
-def _declared(file: "Node", private: bool) -> Iterator[str]:
-    for node in file.named_children:
-        name = first(node, "name | :variable_declaration/:identifier | type")
-        if name and (private or b"private" not in map(text_of, select(node, ":modifiers/*"))):
-            yield word_of(name).strip("`")
+    add_named_imports(walker, node)
 
 
 def _import(walker: Walker, node: "Node") -> None:

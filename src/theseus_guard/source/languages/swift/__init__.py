@@ -1,16 +1,13 @@
 """Swift."""
 
-import re
-from collections import defaultdict
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from theseus_guard.model import Import
 from theseus_guard.source import tokens as t
 from theseus_guard.source.languages.preprocessor import without_conditionals
+from theseus_guard.source.languages.swift.targets import TargetResolver, unseen_imports
 from theseus_guard.source.syntax.readers import deciding_if, interpolated, literal, sequence
 from theseus_guard.source.syntax.selectors import first, select
-from theseus_guard.source.syntax.table import Gap, Language, Parts, Syntax, Tree
+from theseus_guard.source.syntax.table import Gap, Language, Parts, Syntax
 from theseus_guard.source.syntax.walker import Walker, code_children, word_of
 
 if TYPE_CHECKING:
@@ -61,22 +58,6 @@ def _pattern(walker: Walker, node: "Node") -> None:
     if walker.unit is not walker.module:
         walker.unit.bound.update(walker.bound_names(names))
     walker.visit(node.children)
-
-
-class _Resolver:
-    """An import names a module, so it links to every file of that target of a package."""
-
-    def __init__(self, tree: Tree) -> None:
-        self._modules = defaultdict(list)
-        for path in tree.files:
-            target = re.fullmatch(r"(|.*/)Sources/([^/]+)/.*\.swift", path)
-            if target and f"{target[1]}Package.swift" in tree.files:
-                self._modules[target[2]].append(path)
-
-    def resolve(self, importer: str, written: Import) -> Sequence[str] | None:
-        # A folder such as Sources/Combine/ that imports the framework of its name is no target.
-        files = self._modules.get(written.target, [])
-        return [] if importer in files else files
 
 
 _SYNTAX = Syntax(
@@ -134,7 +115,7 @@ SWIFT = Language(
     suffixes=(".swift",),
     grammar=("tree_sitter_swift", "language"),
     syntax=_SYNTAX,
-    resolver=_Resolver,
+    resolver=TargetResolver,
     test_paths=r"(^|/)\w*Tests/|[a-z\d]Tests?\.swift$",
     generated_paths=r"(^|/)(Pods|Carthage|\.build|DerivedData|Generated)/|[.+](pb|grpc|[Gg]enerated)\.swift$",
     directives=r"swift(lint|format):|swift-(format-ignore|tools-version)|sourcery:|periphery:|MARK:",
@@ -145,7 +126,5 @@ SWIFT = Language(
     ),
     prepare=without_conditionals,
     misreads="`#if` or syntax that it does not know",
-    unseen_imports=lambda tree: (
-        "Swift files of one module use each other without an import, so those links are not seen."
-    ),
+    unseen_imports=unseen_imports,
 )
