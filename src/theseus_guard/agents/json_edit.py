@@ -5,17 +5,13 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-_STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|//[^\r\n]*|/\*.*?\*/|^\ufeff', re.DOTALL)
+from theseus_guard.source.manifests import json_without_comments
+
 _BETWEEN_VALUES = re.compile(r"[\s,:]*")
 
 
-def _bare(text: str) -> str:
-    """With blanks for its comments and its byte order mark, so that every position stays."""
-    return _STRING_OR_COMMENT.sub(lambda found: found[0] if found[0][0] == '"' else re.sub(r"\S", " ", found[0]), text)
-
-
 def parse(text: str) -> Any:
-    return json.loads(_bare(text))
+    return json.loads(json_without_comments(text))
 
 
 def _next_token(bare: str, position: int) -> int:
@@ -36,7 +32,7 @@ def _members(bare: str, start: int) -> dict[str, int]:
 
 def with_added(text: str, keys: Sequence[str], value: Any) -> str:
     """Sets the member at `keys`, which is missing; or, where `value` is a list of one, adds to the list there."""
-    bare = _bare(text)
+    bare = json_without_comments(text)
     start = _next_token(bare, 0)
     for depth, key in enumerate(keys):
         if bare[start] != "{":

@@ -294,7 +294,7 @@ CASES |= {
             ("pyproject.toml", 'packages = ["lib/ns"]'),
             ("setup.py", 'setup(package_dir={"": "lib"})'),
             ("setup.py", 'setup(package_dir={"ns": "lib/ns"})'),
-            ("setup.cfg", "package_dir =\n    =lib"),
+            ("setup.cfg", "[options]\npackage_dir =\n    =lib"),
         )
     },
     "python modules that are built": (

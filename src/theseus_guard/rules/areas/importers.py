@@ -81,9 +81,9 @@ def _families_with_a_new_layout(change: Change) -> set[str]:
     families = set()
     for language in languages_among(change.paths if is_all_source else change.head.candidates):
         for path in (path for path in change.paths if re.fullmatch(language.manifests, posixpath.basename(path))):
-            was, now = (
-                [language.layout(side.text(path))] if path in side.files else [] for side in (change.base, change.head)
-            )
+            name = posixpath.basename(path)
+            sides = (change.base, change.head)
+            was, now = ([language.layout(name, side.text(path))] if path in side.files else [] for side in sides)
             families.update([language.family] if was != now else [])
     return families
 

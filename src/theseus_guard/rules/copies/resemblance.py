@@ -5,13 +5,14 @@ from operator import attrgetter
 from typing import Literal, NamedTuple, get_args
 
 from theseus_guard.model import Placed
-from theseus_guard.rules.copies import candidates, clones, idioms, lineage, near, packages
+from theseus_guard.rules.copies import candidates, clones, idioms, lineage, near
 from theseus_guard.rules.copies.comparison import Comparison
 from theseus_guard.rules.copies.near import Neighbours, Pair
 from theseus_guard.rules.copies.same_job import LEAST_VOCABULARY, is_same_job
 from theseus_guard.rules.copies.steps import is_made_in_steps
 from theseus_guard.rules.copies.terms import identifiers_of
 from theseus_guard.settings import Settings
+from theseus_guard.source.packages import are_shipped_apart
 from theseus_guard.source.syntax.fingerprint import copy_keys
 
 Kind = Literal["padded", "near-copy", "in-steps", "similar", "converged", "tiny", "same-job"]  # strongest first
@@ -49,7 +50,8 @@ def _kind_of(pair: Pair, settings: Settings) -> Kind | None:
 def _is_out_of_reach(comparison: Comparison, pair: Pair, kind: Kind) -> bool:
     """Nobody ties two packages together for a function that is only roughly the same."""
     is_rough = kind in ("similar", "same-job") and pair.new.body.prints.renamed != pair.old.body.prints.renamed
-    return is_rough and packages.are_shipped_apart(comparison.head, pair.new.path, pair.old.path)
+    family = comparison.head.family(pair.new.path)
+    return is_rough and are_shipped_apart(comparison.head, pair.new.path, pair.old.path, family)
 
 
 def _is_to_blame(comparison: Comparison, pair: Pair) -> bool:

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from theseus_guard.model import Import
+from theseus_guard.source.manifests import go_module, go_requirements
 from theseus_guard.source.syntax.absent import Absences
 from theseus_guard.source.syntax.table import ALL_CHILDREN, Gap, Language, Syntax, Tree, folders_above, joined
 from theseus_guard.source.syntax.walker import Walker, declared_name, text_of, word_of
@@ -51,10 +52,6 @@ def _import(walker: Walker, node: "Node") -> None:
     walker.visit(node.children)
 
 
-def _module_path(manifest: str) -> str:
-    return "".join(re.findall(r'(?m)^\s*module\s+"?([^\s"]+)', manifest)[:1])
-
-
 class _Resolver:
     """An import names a package, so it links to every file of that package."""
 
@@ -65,7 +62,7 @@ class _Resolver:
     def _modules(self) -> dict[str, str]:
         """The module path declared in each folder."""
         manifests = [path for path in self._tree.files if posixpath.basename(path) == "go.mod"]
-        return {posixpath.dirname(path): _module_path(self._tree.text(path)) for path in manifests}
+        return {posixpath.dirname(path): go_module(self._tree.text(path)) for path in manifests}
 
     @cached_property
     def _packages(self) -> dict[str, list[str]]:
@@ -88,7 +85,7 @@ class _Resolver:
         if folder in self._packages:
             return self._packages[folder]
         # `example.org/shop/sdk` can be a module of its own, in another repository.
-        required = re.findall(r"(\S+) v\d", self._tree.text(joined(own, "go.mod"))) if own is not None else []
+        required = go_requirements(self._tree.text(joined(own, "go.mod"))) if own is not None else []
         is_foreign = any(len(module) > length and f"{written.target}/".startswith(f"{module}/") for module in required)
         holds_a_schema = any(path.startswith(f"{folder}/") for path in self._tree.files if path.endswith(".proto"))
         is_built = holds_a_schema or Absences(self._tree).is_expected(f"{folder}/x.go")
@@ -161,7 +158,7 @@ GO = Language(
     resolver=_Resolver,
     folder_files=".*",
     manifests=r"go\.mod",
-    layout=_module_path,
+    layout=lambda file_name, text: go_module(text),
     test_paths=r"_test\.go$|/test_?(util|helper)s?\.go$",
     generated_paths=r"\.pb(\.gw)?\.go$|(^|/)zz_generated",
     directives=r"go:\w+|\+build\b|nolint\b|lint:(file-)?ignore|#nosec\b|revive:|export \w+$|line \S+:\d|\+\w+:\w",

@@ -142,7 +142,7 @@ class Language(NamedTuple):
     resolver: Callable[[Tree], Resolver] = NoImports
     folder_files: str = ""  # names of the files that are imported by the name of their folder, as a regular expression
     manifests: str = ""  # names of the files that steer the resolver
-    layout: Callable[[str], object] = lambda text: None  # what the resolver takes from the text of a manifest
+    layout: Callable[[str, str], object] = lambda file_name, text: None  # what the resolver takes from a manifest
     test_paths: str = NEVER
     generated_paths: str = NEVER
     directives: str = NEVER

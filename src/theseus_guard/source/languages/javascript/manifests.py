@@ -1,49 +1,23 @@
-"""Reads `package.json` and `tsconfig.json`, in which any value may be of the wrong type."""
+"""The `package.json` and `tsconfig.json` files of a repository, and their tables of paths."""
 
-import json
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
+from theseus_guard.source.manifests import read_json, strings_in
 from theseus_guard.source.syntax.table import Tree, folders_above, joined
-
-_STRING = r'("(?:\\.|[^"\\])*")'
-
-
-def parsed(text: str) -> dict[str, Any]:
-    """JSON with comments and trailing commas. The imports that a broken file would steer count as unresolved."""
-    for noise in (r"//[^\n]*|/\*.*?\*/", r",(?=\s*[}\]])"):
-        text = re.sub(f"{_STRING}|{noise}", lambda match: match[1] or "", text, flags=re.DOTALL)
-    try:
-        data = json.loads(text)
-    except (ValueError, RecursionError):
-        return {}
-    return data if isinstance(data, dict) else {}
-
-
-def table(data: Mapping[str, Any], key: str) -> dict[str, Any]:
-    value = data.get(key)
-    return value if isinstance(value, dict) else {}
-
-
-def leaves(target: object) -> Iterator[str]:
-    if isinstance(target, str):
-        yield target
-    elif isinstance(target, list | dict):
-        for inner in target.values() if isinstance(target, dict) else target:
-            yield from leaves(inner)
 
 
 def matches(rows: Mapping[str, Any], name: str) -> Iterator[str]:
     """The targets for `name` in a table of `paths`, `exports` or `imports`: exact first, then the longest prefix."""
-    yield from leaves(rows.get(name))
+    yield from strings_in(rows.get(name))
     for pattern in sorted((key for key in rows if "*" in key), key=lambda key: -key.index("*")):
         prefix, _, suffix = pattern.partition("*")
         if name.startswith(prefix) and name[len(prefix) :].endswith(suffix):
             middle = name[len(prefix) : len(name) - len(suffix)]
-            yield from (target.replace("*", middle) for target in leaves(rows[pattern]))
+            yield from (target.replace("*", middle) for target in strings_in(rows[pattern]))
 
 
 def split(name: str) -> tuple[str, str]:
@@ -60,7 +34,7 @@ class Manifests:
 
     def json(self, path: str) -> dict[str, Any]:
         if path not in self._documents:
-            self._documents[path] = parsed(self.tree.text(path)) if path in self.tree.files else {}
+            self._documents[path] = read_json(self.tree.text(path)) if path in self.tree.files else {}
         return self._documents[path]
 
     def nearest(self, importer: str, *names: str) -> str | None:

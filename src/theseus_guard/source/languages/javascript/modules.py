@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from theseus_guard.model import Import
 from theseus_guard.source.languages.javascript.bundlers import CONFIGS, aliases_in
-from theseus_guard.source.languages.javascript.manifests import Manifests, leaves, matches, parsed, split, table
+from theseus_guard.source.languages.javascript.manifests import Manifests, matches, split
 from theseus_guard.source.languages.javascript.projects import FILE_LISTS, OPTIONS, Projects
+from theseus_guard.source.manifests import read_json, strings_in, table
 from theseus_guard.source.syntax.absent import Absences
 from theseus_guard.source.syntax.table import Tree, folders_above, joined
 
@@ -38,10 +39,10 @@ class _Search(NamedTuple):
     may_be_built: bool = True  # a workspace package has source, even though its entry point is built
 
 
-def layout(text: str) -> object:
-    data = parsed(text)
-    if not data:
+def layout(file_name: str, text: str) -> object:
+    if not file_name.endswith(".json"):
         return aliases_in(text)
+    data = read_json(text)
     fields = ["name", "exports", "imports", "extends", "references", *_ENTRY_FIELDS]
     if "name" not in data:  # in a package, `files` is what gets published
         fields += FILE_LISTS
@@ -85,7 +86,7 @@ class ModuleResolver:
         by_subpath = isinstance(exports, dict) and any(key.startswith(".") for key in exports)
         targets = list(matches(table(manifest, "exports") if by_subpath else {".": exports}, f"./{inside}".rstrip("/")))
         if not inside:
-            targets += leaves([manifest.get(field) for field in _ENTRY_FIELDS])
+            targets += strings_in([manifest.get(field) for field in _ENTRY_FIELDS])
         yield from (joined(folder, target) for target in [*targets, inside])
         yield from (_usual_source(folder, target) for target in [*targets, inside])
 
@@ -108,7 +109,7 @@ class ModuleResolver:
     def _relative(self, importer: str, name: str) -> _Search:
         path = joined(posixpath.dirname(importer), name)
         entry = self._manifests.json(joined(path, "package.json")).get("main")
-        places = [*(joined(path, main) for main in leaves(entry))]
+        places = [*(joined(path, main) for main in strings_in(entry))]
         places.append(joined(path, "index") if name.endswith(("/", ".")) else path)
         roots = self._project_of(importer).places("rootDirs")
         inside = [

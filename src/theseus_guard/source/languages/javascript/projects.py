@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from theseus_guard.source.languages.javascript.manifests import Manifests, leaves, matches, split, table
+from theseus_guard.source.languages.javascript.manifests import Manifests, matches, split
+from theseus_guard.source.manifests import strings_in, table
 from theseus_guard.source.syntax.table import folders_above, joined
 
 OPTIONS = ("baseUrl", "paths", "rootDir", "rootDirs", "outDir", "declarationDir")
@@ -35,7 +36,7 @@ class Project(NamedTuple):
 
     def places(self, key: str) -> list[str]:
         value, origin = self.settings.get(key, (None, ""))
-        return [self._placed(path, origin) for path in leaves(value)]
+        return [self._placed(path, origin) for path in strings_in(value)]
 
     @property
     def paths(self) -> dict[str, Any]:
@@ -85,7 +86,7 @@ class Projects:
             self._projects[config] = Project()  # stops a cycle of `extends`
             data, folder = self._manifests.json(config), posixpath.dirname(config)
             settings: dict[str, tuple[Any, str]] = {}
-            for name in leaves(data.get("extends")):
+            for name in strings_in(data.get("extends")):
                 settings |= self._read(self._named(name, folder)).settings
             for rows, keys in ((table(data, "compilerOptions"), OPTIONS), (data, FILE_LISTS)):
                 settings |= {key: (rows[key], folder) for key in keys if key in rows}
@@ -103,7 +104,7 @@ class Projects:
         """Directly or not, in order."""
         found = [config]
         for holder in found:
-            names = leaves(self._manifests.json(holder).get("references"))
+            names = strings_in(self._manifests.json(holder).get("references"))
             named = dict.fromkeys(self._named(name, posixpath.dirname(holder)) for name in names)
             found += [path for path in named if path not in found and path in self._manifests.tree.files]
         return found[1:]

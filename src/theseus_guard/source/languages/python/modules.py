@@ -46,7 +46,9 @@ class PackageResolver:
 
     def _declared_in(self, marker: str) -> list[str]:
         folder, name = posixpath.split(marker)
-        return [joined(folder, root) for root in declared_roots(self._tree.text(marker))] if name in _MANIFESTS else []
+        if name not in _MANIFESTS:
+            return []
+        return [joined(folder, root) for root in declared_roots(name, self._tree.text(marker))]
 
     def _in_package(self, folder: str) -> bool:
         while folder:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from theseus_guard.source import tokens as t
 from theseus_guard.source.languages.rust.declarations import TEST_ATTRIBUTE, declare_in_macro, read_module
 from theseus_guard.source.languages.rust.gaps import GAPS
-from theseus_guard.source.languages.rust.modules import INLINE, CrateResolver, is_test_module
+from theseus_guard.source.languages.rust.modules import INLINE, CrateResolver, is_test_module, layout
 from theseus_guard.source.syntax.table import ALL_CHILDREN, Language, Syntax
 from theseus_guard.source.syntax.walker import Walker, code_children, declared_name, text_of, word_of
 
@@ -238,7 +238,7 @@ RUST = Language(
     resolver=CrateResolver,
     folder_files=r"(mod|lib|main)\.rs",
     manifests=r"Cargo\.toml",
-    layout=lambda text: re.findall(r"""(?m)^\s*(?:name|path)\s*=.*|^.*\bpackage\s*=\s*["'][\w-]+""", text),
+    layout=layout,
     test_paths=r"(^|/)(benches/|(tests?|test_?(utils?|helpers?|support))\.rs$)",
     generated_paths=r"(^|/)target/(debug|release)/",
     directives=r"rustfmt::|clippy::|grcov-excl|LCOV_EXCL|~",

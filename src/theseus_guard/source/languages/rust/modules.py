@@ -2,10 +2,11 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from theseus_guard.model import Import
+from theseus_guard.source.manifests import read_toml, table
 from theseus_guard.source.syntax.absent import Absences
 from theseus_guard.source.syntax.table import Tree, folders_above, joined
 
@@ -23,39 +24,32 @@ class _Package(NamedTuple):
     dependencies: dict[str, str]
 
 
-def _section(table: Any, *keys: str) -> dict[str, Any]:
-    for key in keys:
-        table = table.get(key) if isinstance(table, dict) else None
-    return table if isinstance(table, dict) else {}
-
-
 def _declared_dependencies(manifest: dict[str, Any]) -> dict[str, str]:
     """The name in code -> the name of the package here; empty if a registry supplies it."""
     declared = {}
-    for name, entry in (_section(manifest, "workspace", "dependencies") | _section(manifest, "dependencies")).items():
-        options = (
-            _section(manifest, "workspace", "dependencies", name) if "workspace" in _section(entry) else _section(entry)
-        )
-        if options or "workspace" not in _section(entry):
+    for name, entry in (table(manifest, "workspace", "dependencies") | table(manifest, "dependencies")).items():
+        options = table(manifest, "workspace", "dependencies", name) if "workspace" in table(entry) else table(entry)
+        if options or "workspace" not in table(entry):
             package = str(options.get("package", name)) if options.keys() & {"path", "package"} else ""
             declared[name.replace("-", "_")] = package.replace("-", "_")
     return declared
 
 
-@lru_cache(maxsize=1024)  # both sides of a change, and all commits of a backtest, mostly have the same manifests
 def _read_package(folder: str, text: str) -> _Package:
-    import tomllib
-
-    try:
-        manifest = tomllib.loads(text)
-    except tomllib.TOMLDecodeError:
-        manifest = {}
-    library = joined(folder, str(_section(manifest, "lib").get("path", "src/lib.rs")))
-    binaries = [str(_section(entry).get("path")) for entry in manifest.get("bin", ())]
+    manifest = read_toml(text)
+    library = joined(folder, str(table(manifest, "lib").get("path", "src/lib.rs")))
+    binaries = [str(table(entry).get("path")) for entry in manifest.get("bin", ())]
     roots = [library, *(joined(folder, path) for path in ("src/main.rs", *binaries))]
-    spelled = (_section(manifest, "package").get("name"), _section(manifest, "lib").get("name"))
+    spelled = (table(manifest, "package").get("name"), table(manifest, "lib").get("name"))
     names = [str(name).replace("-", "_") for name in spelled if name]
     return _Package(names, library, roots, _declared_dependencies(manifest))
+
+
+def layout(file_name: str, text: str) -> object:
+    """Gives what the resolver takes from a `Cargo.toml`, so that a new version is no new layout."""
+    package = _read_package("", text)
+    local = {name: crate for name, crate in package.dependencies.items() if crate}
+    return package._replace(dependencies=local)
 
 
 def _parents(tree: Tree, path: str) -> tuple[list[str], str]:
