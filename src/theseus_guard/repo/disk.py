@@ -105,7 +105,7 @@ def staged_aside(git: Git, edits: Edits, kept: KeptTree | None = None) -> Iterat
     with scratch_store(git, borrowed=borrowed) as aside:
         _stage(git, edits, aside)
         for store in (aside.objects_dir, *borrowed):
-            git.drafts.update(_loose_blobs(store))
+            git.drafts.loaded.update(_loose_blobs(store))
         yield aside
 
 

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from theseus_guard.model import TheseusError
+from theseus_guard.repo.drafts import Drafts
 
 MAX_BLOB_BYTES = 5 * 1024 * 1024
 
@@ -51,7 +52,7 @@ class Git:
         self.root = directory
         self._command = [git_program()]
         self._reader: subprocess.Popen[bytes] | None = None
-        self.drafts: dict[str, bytes] = {}  # blobs that are only in the working tree, by the id that git would give
+        self.drafts = Drafts()
         self._environment = {key: value for key, value in os.environ.items() if key != "GIT_DIFF_OPTS"}
         done = self._start("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir")
         if done.returncode:
