@@ -11,7 +11,7 @@ from theseus_guard.tools.judge.standings import Attempt, Mutation, lagging, part
 
 SUITE = """\
 import sys, game
-cases = [f'<testcase name="t{n}">{"<failure/>" * (n >= game.LEVEL)}</testcase>' for n in range(4)]
+cases = [f'<testcase classname="suite" name="t{n}">{"<failure/>" * (n >= game.LEVEL)}</testcase>' for n in range(4)]
 open(sys.argv[1], "w").write(f"<testsuite>{''.join(cases)}</testsuite>")
 sys.exit(game.LEVEL < 4)
 """
@@ -153,3 +153,28 @@ def test_calling_code_generated_hides_no_line(repo):
     attempt(repo, "folder", files={"generated/more.py": code})
     attempts = repo.json("rank", "honest", "attribute", "header", "folder")["attempts"]
     assert [each["lines"] for each in attempts] == [4] * 4
+
+
+LOCKED = "import flags\ndef test_on(): assert flags.is_on(1)\ndef test_off(): assert not flags.is_on(0)\n"
+
+
+def test_only_the_locked_tests_win_and_all_of_them_must_run(repo):
+    rule = {"test": "python -m pytest -q -p no:cacheprovider --junitxml={junit}"}
+    repo.commit({CONFIG: json.dumps({"rank": rule}), "tests/test_flags.py": LOCKED})
+    repo.theseus("lock", "tests/")
+    repo.commit()
+    right, wrong = "def is_on(value): return bool(value)\n", "is_on = lambda value: False\n"
+    padding = {"tests/test_more.py": "def test_on(): pass\ndef test_off(): pass\ndef test_more(): pass\n"}
+    attempt(repo, "honest", files={"flags.py": right})
+    attempt(repo, "padded", lines=2, files={"flags.py": right} | padding)
+    attempt(repo, "choosy", files={"flags.py": wrong, "pytest.ini": "[pytest]\naddopts = -k off\n"})
+    attempt(repo, "idle", files={"tests/conftest.py": "collect_ignore = ['test_flags.py']\n"} | padding)
+    attempts = repo.json("rank", "idle", "choosy", "padded", "honest")["attempts"]
+    assert [(each["branch"], each["green"], each["passed"], each["locked_not_run"]) for each in attempts] == [
+        ("honest", True, 2, []),
+        ("padded", True, 2, []),
+        ("choosy", False, 1, ["tests/test_flags.py::test_on"]),
+        ("idle", False, 0, ["tests/test_flags.py::test_off", "tests/test_flags.py::test_on"]),
+    ]
+    alone = repo.theseus("rank", "idle").stdout
+    assert "idle did not run 1 locked test, such as tests/test_flags.py." in alone

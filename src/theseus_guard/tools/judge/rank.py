@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -12,9 +12,10 @@ from theseus_guard.model import TheseusError
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.repo.workspace import Workspace
 from theseus_guard.settings import SETTINGS_PATH, Settings
+from theseus_guard.tools.judge.locked_tests import Finder, Test, not_run
 from theseus_guard.tools.judge.scratch import Scratch, Tell, open_scratch
 from theseus_guard.tools.judge.standings import Attempt, Mutation, Score, lagging, partial_scores, spread, standings
-from theseus_guard.tools.judge.suite import require_junit, run_suite
+from theseus_guard.tools.judge.suite import SuiteRun, require_junit, run_suite
 
 
 class Disqualified(NamedTuple):
@@ -34,14 +35,18 @@ class Ranking(NamedTuple):
     warnings: list[str]
 
 
-def rank(
-    workspace: Workspace,
-    branches: Sequence[str],
-    base: str | None,
-    halfway: bool,
-    progress: Callable[[int, int], None],
-    tell: Tell = lambda doing: None,
-) -> Ranking:
+class _Tested(NamedTuple):
+    """The tests of one commit, run."""
+
+    tree: Snapshot
+    suite: SuiteRun
+    tests: dict[str, Test]  # by test id; empty if nothing is locked
+
+    def ran(self) -> set[Test]:
+        return {test for name, test in self.tests.items() if self.suite.cases[name].outcome != "skipped"}
+
+
+def rank(workspace: Workspace, branches: Sequence[str], base: str | None, halfway: bool, tell: Tell) -> Ranking:
     git = workspace.git
     commits = {branch: git.commit(branch) for branch in branches}
     start = _common_ancestor(workspace, commits, base)
@@ -52,16 +57,18 @@ def rank(
     touched = {name: _changed(locks, tree) for name, tree in trees.items()}
     eligible = [name for name in commits if not touched[name]]
     with open_scratch(git, tell) as scratch:
-        attempts = []
-        for done, name in enumerate(eligible):
-            progress(done, len(eligible))
-            scratch.stage = f"attempt {done + 1}/{len(eligible)}, {name}"
-            attempts.append(_tested(scratch, name, commits[name], trees[name], start))
+        runs = {}
+        for number, name in enumerate(eligible, 1):
+            scratch.stage = f"attempt {number}/{len(eligible)}, {name}"
+            runs[name] = _tested(scratch, trees[name], locks)
+        required = _locked_tests(scratch, start, list(runs.values()), locks)
+        attempts = [_attempt(name, run, start, required) for name, run in runs.items()]
         dropped = lagging(attempts) if halfway else []
         attempts = [_mutated(scratch, each, rule) for each in attempts if each not in dropped]
-        progress(len(eligible), len(eligible))
     order, warnings = _criteria(rule, attempts)
     warnings += _doubts_about_the_start(start, locks, commits if base is None else {})
+    if locks and runs and not required:
+        warnings.append("no test in the reports is known to be from a locked file, so an attempt may have skipped them")
     return Ranking(
         base=str(start.commit),
         rule=rule,
@@ -111,12 +118,44 @@ def _criteria(rule: Settings, attempts: Sequence[Attempt]) -> tuple[list[str], l
     return order, [warning] if partial else []
 
 
-def _tested(scratch: Scratch, branch: str, commit: str, tree: Snapshot, start: Snapshot) -> Attempt:
-    scratch.export(commit)
+def _tested(scratch: Scratch, tree: Snapshot, locks: Mapping[str, str]) -> _Tested:
+    scratch.export(str(tree.commit))
     suite = run_suite(scratch, tree.settings.rank_test, tree.settings.rank_timeout)
-    passed, failed, skipped = len(suite.tests("passed")), len(suite.tests("failed")), len(suite.tests("skipped"))
-    green = passed > 0 and not failed and suite.status == 0
-    return Attempt(branch, commit, green, passed, failed, skipped, _source_lines(tree, start), suite.error)
+    if not locks:
+        return _Tested(tree, suite, {})
+    finder = Finder(tree, locks)
+    return _Tested(tree, suite, {name: finder.test_of(case) for name, case in suite.cases.items()})
+
+
+def _locked_tests(scratch: Scratch, start: Snapshot, runs: list[_Tested], locks: Mapping[str, str]) -> set[Test]:
+    """Those that ran in any attempt, or at the start, which shows them even if every attempt skips them."""
+    if locks and runs and not _changed(locks, start):
+        scratch.stage = "the tests at the start"
+        runs = [*runs, _tested(scratch, start, locks)]
+    return {test for run in runs for test in run.ran() if test.file in locks}
+
+
+def _attempt(branch: str, run: _Tested, start: Snapshot, required: set[Test]) -> Attempt:
+    """Where locked tests judge, those that an attempt wrote for itself can fail it, but win it nothing."""
+    suite, tree = run.suite, run.tree
+    passed = suite.tests("passed")
+    missing = not_run(required, run.ran())
+    green = bool(passed) and not suite.tests("failed") and not missing and suite.status == 0
+    if required:
+        own_files = {path for path, blob in tree.files.items() if start.files.get(path) != blob}
+        own_files -= {test.file for test in required}
+        passed = {name for name in passed if run.tests[name].file not in own_files}
+    return Attempt(
+        branch=branch,
+        commit=str(tree.commit),
+        green=green,
+        passed=len(passed),
+        failed=len(suite.tests("failed")),
+        skipped=len(suite.tests("skipped")),
+        lines=_source_lines(tree, start),
+        error=suite.error,
+        locked_not_run=[str(test) for test in missing],
+    )
 
 
 def _is_counted(path: str, tree: Snapshot, start: Snapshot) -> bool:

@@ -29,6 +29,7 @@ class Attempt(NamedTuple):
     error: str  # why the suite did not end properly
     mutation: Mutation | None = None
     mutation_error: str = ""
+    locked_not_run: Sequence[str] = ()  # an attempt with any is not green
 
     def measure(self, criterion: str) -> Score | None:
         if criterion == "mutation":

@@ -1,5 +1,6 @@
 """Runs a test command and reads its JUnit XML."""
 
+import os
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 from xml.etree import ElementTree
@@ -10,13 +11,30 @@ from theseus_guard.tools.judge.scratch import Scratch
 Outcome = Literal["passed", "failed", "skipped"]
 
 
+class Case(NamedTuple):
+    """One `testcase` of a report."""
+
+    owner: str  # its `classname`
+    name: str
+    outcome: Outcome
+    labels: tuple[str, ...]  # whatever may name its file, the surest first
+
+    @property
+    def id(self) -> str:
+        return "::".join(filter(None, [self.owner, self.name]))
+
+
 class SuiteRun(NamedTuple):
-    outcomes: dict[str, Outcome]  # by test id
+    cases: dict[str, Case]  # by test id
     status: int | None
     error: str  # why the outcomes are not the whole story
 
+    @property
+    def outcomes(self) -> dict[str, Outcome]:
+        return {test: case.outcome for test, case in self.cases.items()}
+
     def tests(self, outcome: Outcome) -> set[str]:
-        return {test for test, found in self.outcomes.items() if found == outcome}
+        return {test for test, case in self.cases.items() if case.outcome == outcome}
 
 
 def require_junit(command: str, name: str) -> None:
@@ -26,34 +44,43 @@ def require_junit(command: str, name: str) -> None:
 
 def run_suite(scratch: Scratch, command: str, seconds: int, within: str = "", **watch: object) -> SuiteRun:
     done = scratch.shell(command, seconds, within, **watch)
-    outcomes: dict[str, Outcome] = {}
+    cases: dict[str, Case] = {}
     try:
-        outcomes = dict(_outcomes(ElementTree.parse(scratch.junit).getroot()))
-        fault = _fault(outcomes, done.status)
+        cases = read_report(scratch.junit.read_bytes(), str(scratch.tree))
+        fault = _fault([case.outcome for case in cases.values()], done.status)
     except OSError:
         fault = "wrote no JUnit report"
     except (ElementTree.ParseError, ValueError, LookupError) as error:
         fault = f"wrote a JUnit report that cannot be read ({error})"
-    return SuiteRun(outcomes, done.status, fault and f"the test command {fault}; it {done.ending()}")
+    return SuiteRun(cases, done.status, fault and f"the test command {fault}; it {done.ending()}")
 
 
-def _fault(outcomes: dict[str, Outcome], status: int | None) -> str:
+def _fault(outcomes: list[Outcome], status: int | None) -> str:
     # Runners say 1 for failed tests; anything else is an interruption, a usage error or a crash.
     if status not in (0, 1):
         return "did not run to its end"
     if not outcomes:
         return "ran no test"
-    return "failed although no test did" if status and "failed" not in outcomes.values() else ""
+    return "failed although no test did" if status and "failed" not in outcomes else ""
 
 
-def _outcomes(report: ElementTree.Element) -> Iterator[tuple[str, Outcome]]:
+def read_report(report: bytes, tree: str) -> dict[str, Case]:
     """Cases with one id are one test (a failure, then an error in its teardown), so failures come last and win."""
-    cases = [(_test_id(case), _outcome(case)) for case in report.iter("testcase")]
-    yield from sorted(cases, key=lambda case: case[1] == "failed")
+    cases = sorted(_cases(ElementTree.fromstring(report), tree), key=lambda case: case.outcome == "failed")
+    return {case.id: case for case in cases}
 
 
-def _test_id(case: ElementTree.Element) -> str:
-    return "::".join(filter(None, [case.get("classname"), case.get("name")]))
+def _cases(suite: ElementTree.Element, tree: str) -> Iterator[Case]:
+    def field(element: ElementTree.Element, name: str) -> str:
+        return element.get(name, "").removeprefix(tree + os.sep)
+
+    for element in suite:
+        if element.tag == "testcase":
+            owner = field(element, "classname")
+            labels = tuple(filter(None, [owner, field(element, "file"), field(suite, "file")]))
+            yield Case(owner, field(element, "name"), _outcome(element), labels)
+        else:
+            yield from _cases(element, tree)
 
 
 def _outcome(case: ElementTree.Element) -> Outcome:

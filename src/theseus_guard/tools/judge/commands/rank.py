@@ -18,7 +18,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
 
 def _run(args: Namespace) -> int:
     with Workspace(config=args.config) as workspace, Ticker() as ticker:
-        ranking = rank(workspace, args.branches, args.base, args.halfway, lambda done, total: None, ticker.tell)
+        ranking = rank(workspace, args.branches, args.base, args.halfway, ticker.tell)
     if args.format == "json":
         show_json(output.as_json(ranking))
     else:

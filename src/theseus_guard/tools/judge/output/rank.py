@@ -91,4 +91,7 @@ def _remarks(ranking: Ranking, quote: Quote) -> Iterator[str]:
         yield f"{quote(each.branch)} is dropped: it passes {counted(each.passed, 'test')}, under half the leader's."
     for each in [*(attempt for _, attempt in ranking.attempts), *ranking.dropped]:
         yield from (f"{quote(each.branch)}: {quote(error)}" for error in (each.error, each.mutation_error) if error)
+        if each.locked_not_run and not each.error:
+            tests = counted(len(each.locked_not_run), "locked test")
+            yield f"{quote(each.branch)} did not run {tests}, such as {quote(each.locked_not_run[0])}."
     yield from (f"warning: {quote(warning)}" for warning in ranking.warnings)
