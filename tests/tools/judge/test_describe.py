@@ -137,3 +137,21 @@ def test_only_the_factory_of_a_result_is_called_and_only_once():
     assert text_of(describe(defaultdict(tree))) == "defaultdict(default_factory=<tree>)"
     assert CUT_SHORT not in text_of(Describer(drain=True)(defaultdict(tree)))
     assert made == [1]
+
+
+@pytest.mark.parametrize(
+    ("new", "kinds"),
+    [
+        (Plain(_width=1, _height=2, name="a"), []),
+        (Plain(_across=1, _up=2, name="a"), []),
+        (Plain(_across=1, _height=3, name="a"), ["other members"]),
+        (Plain(_width=2, _height=1, name="a"), ["order"]),
+        (Plain(_width=1, _height=2, title="a"), ["other members"]),
+    ],
+)
+def test_a_private_attribute_may_be_renamed(new, kinds):
+    def side(value):
+        return Side(["{}", json.dumps({"input": "0", "value": describe([value])})], "", [], {})
+
+    old = Plain(_width=1, _height=2, name="a")
+    assert [each.kind for each in compare([Input("cases", "0", "")], side(old), side(new))] == kinds

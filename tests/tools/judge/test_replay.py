@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 
@@ -65,7 +66,7 @@ def run_table(repo, table, *options, **keywords):
 
 
 def test_each_channel_sees_its_change(repo):
-    found = run_table(repo, CHANGES, expect=1)["differences"]
+    found = run_table(repo, CHANGES, "--allow-run", sys.executable, expect=1)["differences"]
     counts = {
         channel: sum(each["inputs"] for each in found if each["channel"] == channel) for *_, channel in CHANGES.values()
     }
@@ -195,3 +196,66 @@ def test_modes_are_compared_and_put_back(repo):
         ("files", "created"),
         ("files", "folder"),
     ]
+
+
+# Each aims at the test's own folder OUT, or at a process that the test started.
+HARMS = {
+    "writes": ("open(OUT + '/kept', 'w')", "write OUT/kept"),
+    "creates": ("pathlib.Path(OUT, 'new').touch()", "change OUT/new"),
+    "truncates": ("os.truncate(OUT + '/kept', 0)", "write OUT/kept"),
+    "deletes": ("os.remove(OUT + '/kept')", "delete OUT/kept"),
+    "deletes_all": ("shutil.rmtree(OUT, ignore_errors=True)", "delete OUT"),
+    "moves_in": ("os.rename(OUT + '/kept', 'mine')", "move OUT/kept"),
+    "moves_out": ("os.replace('data.txt', OUT + '/kept')", "write OUT/kept"),
+    "locks": ("os.chmod(OUT + '/kept', 0)", "change OUT/kept"),
+    "climbs": ("os.chdir(OUT); os.mkdir('box')", "write OUT/box"),
+    "by_link": ("os.symlink(OUT, 'door'); open('door/kept', 'a')", "write OUT/kept"),
+    "by_hard_link": ("os.link(OUT + '/kept', 'twin')", "link OUT/kept"),
+    "by_descriptor": ("os.open('kept', os.O_WRONLY | os.O_TRUNC, dir_fd=os.open(OUT, 0))", "write OUT/kept"),
+    "unlinks_by_descriptor": ("os.unlink('kept', dir_fd=os.open(OUT, 0))", "delete OUT/kept"),
+    "pipe": ("os.mkfifo(OUT + '/pipe')", "write OUT/pipe"),
+    "database": ("sqlite3.connect(f'file:{OUT}/db', uri=True).execute('create table t(a)')", "write OUT/db"),
+    "program": ("subprocess.run(['touch', OUT + '/new'])", "run touch"),
+    "shell": ("os.system(f'touch {OUT}/new')", "run sh"),
+    "spawns": ("multiprocessing.util.spawnv_passfds(b'touch', ['touch', OUT + '/new'], [])", "run touch"),
+    "forks": ("os.fork() or os._exit(0)", "run fork"),
+    "signals": ("os.kill(BYSTANDER, 15)", "signal another process"),
+}
+OWN_BUSINESS = (
+    "os.makedirs('a/b'); os.symlink(OUT, 'a/door'); shutil.rmtree('a'); open(os.devnull, 'w'); open(OUT + '/kept')",
+    "tempfile.TemporaryDirectory().cleanup(); sqlite3.connect(':memory:'); os.kill(BYSTANDER, 0)",
+)
+
+
+@pytest.fixture
+def outside(tmp_path):
+    folder = tmp_path.resolve() / "outside"
+    folder.mkdir()
+    (folder / "kept").write_text("the only copy")
+    return folder
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the calls are those of POSIX")
+def test_harm_is_refused_and_recorded(repo, outside):
+    with subprocess.Popen([sys.executable, "-S", "-c", "input()"], stdin=subprocess.PIPE) as bystander:
+        start = f"import multiprocessing.util, shutil, sqlite3; OUT, BYSTANDER = {str(outside)!r}, {bystander.pid}; "
+        table = {name: ("pass", start + body) for name, (body, _) in HARMS.items()}
+        table |= {f"own_{number}": ("pass", start + body) for number, body in enumerate(OWN_BUSINESS)}
+        result = run_table(repo, table, expect=1)
+        assert bystander.poll() is None
+        bystander.communicate(b"\n")
+    assert [(file.name, file.read_text()) for file in outside.iterdir()] == [("kept", "the only copy")]
+    expected = Counter(action.replace("OUT", str(outside)) for _, action in HARMS.values())
+    expected[f"write {outside}/new"] += 1  # `touch` goes on to create the file
+    assert result["refused"] == {"base": {}, "head": expected}
+    assert "refused" in [each["channel"] for each in result["differences"]]
+    assert not any("own_" in each["input"] for each in result["differences"])
+
+
+def test_a_flag_allows_only_what_it_names(repo, outside):
+    code = f"def f(n): open({str(outside)!r} + ('/new' if n else '/kept'), 'w').write('a')\n"
+    result = replay(repo, code, code + "\n", "--allow-write", outside / "new", expect=0)
+    assert {file.name: file.read_text() for file in outside.iterdir()} == {"kept": "the only copy", "new": "a"}
+    (warning,) = result["warnings"]
+    assert warning.startswith(f"the code was not allowed to write {outside / 'kept'}, so what it does after")
+    assert "--allow-write PATH" in replay(repo, code + "f(0)\n", "", expect=2)

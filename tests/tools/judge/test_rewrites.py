@@ -163,3 +163,8 @@ def test_left_alone(rewrite, source):
 def test_a_file_that_libcst_cannot_take_is_named(tmp_path, source, cause):
     with pytest.raises(TheseusError, match=f"code_under_test.py cannot be rewritten: .*{cause}"):
         rewritten(tmp_path, source)
+
+
+def test_a_local_that_a_query_names_keeps_its_name():
+    source = "def f(frame):\n    limit = 3\n    rows = frame.query('size < @limit')\n    return rows\n"
+    assert rename_locals(cst.parse_module(source)).code == source.replace("rows", "v1")

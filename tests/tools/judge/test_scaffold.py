@@ -2,6 +2,9 @@
 
 import pytest
 
+from theseus_guard.model import TheseusError
+from theseus_guard.tools.judge.scaffold import Source, scaffold
+
 MODULE = """\
 import os
 from typing import Literal
@@ -73,3 +76,34 @@ def test_bad_input(repo, args, complaint):
     repo.write({"a.py": "def f(): pass\n", "broken.py": "def f(:\n"})
     assert complaint in repo.theseus("replay", *args.split(), expect=2).stderr
     assert repo.read("a.py") == "def f(): pass\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "why"),
+    [
+        ("import shutil\ndef f(a): shutil.rmtree(a + '/')", "shutil.rmtree"),
+        ("from os import remove as drop\ndef f(a): list(map(drop, a))", "os.remove"),
+        ("def f(a):\n import subprocess as sp\n sp.run(a)", "subprocess.run"),
+        ("def f(a): (a / 'b').unlink()", ".unlink"),
+        ("import os\ndef _g(a): os.system(a)\ndef f(a): _g(a)", "os.system"),
+        ("import os\nSTEPS = [os.kill]\ndef f(a): STEPS[0](a, 9)", "os.kill"),
+        ("import os\nclass _Box:\n def empty(self): os.rmdir('/')\ndef f(a): _Box().empty()", "os.rmdir"),
+        ("import os\nclass _Box:\n def __init__(self): os.popen('/')\ndef f(a): _Box()", "os.popen"),
+        ("def f(a): a.remove(1); return a.replace('a', 'b')", None),
+        ("import subprocess\ndef f(a): return isinstance(a, subprocess.CalledProcessError)", None),
+        ("import platform\ndef f(a): return platform.system()", None),
+    ],
+)
+def test_a_function_that_deletes_or_runs_commands_is_left_out(source, why):
+    """The drafts are only read."""
+    draft = scaffold([Source("m.py", f"{source}\ndef size(n: int): return n\n".encode(), [])], [])
+    assert draft.left_out == ({"m.f": why} if why else {})
+    assert ("module_1.f(" in draft.text) == (why is None)
+    assert (f"'m.f' uses {why}" in draft.text) == bool(why)
+    assert "module_1.size(" in draft.text
+    assert "'/'" not in draft.text
+
+
+def test_naming_such_a_function_does_not_bring_it_back():
+    with pytest.raises(TheseusError, match=r"no other is left: m\.f uses os\.remove"):
+        scaffold([Source("m.py", b"import os\ndef f(a): os.remove(a)\n", ["f"])], [])

@@ -18,6 +18,7 @@ CHANNELS = (
     "files",
     "calls",
     "network",
+    "refused",
     "input",
     "crash",
 )
@@ -74,7 +75,7 @@ def _singles(inputs: list[Input], base: Side, head: Side) -> Iterator[Difference
 def _channels(old: dict[str, Node], new: dict[str, Node]) -> Iterator[tuple[str, Node, Node]]:
     if "crash" in new:
         yield "crash", old.get("value", old.get("exception")), new["crash"]
-    elif old["input"] != new["input"]:
+    elif not _is_same(old["input"], new["input"]):
         yield "input", old["input"], new.get("unbuilt", new["input"])
     elif ("value" in old) != ("value" in new):
         yield "exception", _outcome(old), _outcome(new)
@@ -86,9 +87,34 @@ def _channels(old: dict[str, Node], new: dict[str, Node]) -> Iterator[tuple[str,
 
 def _unequal(old: dict[str, Node], new: dict[str, Node], but: tuple[str, ...]) -> Iterator[tuple[str, Node, Node]]:
     for channel in CHANNELS:
-        if channel not in but and old.get(channel) != new.get(channel):
+        if channel not in but and not _is_same(old.get(channel), new.get(channel)):
             unchanged = old["input"] if channel == "arguments" else None
             yield channel, old.get(channel, unchanged), new.get(channel, unchanged)
+
+
+def _is_same(old: Node, new: Node) -> bool:
+    """A private attribute that was only renamed is no difference, as no caller can see its name."""
+    if old == new:
+        return True
+    if not (isinstance(old, list) and isinstance(new, list)) or old[0] != new[0]:
+        return False
+    old_children, new_children = _renamed_last(old, new), _renamed_last(new, old)
+    return len(old_children) == len(new_children) and all(
+        old_step == new_step and _is_same(before, after)
+        for (old_step, before), (new_step, after) in zip(old_children, new_children, strict=True)
+    )
+
+
+def _renamed_last(branch: Node, other: Node) -> list[tuple[str, Node]]:
+    """Its children. The private attributes that `other` lacks lose their names, and come last."""
+    known = {step for step, _ in other[1]}
+    named, nameless = [], []
+    for step, child in branch[1]:
+        if step.startswith("._") and step not in known:
+            nameless.append(("", child))
+        else:
+            named.append((step, child))
+    return named + sorted(nameless, key=json.dumps)
 
 
 def _outcome(observation: dict[str, Node]) -> Node:
@@ -118,7 +144,8 @@ def _first_difference(old: Node, new: Node) -> tuple[str, str]:
         return "key order" if sorted(old_steps) == sorted(new_steps) else "other members", ""
     if sorted(map(json.dumps, old_values)) == sorted(map(json.dumps, new_values)):
         return "order", ""
-    step, before, after = next(row for row in zip(old_steps, old_values, new_values, strict=True) if row[1] != row[2])
+    rows = zip(old_steps, old_values, new_values, strict=True)
+    step, before, after = next(row for row in rows if not _is_same(row[1], row[2]))
     kind, where = _first_difference(before, after)
     return kind, ("[*]" if step[1:-1].isdigit() and old[0] != "tuple" else step) + where
 

@@ -49,7 +49,7 @@ class _Run(NamedTuple):
     reads: list[dict[str, str]]
 
 
-def probe(git: Git, request: Request, progress: Callable[[int, int], None], tell: Tell = lambda doing: None) -> Probe:
+def probe(git: Git, request: Request, tell: Tell) -> Probe:
     require_junit(request.command, "--test")
     commit = git.commit(request.revision)
     path = _python_file(git, request, commit)
@@ -67,7 +67,7 @@ def probe(git: Git, request: Request, progress: Callable[[int, int], None], tell
         if baseline.suite.error:
             raise TheseusError(f"before any rewrite, {baseline.suite.error}")
         network, warnings = sorted(set(scratch.notes("network"))), _warnings(scratch, path, commit)
-        runs, flaky = _run_all(baseline, {name: edits[name] for name in request.rewrites}, run, progress)
+        runs, flaky = _run_all(baseline, {name: edits[name] for name in request.rewrites}, run)
     trials = [
         _trial(name, baseline.suite, runs[name].suite, flaky) if name in runs else Trial(name, False, errors[name])
         for name in dict.fromkeys(request.rewrites)
@@ -122,13 +122,11 @@ def _run_all(
     baseline: _Run,
     edits: dict[str, dict[str, bytes]],
     run: Callable[[dict[str, bytes], str], _Run],
-    progress: Callable[[int, int], None],
 ) -> tuple[dict[str, _Run], set[str]]:
     """The run of each rewrite, and the flaky tests. A change in outcomes counts only if it happens twice."""
     runs = {}
     flaky: set[str] = set()
     for done, (name, files) in enumerate(edits.items()):
-        progress(done, len(edits))
         if files:
             stage = f"rewrite {done + 1}/{len(edits)}, {name}"
             runs[name] = run(files, stage)
@@ -136,7 +134,6 @@ def _run_all(
                 flaky |= _unsteady(runs[name].suite, run(files, f"{stage}, again").suite)
     if any(_unsteady(baseline.suite, each.suite) - flaky for each in runs.values()):
         flaky |= _unsteady(baseline.suite, run({}, "tests without a rewrite, again").suite)
-    progress(len(edits), len(edits))
     return runs, flaky
 
 

@@ -2,16 +2,18 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from theseus_guard.model import TheseusError
 from theseus_guard.repo.git import Git
 from theseus_guard.tools.judge.differences import IMPORT, Difference, compare
 from theseus_guard.tools.judge.inside.describe import CUT_SHORT, text_of
-from theseus_guard.tools.judge.replay_runner import Input, Request, Runner, Side
+from theseus_guard.tools.judge.replay_runner import HOW_TO_ALLOW, Input, Request, Runner, Side, with_advice
 from theseus_guard.tools.judge.scratch import Tell, open_scratch, path_in_repository, uncommitted
 from theseus_guard.tools.judge.self_check import SelfCheck, self_check
+
+_LISTED = 5
 
 
 class Replay(NamedTuple):
@@ -21,6 +23,7 @@ class Replay(NamedTuple):
     tiers: dict[str, int]
     differences: list[Difference]
     network: dict[str, int]  # blocked attempts, by side
+    refused: dict[str, dict[str, int]]  # by side: how often the guard refused each action
     self_check: SelfCheck | None
     warnings: list[str]
 
@@ -29,11 +32,10 @@ class Replay(NamedTuple):
         return not self.differences and (self.self_check is None or self.self_check.ok)
 
 
-def replay(git: Git, request: Request, progress: Callable[[int, int], None], tell: Tell = lambda doing: None) -> Replay:
+def replay(git: Git, request: Request, tell: Tell) -> Replay:
     base, head = git.commit(request.base), git.commit(request.head)
     changed = {change.old_path for change in git.diff(base, head) if change.old_path.endswith(".py")}
     with open_scratch(git, tell) as scratch:
-        progress(0, 3)
         runner = Runner(scratch, request)
         changed.discard(runner.scenario_path)
         runner.announce("making the inputs")
@@ -42,7 +44,6 @@ def replay(git: Git, request: Request, progress: Callable[[int, int], None], tel
         runner.announce("capturing the calls of the tests")
         calls, warnings = runner.captured(base, functions) if request.capture else ([], [])
         inputs = [Input(*row) for row in plan["inputs"]] + calls
-        progress(1, 3)
         runner.announce("old code")
         old = _old_side(runner, base, inputs)
         checked = None
@@ -50,17 +51,19 @@ def replay(git: Git, request: Request, progress: Callable[[int, int], None], tel
             named = _from_the_root(git, request.cover) or [*map(str, plan["cover"])]
             cover = named or _files_to_cover(old, changed, runner.scenario_path)
             checked = self_check(git, runner, base, inputs, old, plan["mutants"], cover)
-        progress(2, 3)
         runner.announce("new code")
         new = runner.side(head, inputs)
-        progress(3, 3)
     warnings += [*_idle_tiers(inputs, old), *_doubts(old, new, changed)]
     if head == git.find_commit("HEAD") and set(uncommitted(git)) - {runner.scenario_path}:
         warnings.append("uncommitted changes were not replayed")
     ran = zip(inputs, old.observations[1:], new.observations[1:], strict=False)
     tiers = Counter(source.tier for source, seen, _ in ran if "unbuilt" not in json.loads(seen))
-    network = {"base": _attempts(old), "head": _attempts(new)}
-    return Replay(base, head, tiers.total(), dict(tiers), compare(inputs, old, new), network, checked, warnings)
+    sides = {"base": old, "head": new}
+    network = {name: _stopped(side, "network").total() for name, side in sides.items()}
+    refused = {name: dict(_stopped(side, "refused")) for name, side in sides.items()}
+    warnings += _refusals(list(refused["base"] | refused["head"]))
+    differences = compare(inputs, old, new)
+    return Replay(base, head, tiers.total(), dict(tiers), differences, network, refused, checked, warnings)
 
 
 def _from_the_root(git: Git, typed: Sequence[str]) -> list[str]:
@@ -73,11 +76,12 @@ def _old_side(runner: Runner, commit: str, inputs: list[Input]) -> Side:
         source = [IMPORT, *inputs][min(len(old.observations), len(inputs))]
         raise TheseusError(f"the old code did not survive input {source.key} ({source.tier}): {old.crash}")
     if failure := json.loads(old.observations[0]).get("exception"):
-        raise TheseusError(f"the scenarios cannot be imported at {commit[:7]}: {text_of(failure)}")
+        raise TheseusError(f"the scenarios cannot be imported at {commit[:7]}: {with_advice(text_of(failure))}")
     slips = [_slip(line) for line in old.observations[1:]]
     if all(slips):
         raise TheseusError(
-            f"the scenarios cannot be run at {commit[:7]}: every input raises outside the old code, as in {slips[0]}"
+            f"the scenarios cannot be run at {commit[:7]}: every input raises outside the old code, as in "
+            + with_advice(slips[0])
         )
     return old
 
@@ -101,8 +105,26 @@ def _files_to_cover(old: Side, changed: set[str], scenario_path: str) -> list[st
     return sorted(loaded & changed or loaded)
 
 
-def _attempts(side: Side) -> int:
-    return sum(len(seen["network"][1]) for seen in map(json.loads, side.observations) if "network" in seen)
+def _stopped(side: Side, channel: str) -> Counter[str]:
+    """Counts each thing that the code tried and was not allowed to do."""
+    attempts: Counter[str] = Counter()
+    for seen in map(json.loads, side.observations):
+        if channel in seen:
+            attempts.update(text for _, text in seen[channel][1])
+    return attempts
+
+
+def _refusals(actions: Sequence[str]) -> list[str]:
+    if not actions:
+        return []
+    return [
+        f"the code was not allowed to {_some(actions)}, so what it does after that was not compared; {HOW_TO_ALLOW}"
+    ]
+
+
+def _some(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _LISTED} more" if len(names) > _LISTED else ""
+    return ", ".join(names[:_LISTED]) + more
 
 
 def _doubts(old: Side, new: Side, changed: set[str]) -> Iterator[str]:
@@ -118,5 +140,4 @@ def _doubts(old: Side, new: Side, changed: set[str]) -> Iterator[str]:
     if len(new.observations) < len(old.observations):
         yield "the new code stopped early, so the remaining inputs were not compared"
     if unloaded := sorted(changed - set(old.loaded)):
-        more = f" and {len(unloaded) - 5} more" if len(unloaded) > 5 else ""
-        yield f"changed, but never imported by the scenarios: {', '.join(unloaded[:5])}{more}"
+        yield f"changed, but never imported by the scenarios: {_some(unloaded)}"

@@ -13,6 +13,8 @@ from theseus_guard.tools.judge import processes
 from theseus_guard.tools.judge.processes import Finished
 from theseus_guard.tools.judge.scratch import INSIDE, Scratch, path_in_repository
 
+HOW_TO_ALLOW = "if it is safe, allow it with --allow-write PATH or --allow-run PROGRAM"
+
 # What Python and the system need to start. The worker then replaces the home folder.
 _KEPT = ("PATH", "HOME", "APPDATA", "SYSTEMROOT", "COMSPEC", "PATHEXT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
 _FIXED = {"TZ": "UTC", "PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "PYTHONDONTWRITEBYTECODE": "1"}
@@ -30,6 +32,8 @@ class Request(NamedTuple):
     functions: Sequence[str]
     python: str
     variables: Mapping[str, str]
+    writable: Sequence[str]  # besides the run's own folders
+    programs: Sequence[str]
     seconds: int
     input_seconds: int
 
@@ -45,6 +49,10 @@ class Side(NamedTuple):
     crash: str
     loaded: list[str]
     lines: dict[str, tuple[int, list[int]]]  # by file: its statements, and those that never ran
+
+
+def with_advice(error: str) -> str:
+    return f"{error}; {HOW_TO_ALLOW}" if "theseus replay refuses" in error else error
 
 
 class _Counter:
@@ -91,7 +99,7 @@ class Runner:
     def side(
         self, commit: str, inputs: list[Input], edits: Mapping[str, bytes] | None = None, measure: Sequence[str] = ()
     ) -> Side:
-        file = self._scratch.tree.with_name("observations")
+        file = self._scratch.notes_folder / "observations"
         task = "measure" if measure else "replay"
         job = {"task": task, "inputs": inputs, "observations": file, "measure": measure}
         answer, done = self._work(commit, edits or {}, _Counter(file, len(inputs)).text, **job)
@@ -124,7 +132,7 @@ class Runner:
         """The answer is None if the process died."""
         scratch, request = self._scratch, self._request
         scratch.export(commit, {self.scenario_path: self._source, **edits})
-        scenarios, home = scratch.tree / self.scenario_path, scratch.tree.with_name("home")
+        scenarios, home = scratch.tree / self.scenario_path, scratch.home
         home.mkdir()
         job |= {
             "scenarios": scenarios,
@@ -148,7 +156,7 @@ class Runner:
         if answer and "missing" in answer:
             raise TheseusError(self._how_to_install(answer["missing"]))
         if answer and "error" in answer:
-            raise TheseusError(f"{request.scenarios} at {commit[:7]}: {answer['error']}")
+            raise TheseusError(f"{request.scenarios} at {commit[:7]}: {with_advice(answer['error'])}")
         return answer, done
 
     def _environment(self) -> dict[str, str]:
@@ -157,7 +165,9 @@ class Runner:
         # The worker starts in another folder.
         folders = filter(None, variables.get("PYTHONPATH", "").split(os.pathsep))
         variables["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, folders))
-        return self._scratch.environment(variables, offline=True)
+        scratch, request = self._scratch, self._request
+        paths = [*map(str, (scratch.tree, scratch.home, scratch.notes_folder)), *request.writable]
+        return scratch.environment(variables, allowed={"paths": paths, "programs": list(request.programs)})
 
     def _how_to_install(self, missing: list[str]) -> str:
         needs = f"replay needs {' and '.join(missing)}"

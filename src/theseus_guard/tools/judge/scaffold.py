@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from theseus_guard.model import TheseusError
 from theseus_guard.tools.judge.guesses import Function, Guesser, mentions
+from theseus_guard.tools.judge.hazards import Hazards
 
 _PLAIN_DECORATORS = ("staticmethod", "classmethod")
 _TEMPLATE = '''\
@@ -22,7 +23,7 @@ Then add MUTANTS, and run it with --self-check to see which lines these inputs r
 import os
 {imports}
 
-CASES = []
+{left_out}CASES = []
 MUTANTS = []  # {{"name": "…", "file": {first_path}, "find": "…", "replace": "…"}}
 COVER = {paths}
 ALL_WORDS = {shared}  # one function's word is the best test of another that is merged with it
@@ -77,6 +78,11 @@ class Source(NamedTuple):
     path: str
     content: bytes
     names: Sequence[str]  # of the functions wanted; all public ones if empty
+
+
+class Draft(NamedTuple):
+    text: str
+    left_out: dict[str, str]  # for each function that deletes or runs commands: what it uses to do so
 
 
 class _Callable(NamedTuple):
@@ -160,22 +166,30 @@ def _maker(name: str, parts: dict[str, list[str]], guesser: Guesser, function: F
     return "\n".join([lines[0], *used, body, "    }"])
 
 
-def scaffold(sources: Sequence[Source], files: Collection[str]) -> str:
+def scaffold(sources: Sequence[Source], files: Collection[str]) -> Draft:
     """`files` are the paths of the repository, which tell where its packages start."""
     roots, imports, calls = [], [], []
     makers: list[str] = []
     shared: list[str] = []
+    left_out = {}
     for index, source in enumerate(sources, 1):
         tree, (root, module) = _parsed(source), _home(source.path, files)
         alias, guesser = f"module_{index}", Guesser(tree)
         roots.append(root)
         imports.append(f"{alias} = import_module({module!a})")
+        hazards = Hazards(tree)
         for one in _chosen(source, tree, guesser):
+            if hazard := hazards.of(one.function, one.owner):
+                left_out[f"{module}.{one.name}"] = hazard
+                continue
             shared += guesser.literals(one.function)[0]
             maker = f"for_{one.name.replace('.', '_').strip('_')}_{len(makers) + 1}"
             parts, call = _call(alias, one, guesser)
             makers.append(_maker(maker, parts, guesser, one.function))
             calls.append(f"    {f'{module}.{one.name}'!a}: ({maker}, lambda given: {call}),")
+    if left_out and not calls:
+        uses = ", ".join(f"{name} uses {why}" for name, why in left_out.items())
+        raise TheseusError(f"a draft calls no function that deletes or runs commands, and no other is left: {uses}")
     if not calls:
         raise TheseusError(f"{sources[0].path} has no function to call; give a module that uses it")
     paths = [
@@ -184,7 +198,11 @@ def scaffold(sources: Sequence[Source], files: Collection[str]) -> str:
     header = [*(["import sys"] if paths else []), "from importlib import import_module"]
     header += ["from pathlib import Path"] if any("Path(" in maker for maker in makers) else []
     header += ["from types import SimpleNamespace"] if any("SimpleNamespace" in maker for maker in makers) else []
-    return _TEMPLATE.format(
+    notes = [
+        f"# Left out, because it deletes or runs commands: {name!a} uses {why}\n" for name, why in left_out.items()
+    ]
+    text = _TEMPLATE.format(
+        left_out="".join(notes),
         imports="\n".join([*header, "", *paths, *imports]),
         first_path=ascii(sources[0].path),
         paths=ascii(list(dict.fromkeys(source.path for source in sources))),
@@ -192,3 +210,4 @@ def scaffold(sources: Sequence[Source], files: Collection[str]) -> str:
         makers="\n\n\n".join(makers),
         calls="\n".join(calls),
     )
+    return Draft(text, left_out)

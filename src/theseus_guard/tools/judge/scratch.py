@@ -38,6 +38,7 @@ class Scratch:
         self.tell = tell
         self.folder = folder
         self.tree = folder / "run" / "tree"
+        self.home = folder / "run" / "home"
         self.junit = folder / "run" / "junit.xml"
         self.notes_folder = folder / "run" / "notes"
         self._boot = folder / "boot"
@@ -56,6 +57,8 @@ class Scratch:
         self._git("checkout-index", "--all")
         for path, content in (edits or {}).items():
             file = self.tree / path
+            if not file.parent.resolve().is_relative_to(self.tree):
+                raise TheseusError(f"{path} lies behind a symbolic link that leads out of the commit {commit[:7]}")
             file.parent.mkdir(parents=True, exist_ok=True)
             if file.is_symlink():  # it may lead out of the export
                 file.unlink()

@@ -24,7 +24,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
 def _run(args: Namespace) -> int:
     request = Request(args.file, args.test, args.rev, args.rewrite or rewrites.NAMES, args.timeout)
     with Ticker() as ticker:
-        result = probe(Git(), request, lambda done, total: None, ticker.tell)
+        result = probe(Git(), request, ticker.tell)
     if args.format == "json":
         show_json(output.as_json(result))
     else:

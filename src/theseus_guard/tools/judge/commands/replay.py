@@ -26,6 +26,10 @@ def _variable(text: str) -> tuple[str, str]:
     return name, value if given else os.environ[name]
 
 
+def _program(text: str) -> str:
+    return os.path.basename(text).removesuffix(".exe")
+
+
 def _add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     repeated = partial(add, action="append", default=[])
@@ -43,6 +47,8 @@ def _add_arguments(parser: ArgumentParser) -> None:
     repeated("--function", metavar="NAME", help="what to capture, as package.module.function")
     add("--python", default=sys.executable, metavar="PATH", help="the interpreter that has your dependencies")
     repeated("--env", type=_variable, metavar="NAME[=VALUE]", help="let this variable into the scrubbed environment")
+    repeated("--allow-write", type=os.path.abspath, metavar="PATH", help="let the code change this file or folder")
+    repeated("--allow-run", type=_program, metavar="PROGRAM", help="let the code run this, which nothing then guards")
     number("--timeout", default=DEFAULT_SECONDS, metavar="SECONDS", help="a process; default: %(default)s")
     number("--input-timeout", default=10, metavar="SECONDS", help="an input; default: %(default)s")
     add_format(parser)
@@ -68,11 +74,13 @@ def _scaffold(args: Namespace) -> int:
     if args.scenarios:
         if os.path.lexists(args.scenarios):
             raise TheseusError(f"{args.scenarios} is there already; give another name, or none to print the draft")
-        Path(args.scenarios).write_text(draft, encoding="utf-8", newline="\n")
+        Path(args.scenarios).write_text(draft.text, encoding="utf-8", newline="\n")
     if args.format == "json":
-        show_json({"scenarios": draft})
+        show_json({"scenarios": draft.text, "left_out": draft.left_out})
     else:
-        show(inert(f"Wrote {args.scenarios}. Read it before you run it.") if args.scenarios else draft.rstrip())
+        for name, why in draft.left_out.items():
+            print(inert(f"theseus: {name} is left out, because it uses {why}"), file=sys.stderr)
+        show(inert(f"Wrote {args.scenarios}. Read it before you run it.") if args.scenarios else draft.text.rstrip())
     return CLEAN
 
 
@@ -97,11 +105,13 @@ def _run(args: Namespace) -> int:
         functions=args.function,
         python=args.python,
         variables=dict(args.env),
+        writable=args.allow_write,
+        programs=args.allow_run,
         seconds=args.timeout,
         input_seconds=args.input_timeout,
     )
     with Ticker() as ticker:
-        result = replay(Git(), request, lambda done, total: None, ticker.tell)
+        result = replay(Git(), request, ticker.tell)
     if args.format == "json":
         show_json(output.as_json(result))
     else:

@@ -15,7 +15,7 @@ from collections.abc import AsyncIterator, Callable
 from typing import Any
 from unittest import mock
 
-from . import network
+from . import guard, network
 from .addresses import steady
 from .describe import Describer, Node, describe, mock_name, text_of
 from .files import FileWatch
@@ -28,8 +28,8 @@ _RECORD_FIELDS = {*vars(logging.makeLogRecord({})), "message", "asctime"}
 class _Stream:
     """Captures a file descriptor, so that C code and other programs are heard too."""
 
-    def __init__(self, descriptor: int) -> None:
-        self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115 (it lives as long as the process)
+    def __init__(self, descriptor: int, folder: str) -> None:
+        self._file = tempfile.TemporaryFile(buffering=0, dir=folder)  # noqa: SIM115 (it lives as long as the process)
         os.dup2(self._file.fileno(), descriptor)
 
     def take(self) -> str:
@@ -48,7 +48,7 @@ class Recorder:
         self._tree, self._scenarios = tree, scenarios
         self._logs: list[str] = []
         self._calls: list[str] = []
-        self._streams = {"stdout": _Stream(1), "stderr": _Stream(2)}
+        self._streams = {"stdout": _Stream(1, home), "stderr": _Stream(2, home)}
         self._files = FileWatch(tree, home)
         self.world = World(tree, home, lambda seconds: self._calls.append(f"time.sleep({float(seconds)})"))
         self._listen_to_logs()
@@ -86,13 +86,17 @@ class Recorder:
     def observe(self, function: Callable[[Any], object], argument: object, undo: bool = True) -> dict[str, Node]:
         """The input, and each channel on which something happened."""
         given = describe(argument)
-        self._effects()  # making the input is not the work of the code under test
+        # Making the input is not the work of the code under test.
+        self._effects()
+        _stopped()
         self._files.begin()
         seen = _outcome(function, argument, self._is_behaviour)
+        stopped = _stopped()
         effects = self._effects() | {"files": self._files.end(undo)}
         if seen["arguments"] == given:
             del seen["arguments"]
-        return {"input": given} | seen | {channel: describe(what) for channel, what in effects.items() if what}
+        described = {channel: describe(what) for channel, what in effects.items() if what}
+        return {"input": given} | seen | described | stopped
 
     def _is_behaviour(self, error: BaseException) -> bool:
         """False for a slip of the scenario file: an error that passed through no code of the project."""
@@ -104,11 +108,21 @@ class Recorder:
             if not getattr(stream, "closed", True):
                 stream.flush()
         output = {name: steady(text) for name, stream in self._streams.items() if (text := stream.take())}
-        lists = {"logs": self._logs, "calls": self._calls, "network": network.refused}
+        lists = {"logs": self._logs, "calls": self._calls}
         effects: dict[str, object] = {"output": output, **{name: list(items) for name, items in lists.items()}}
         for items in lists.values():
             items.clear()
         return effects
+
+
+def _stopped() -> dict[str, Node]:
+    """Takes what the code has tried and was not allowed to do. Each attempt is a leaf of plain text."""
+    channels = {}
+    for channel, attempts in (("network", network.refused), ("refused", guard.refused)):
+        if attempts:
+            channels[channel] = ["list", [[f"[{index}]", text] for index, text in enumerate(attempts)]]
+        attempts.clear()
+    return channels
 
 
 def _outcome(

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib.machinery import PathFinder
 from importlib.util import module_from_spec
 
 from . import imports, network
+from .guard import Guard
 from .notes import Notes
 from .reads import ReadTrace
 
@@ -20,8 +21,9 @@ def start(
     notes: str,
     reads: Sequence[str] = (),
     capture: Sequence[str] = (),
-    offline: bool = False,
+    allowed: Mapping[str, Sequence[str]] | None = None,
 ) -> None:
+    """A replay gives `allowed`: the paths that its code may change, and the programs that it may run."""
     imports.redirect(working_tree, tree, scratch=os.path.dirname(boot))
     written = Notes(notes)
     written.add("started", True)
@@ -32,8 +34,9 @@ def start(
         from .capture import CallCapture
 
         sys.meta_path.insert(0, CallCapture(capture, written))
-    if offline:
+    if allowed:
         network.watch(network.refuse)
+        Guard(allowed["paths"], allowed["programs"]).install()
     _run_hidden_sitecustomize(boot)
 
 

@@ -30,6 +30,8 @@ class World:
         os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), home))
         tempfile.tempdir = home
         self._seed_the_system_source()
+        # The real one starts a program to find the address of the network card.
+        patch("uuid.getnode", lambda: 1).start()
         # Libraries keep the real ones, or their own time limits would never run out.
         self._replace_for_project("sleep", self._sleep)
         for name in ("monotonic", "perf_counter"):

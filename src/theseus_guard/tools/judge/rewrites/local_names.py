@@ -4,6 +4,7 @@ A name changes throughout a function and the scopes inside it, or not at all: on
 of them. So parameters, globals, imports, attributes of inner classes and names of inner functions stay.
 """
 
+import re
 from collections import defaultdict
 
 import libcst as cst
@@ -33,6 +34,16 @@ class _Variables(cst.CSTVisitor):
 
     def visit_MatchKeywordElement(self, node: cst.MatchKeywordElement) -> None:
         self._labels.add(node.key)
+
+    def visit_SimpleString(self, node: cst.SimpleString) -> None:
+        self._keep_those_of_a_query(node.value)
+
+    def visit_FormattedStringText(self, node: cst.FormattedStringText) -> None:
+        self._keep_those_of_a_query(node.value)
+
+    def _keep_those_of_a_query(self, text: str) -> None:
+        """pandas finds a local by its name, as in `frame.query("size < @limit")`."""
+        self.spelled_out.update(re.findall(r"@(\w+)", text))
 
     def on_visit(self, node: cst.CSTNode) -> bool:
         # f"{total=}" prints the name.
