@@ -41,9 +41,19 @@ def test_stored_files_open_and_outputs_keep_their_fields(release, tmp_path):
         assert restricted(output, recorded["json"]) == recorded["json"], command
 
 
+def test_named_and_dismissed_targets_keep_their_rulings(tmp_path):
+    targets = replayed(RELEASES[1], tmp_path / "repo").json("targets")["targets"]
+    assert {target["id"]: target["label"] for target in targets} == {
+        "td-abe417f0": "finished states",
+        "td-c60a048d": "line total",
+        "tf-92f49375": "route",
+        "tk-ecda33a9": "api ↔ core",
+    }
+
+
 @pytest.mark.parametrize("pattern", ["config.yaml", "locks.yaml", "ledger.yaml", "groups/*", "accepted/*"])
 def test_newer_format_is_refused(pattern, tmp_path):
-    repo = replayed(RELEASES[-1], tmp_path / "repo")
+    repo = replayed(RELEASES[0], tmp_path / "repo")
     (file,) = (repo.path / ".theseus").rglob(pattern)
     repo.stage({file: file.read_text().replace("version: 1", "version: 99\nnovelty: true")})
     message = repo.theseus("check", "--all", expect=2).stderr

@@ -43,10 +43,8 @@ def front_matter(prediction: Prediction) -> str:
     rows = {f"  {name}: {number}": MEASURES[name].meaning for name, number in prediction.expect.items()}
     width = max(map(len, rows))
     lines = [f"{row.ljust(width)}  # {meaning}" for row, meaning in rows.items()]
-    # A commit id of digits alone would be read as a number.
-    base = f'"{prediction.base}"' if re.fullmatch(r"[\de]+", prediction.base) else prediction.base
-    head = [f"move: {prediction.move}", f"target: {prediction.target}", f"base: {base}", "expect:"]
-    return "\n".join(["---", *head, *lines, "---"])
+    head = yamlfile.dump({"move": prediction.move, "target": prediction.target, "base": prediction.base})
+    return "\n".join(["---", f"{head.decode()}expect:", *lines, "---"])
 
 
 def decoded(content: bytes) -> str:

@@ -10,6 +10,7 @@ from theseus_guard.tools.plan.prediction import TICKETS_FOLDER
 from theseus_guard.tools.plan.surroundings import Use
 
 _SHOWN_USES, _SHOWN_LINES = 25, 6
+_NEWLINE = "\n"  # `splitlines` would also drop characters such as U+0085
 _BUILD = {
     "consolidate": "Write the rule once in its owner, point every other site at it, and delete the copies.",
     "untie": "Move the code, mend the imports, and leave no re-export behind.",
@@ -144,7 +145,7 @@ def reasons(brief: Brief) -> Iterator[str]:
         return
     yield "Each of these moves with its code. Where copies become one, the survivor carries all that still hold."
     yield bullets(
-        f"{at(path, reason.line)}\n{fenced(reason.text.splitlines(), indent='  ')}" for path, reason in brief.reasons
+        f"{at(path, reason.line)}\n{fenced(reason.text.split(_NEWLINE), indent='  ')}" for path, reason in brief.reasons
     )
 
 

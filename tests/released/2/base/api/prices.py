@@ -1,0 +1,3 @@
+from core.money import TAX
+
+SHOWN = str(TAX)

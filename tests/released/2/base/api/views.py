@@ -1,0 +1,2 @@
+def can_hide(state):
+    return state in ("paid", "shipped", "voided")

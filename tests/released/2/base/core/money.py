@@ -1,0 +1,3 @@
+from api.rates import RATE
+
+TAX = RATE * 2

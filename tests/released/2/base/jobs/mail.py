@@ -1,0 +1,2 @@
+def can_thank(state):
+    return state in ("paid", "shipped", "voided", "lost")

@@ -1,0 +1,1 @@
+DONE = {"voided", "paid", "shipped"}
