@@ -49,7 +49,7 @@ class Talk:
 
     def stop(self, again=False):
         answer = self.send("Stop", stop_hook_active=again)
-        return answer["reason"] if answer else ""
+        return (answer or {}).get("reason", "")
 
 
 @pytest.fixture

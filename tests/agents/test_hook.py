@@ -231,12 +231,12 @@ def test_unchanged_disk_does_not_load_the_gate(repo, talk):
     event = json.dumps({"hook_event_name": "PostToolUse", "session_id": "one"})
     loaded = repo.run(sys.executable, "-c", program, stdin=event).stdout.split()
     assert "theseus_guard.agents.hook" in loaded
-    assert not {"theseus_guard.gate", "theseus_guard.source.languages", "sqlite3"} & set(loaded)
+    assert not {"theseus_guard.gate", "tree_sitter", "sqlite3"} & set(loaded)
 
 
 def test_old_conversations_are_forgotten(repo, talk):
     talk.start()
-    (old,) = (repo.path / ".git/theseus/conversations").iterdir()
+    (old,) = (repo.path / ".git/theseus-agents").iterdir()
     os.utime(old, (0, 0))
     talk.session = "two"
     talk.start()

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from scratch import clean_environment
 from sources import FEE
 from theseus_guard.agents import json_edit
-from theseus_guard.agents.clients import CLIENTS
+from theseus_guard.agents.clients import CLIENTS, Hook
 from theseus_guard.cli.init.agents import agent_steps
 from theseus_guard.model import TheseusError
 from theseus_guard.repo.git import Git
@@ -59,7 +59,7 @@ def test_all_agents_in_one_command(repo):
 
 @pytest.mark.parametrize("client", CLIENTS.values(), ids=CLIENTS)
 def test_hook_passes_where_theseus_is_not_installed(client, tmp_path):
-    entry = client.entry("theseus agent-hook x", "")
+    entry = client.entry("theseus agent-hook x", Hook("edit"))
     handler = entry.get("hooks", [entry])[0]
     command = [shutil.which("sh"), "-c", handler.get("command") or handler["bash"]]
     done = subprocess.run(command, env={"PATH": str(tmp_path)}, capture_output=True)

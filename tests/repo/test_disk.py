@@ -8,6 +8,7 @@ import pytest
 from scratch import Repo, clean_environment
 from sources import BARE_LABEL, FEE, FINE, LABEL, SHELVE
 from theseus_guard import gate
+from theseus_guard.repo.disk import edits_on_disk
 from theseus_guard.repo.git import MAX_BLOB_BYTES, Git
 from theseus_guard.repo.hunks import hunks_of
 from theseus_guard.repo.workspace import Workspace
@@ -135,13 +136,49 @@ def test_base_takes_in_the_commits_of_the_branch(repo):
     assert [one.path for one in seen(repo, base, worktree=True)["findings"]] == ["b.py", "p.py"]
 
 
+def test_only_source_is_loaded_until_a_rule_asks_for_more(repo):
+    repo.commit({"a.py": FEE, "shop.db": "old"})
+    script = "#!/bin/sh\necho hello\n"
+    repo.write({"b.py": FINE, "bin/run": script, "shop.db": "new", ".env": "KEY=1", "dump.sql": "x", "id_rsa": "key"})
+    with Workspace(str(repo.path)) as workspace:
+        changes = workspace.changes(worktree=True)
+        assert [finding.rule for finding in gate.judge(changes)] == ["duplicate"]
+        assert set(workspace.git.drafts.loaded.values()) - {b"key"} == {FINE.encode(), script.encode()}
+        assert changes[0].paths == {"b.py", "bin/run", "shop.db", ".env", "dump.sql", "id_rsa"}
+        assert changes[0].head.content("shop.db") == b"new"
+
+
+def test_locked_data_is_compared_as_git_would_stage_it(repo):
+    repo.commit({"tests/rows.csv": "1\n", ".gitattributes": "*.csv text\n"})
+    repo.theseus("lock", "tests")
+    repo.commit()
+    repo.write({"tests/rows.csv": "2\r\n"})
+    findings = seen(repo, worktree=True)["findings"]
+    repo.stage({})
+    assert findings == seen(repo)["findings"] != []
+
+
+def test_source_that_is_not_parsed_is_followed_through_a_rename(repo):
+    repo.commit({"a.scala": "object A\n" * 9})
+    repo.write({"a.scala": None, "b.scala": "object A\n" * 10})
+    assert [(file.old_path, file.path) for file in seen(repo, worktree=True)["diff"]] == [("a.scala", "b.scala")]
+
+
+def test_unsaved_text_takes_the_place_of_a_file(repo):
+    repo.commit({"a.py": FEE, "p.py": LABEL})
+    with Workspace(str(repo.path)) as workspace:
+        edits = edits_on_disk(workspace.git)._replace(unsaved={"p.py": BARE_LABEL.encode(), "b.py": FINE.encode()})
+        findings = gate.judge(workspace.disk_changes([repo.git("rev-parse", "HEAD")], edits))
+    assert [finding.path for finding in findings] == ["b.py", "p.py"]
+
+
 def test_untracked_bulk_is_left_out_and_large_source_is_named(repo):
     repo.commit({"a.py": FEE})
     Repo.create(repo.path / "inner").write({"b.py": FINE})
     large = b"#" * (MAX_BLOB_BYTES + 1)
     repo.write({"data.bin": large, "large.py": large, "web/node_modules/x/i.js": "1"})
     found = seen(repo, worktree=True)
-    assert list(found["files"]) == ["a.py", "large.py"]
+    assert list(found["files"]) == ["a.py", "data.bin", "large.py"]
     assert [(one.rule, one.path) for one in found["findings"]] == [("unreadable", "large.py")]
 
 

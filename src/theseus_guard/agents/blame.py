@@ -1,87 +1,94 @@
-"""The findings that are the agent's own: new since it started, committed or not, and not brought in by git."""
+"""What is the agent's own in one checkout: new since it started, committed or not, and not brought in by git."""
 
-import re
 from typing import NamedTuple
 
 from theseus_guard import gate
-from theseus_guard.agents.conversation import Start
+from theseus_guard.agents.start import Start, others_commits
 from theseus_guard.gate.acceptances import confirmed
-from theseus_guard.model import Finding
+from theseus_guard.ledger.entries import LEDGER_FOLDER, Acceptance
+from theseus_guard.ledger.locks import LOCKS_PATH
+from theseus_guard.model import Finding, TheseusError
 from theseus_guard.repo.change import Change
-from theseus_guard.repo.disk import Edits
-from theseus_guard.repo.git import Git, decode
+from theseus_guard.repo.disk import Edits, KeptTree, regular_files, staged_aside, stamp_of
+from theseus_guard.repo.git import FileChange, Git
 from theseus_guard.repo.workspace import Workspace
+from theseus_guard.settings import SETTINGS_PATH
 
-# Entries of the reflog that move HEAD to a commit, and do not make one.
-_MOVES = (
-    r"(checkout|reset|clone):",  # `reset: moving to HEAD~`, not `commit: reset: clear the cart`
-    r"[^:]*\((start|finish|abort)\):",  # `pull --rebase (start): checkout 4f2a`, not `rebase (pick): add fines`
-    r"(pull|merge)[^:]*: Fast-forward",  # `merge main: Fast-forward`, not `merge main: Merge made`
-)
+_GATE_FILES = (SETTINGS_PATH, LOCKS_PATH, LEDGER_FOLDER)
+
+
+class BrokenGateFile(TheseusError):
+    """A file in `.theseus/` was edited since the start, and cannot be read now."""
+
+    def __init__(self, file: FileChange, cause: TheseusError) -> None:
+        super().__init__(str(cause))
+        self.file = file
 
 
 class Blame(NamedTuple):
+    change: Change  # since the start
     findings: list[Finding]
     half_written: set[str]  # files that have a syntax error, and had none
+    gate_files: dict[str, Acceptance | None]  # the edited settings, locks and ledger, with any new acceptance
 
 
 def blame(workspace: Workspace, start: Start, edits: Edits, final: bool) -> Blame:
     """Unless it is `final`, a half-written file is taken for broken: a second parser's opinion costs several checks."""
-    as_found = start.kept or start.commit
-    others = _others_commits(workspace.git, start)
-    since_start, *changes = workspace.disk_changes([as_found, *(one for one in others if one != start.commit)], edits)
-    half_written = _half_written(since_start)
-    if not final:
-        workspace.store.unvalidated.update((since_start.head.files[path], "it is unfinished") for path in half_written)
-    if not others or start.commit in others:
-        return Blame(_as_at_commit(workspace, start, edits, gate.judge([since_start, *changes])), half_written)
-    # After a pull or a switch of branch, the user's edits are new against HEAD, and what git brought against the start.
-    findings = gate.judge(changes)
+    git, kept = workspace.git, start.kept
+    others = others_commits(git, start.tips)
+    with staged_aside(git, edits, kept) as aside:
+        files = aside.files(None)
+        diff = _without_older_edits(git, aside.diff(kept.tree, None), kept)
+        other_diffs = {commit: aside.diff(commit, None) for commit in others if commit != kept.commit}
+    try:
+        since_start = workspace.change(kept.commit, None, files, diff, is_kept=True)
+        since_others = [workspace.change(commit, None, files, diff) for commit, diff in other_diffs.items()]
+        half_written = _half_written(since_start)
+        if not final:
+            workspace.store.unvalidated.update((files[path], "it is unfinished") for path in half_written)
+        if not others or kept.commit in others:
+            findings = _as_at_commit(workspace, kept, edits, gate.judge([since_start, *since_others]))
+        else:
+            findings = _after_head_moved(since_start, since_others)
+        return Blame(since_start, findings, half_written, _gate_files(since_start, since_others))
+    except TheseusError as error:
+        for file in diff:
+            if file.path.startswith(".theseus/") and str(error).startswith(f"{file.path}:"):
+                raise BrokenGateFile(file, error) from error
+        raise
+
+
+def _without_older_edits(git: Git, diff: list[FileChange], kept: KeptTree) -> list[FileChange]:
+    """Leaves out the files whose content was not kept, and which nobody has written since."""
+    now = regular_files(git, kept.stamps)
+    untouched = {path for path, status in now.items() if stamp_of(status) == kept.stamps[path]}
+    return [file for file in diff if file.path not in untouched]
+
+
+def _after_head_moved(since_start: Change, since_others: list[Change]) -> list[Finding]:
+    """After a pull or a switch, the user's edits are new against HEAD, and what git brought is new since the start."""
+    findings = gate.judge(since_others)
     also_new = gate.judge([since_start]) if findings else []
-    return Blame([one for one in findings if confirmed(one, also_new, since_start.head)], half_written)
+    return [finding for finding in findings if confirmed(finding, also_new, since_start.head)]
 
 
-def _as_at_commit(workspace: Workspace, start: Start, edits: Edits, findings: list[Finding]) -> list[Finding]:
+def _as_at_commit(workspace: Workspace, kept: KeptTree, edits: Edits, findings: list[Finding]) -> list[Finding]:
     """Undoing uncommitted work only warns: the commit would pass, and the user would find nothing to accept."""
-    if not (start.kept and gate.blocks(findings)):
+    if not gate.blocks(findings) or kept.tree == workspace.git.ask("rev-parse", f"{kept.commit}^{{tree}}"):
         return findings
-    if start.kept.tree == workspace.git.ask("rev-parse", f"{start.commit}^{{tree}}"):
-        return findings
-    changes = workspace.disk_changes([start.commit], edits)
-    at_commit, head = gate.judge(changes), changes[0].head
-    return [
-        one._replace(level="warn") if one.level == "block" and not confirmed(one, at_commit, head) else one
-        for one in findings
-    ]
+    changes = workspace.disk_changes([kept.commit], edits)
+    at_commit = gate.judge(changes)
+    levelled = []
+    for finding in findings:
+        only_undoes = finding.level == "block" and not confirmed(finding, at_commit, changes[0].head)
+        levelled.append(finding._replace(level="warn") if only_undoes else finding)
+    return levelled
 
 
-def _others_commits(git: Git, start: Start) -> list[str]:
-    """The latest commits under the disk that this conversation did not make."""
-    heads = git.staged_parents()
-    if heads in ([], [start.commit]):
-        return heads
-    wanted = "\n".join([*heads, *(f"^{tip}" for tip in (start.commit, *start.tips) if tip), ""]).encode()
-
-    def new_commits(*options: str) -> dict[str, list[str]]:
-        # A first commit only warns, so it is a base and not part of the change.
-        listing = git.run(
-            "rev-list", "--ignore-missing", "--parents", "--min-parents=1", "--stdin", *options, stdin=wanted
-        )
-        return {commit: parents for commit, *parents in map(str.split, decode(listing).splitlines())}
-
-    new = new_commits()
-    own = new_commits("--not", "--remotes") if new else {}
-    if own != new:  # fetched, or made here and pushed
-        own |= {commit: new[commit] for commit in _made_here(git) if commit in new}
-    below = [*heads, *(parent for parents in own.values() for parent in parents)]
-    others = [commit for commit in dict.fromkeys(below) if commit not in own]
-    return decode(git.run("merge-base", "--independent", *others)).split() if len(others) > 1 else others
-
-
-def _made_here(git: Git) -> list[str]:
-    log = git.ask("log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "HEAD", "--") or ""
-    entries = (line.partition(" ") for line in log.split("\n"))
-    return [commit for commit, _, action in entries if not re.match("|".join(_MOVES), action)]
+def _gate_files(since_start: Change, since_others: list[Change]) -> dict[str, Acceptance | None]:
+    edited = since_start.paths.intersection(*(change.paths for change in since_others))
+    acceptances = gate.added_acceptances(since_start)
+    return {path: acceptances.get(path) for path in sorted(edited) if path.startswith(_GATE_FILES)}
 
 
 def _half_written(change: Change) -> set[str]:

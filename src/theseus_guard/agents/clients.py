@@ -9,6 +9,7 @@ from theseus_guard.model import TheseusError
 Json = dict[str, Any]
 Moment = Literal["start", "edit", "stop"]  # of a conversation or a turn; after a tool ran; when the agent wants to stop
 
+_MISSING = "Theseus Guard could not check: the agent cannot run theseus. Install it on the PATH."
 _SECONDS = 120  # the first run in a large repository fills the cache
 
 
@@ -23,7 +24,7 @@ class Client(NamedTuple):
     hooks: Mapping[str, Hook]  # by the name of the event
     context: Callable[[str, str], Json]  # from the event's name and our text: adds to what the model reads
     refusal: Callable[[str], Json]
-    entry: Callable[[str, str], Json]  # from our command and a matcher: one item in the settings
+    entry: Callable[[str, Hook], Json]  # from our command and an event: one item in the settings
     hooks_file: str
     servers_file: str
     instructions: tuple[str, ...] = ("AGENTS.md",)  # the first that exists, or else the first
@@ -40,6 +41,11 @@ class Event(NamedTuple):
     was_refused: bool | None  # this stop follows a refused one; None if the agent does not say
 
 
+class Answer(NamedTuple):
+    to_agent: str = ""
+    to_user: str = ""
+
+
 def _specific_output(event: str, text: str) -> Json:
     return {"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}}
 
@@ -48,13 +54,14 @@ def _block(text: str) -> Json:
     return {"decision": "block", "reason": text}
 
 
-def _group(command: str, matcher: str, timeout: int = _SECONDS) -> Json:
+def _group(command: str, hook: Hook, timeout: int = _SECONDS) -> Json:
     # For a colleague who lacks us, or has a release without the command, the agent goes on.
-    handler = {"type": "command", "command": f"{command} || exit 0", "timeout": timeout}
-    return {"matcher": matcher, "hooks": [handler]} if matcher else {"hooks": [handler]}
+    otherwise = "exit 0" if hook.moment == "edit" else f"echo '{json.dumps({'systemMessage': _MISSING})}'"
+    handler = {"type": "command", "command": f"{command} || {otherwise}", "timeout": timeout}
+    return {"matcher": hook.matcher, "hooks": [handler]} if hook.matcher else {"hooks": [handler]}
 
 
-def _copilot_entry(command: str, matcher: str) -> Json:
+def _copilot_entry(command: str, hook: Hook) -> Json:
     shells = {"bash": f"{command} || exit 0", "powershell": f"try {{ {command} }} catch {{}}; exit 0"}
     return {"type": "command", **shells, "timeoutSec": _SECONDS}
 
@@ -104,7 +111,7 @@ CLIENTS = {
         },
         _specific_output,
         _block,
-        lambda command, matcher: _group(command, matcher, _SECONDS * 1000),
+        lambda command, hook: _group(command, hook, _SECONDS * 1000),
         ".gemini/settings.json",
         ".gemini/settings.json",
         ("GEMINI.md",),
@@ -132,7 +139,7 @@ CLIENTS = {
         {"sessionStart": Hook("start"), "postToolUse": Hook("edit"), "stop": Hook("stop")},
         lambda event, text: {"additional_context": text},
         lambda text: {"followup_message": text},
-        lambda command, matcher: {"command": f"{command} || exit 0", "timeout": _SECONDS},
+        lambda command, hook: {"command": f"{command} || exit 0", "timeout": _SECONDS},
         ".cursor/hooks.json",
         ".cursor/mcp.json",
         hooks_version=1,

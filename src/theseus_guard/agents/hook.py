@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from theseus_guard.agents.clients import Event
+from theseus_guard.agents.clients import Answer, Event
 from theseus_guard.agents.conversation import Conversation
 from theseus_guard.model import Finding
 from theseus_guard.repo.disk import edits_on_disk, fingerprint
@@ -29,8 +29,10 @@ class Turn:
         self._edits = edits_on_disk(git)
         self._disk = fingerprint(git, self._edits)
 
-    def answer(self) -> str:
-        return {"start": self._start, "edit": self._after_edit, "stop": self._stop}[self._event.moment]()
+    def answer(self) -> Answer:
+        if self._event.moment == "stop":
+            return self._stop()
+        return Answer(self._start() if self._event.moment == "start" else self._after_edit())
 
     def _start(self) -> str:
         # What changed while the agent was at rest is the user's. Unfinished work stays the agent's, also on a resume.
@@ -45,7 +47,7 @@ class Turn:
         if conversation.blocked_at(self._disk) is not None:
             return ""
         conversation.unmark(_SETTLED)
-        findings, half_written = self._judge()
+        _, findings, half_written, _ = self._judge()
         if conversation.blocked_at(self._disk) is False:
             conversation.mark(_SETTLED)
         news = [
@@ -64,31 +66,46 @@ class Turn:
         ours = [finding for finding in shown if conversation.mark(_told(finding))]
         return feedback.findings_text(feedback.AFTER_EDIT, ours, len(news) - len(shown)) if ours else ""
 
-    def _stop(self) -> str:
+    def _stop(self) -> Answer:
         conversation = self._conversation
         we_refused = conversation.unmark(_REFUSED)
         was_refused = we_refused if self._event.was_refused is None else self._event.was_refused
         conversation.unmark(_SETTLED)
-        findings = [] if conversation.blocked_at(self._disk) is False else self._judge().findings
-        blocking = [finding for finding in findings if finding.level == "block"]
-        if not blocking:
+        if conversation.blocked_at(self._disk) is False:
             conversation.mark(_SETTLED)
-            return ""
-        if was_refused:
-            return ""
+            return Answer()
         from theseus_guard.agents import feedback
+        from theseus_guard.agents.blame import BrokenGateFile
 
-        for mark in (_REFUSED, *map(_told, feedback.fitting(blocking))):
-            conversation.mark(mark)
-        return feedback.findings_text(feedback.AT_STOP, blocking)
+        notices = []
+        try:
+            found = self._judge()
+        except BrokenGateFile as error:
+            refusal = f"{feedback.AT_STOP} A file of the gate cannot be read: {feedback.quoted(str(error), 400)}"
+        else:
+            blocking = [finding for finding in found.findings if finding.level == "block"]
+            refusal = feedback.findings_text(feedback.AT_STOP, blocking) if blocking else ""
+            for finding in feedback.fitting(blocking):
+                conversation.mark(_told(finding))
+            for path, acceptance in list(found.gate_files.items())[:5]:
+                why = f", to accept a finding: {feedback.quoted(acceptance.reason)}" if acceptance else ""
+                notices.append(f"Theseus Guard: {feedback.quoted(path)} was changed{why}.")
+        if not refusal:
+            conversation.mark(_SETTLED)
+        elif was_refused:
+            notices.append("Theseus Guard: the agent stopped while something blocks. See `theseus check --worktree`.")
+        else:
+            conversation.mark(_REFUSED)
+            return Answer(refusal)
+        return Answer(to_user="\n".join(notices))
 
     def _judge(self) -> "Blame":
         from theseus_guard.agents.blame import blame
         from theseus_guard.repo.workspace import Workspace
 
-        start = self._conversation.start() or self._conversation.begin(None)
+        start = self._conversation.start() or self._conversation.begin(self._edits, is_late=True)
         with Workspace(config=self._config, git=self._git) as workspace:
             found = blame(workspace, start, self._edits, final=self._event.moment == "stop")
-        may_block = bool(found.half_written) or any(finding.level == "block" for finding in found.findings)
-        self._conversation.record(self._disk, may_block)
+        blocks = any(finding.level == "block" for finding in found.findings)
+        self._conversation.record(self._disk, bool(blocks or found.half_written or found.gate_files))
         return found

@@ -43,7 +43,7 @@ def _with_hooks(text: str, agent: str) -> str:
     for name, hook in client.hooks.items():
         # However the user has come to spell the command, one is enough.
         if f" agent-hook {agent}" not in json.dumps(_member(settings, "hooks", name)):
-            entry = client.entry(f"theseus agent-hook {agent}", hook.matcher)
+            entry = client.entry(f"theseus agent-hook {agent}", hook)
             text = json_edit.with_added(text, ["hooks", name], [entry])
     return text
 

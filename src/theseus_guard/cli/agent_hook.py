@@ -27,13 +27,16 @@ def _answer(args: Namespace) -> int:
         return CLEAN
     git = Git(event.directory)
     try:
-        text = Turn(git, event, args.config).answer()
+        answer = Turn(git, event, args.config).answer()
     except (TheseusError, OSError) as error:
         # Nobody reads a hook's standard error, and silence would pass for a clean verdict.
         if event.moment == "stop" and client.user_message:
             show(json.dumps({client.user_message: f"Theseus Guard could not check: {inert(str(error))[:500]}"}))
         raise
-    if text:
+    text = answer.to_agent
+    if answer.to_user and client.user_message:
+        show(json.dumps({client.user_message: answer.to_user}))
+    elif text:
         show(json.dumps(client.refusal(text) if event.moment == "stop" else client.context(event.name, text)))
     return CLEAN
 

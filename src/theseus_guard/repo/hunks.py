@@ -26,14 +26,18 @@ class Hunks(NamedTuple):
 
 
 def _patch(git: Git, *blob_ids: str) -> bytes:
-    diff = ("-c", "diff.suppressBlankEmpty=false", "diff", *_PATCH, *_LAYOUT, *blob_ids)
-    drafts = [git.drafts[blob_id] for blob_id in blob_ids if blob_id in git.drafts]
-    if not drafts:
-        return git.run(*diff)
+    diff = ("-c", "diff.suppressBlankEmpty=false", "diff", *_PATCH, *_LAYOUT)
+    if not any(blob_id in git.drafts for blob_id in blob_ids):
+        return git.run(*diff, *blob_ids)
     with scratch_store(git) as aside:
-        for draft in drafts:
-            aside.run("hash-object", "-w", "--no-filters", "--stdin", stdin=draft)
-        return aside.run(*diff)
+        return aside.run(*diff, *(_stored(aside, blob_id) for blob_id in blob_ids))
+
+
+def _stored(aside: Git, blob_id: str) -> str:
+    """The id under which a scratch store has this content. For a deferred draft, that is not the id that it goes by."""
+    if blob_id not in aside.drafts:
+        return blob_id
+    return decode(aside.run("hash-object", "-w", "--no-filters", "--stdin", stdin=aside.drafts[blob_id])).strip()
 
 
 def hunks_of(git: Git, file: FileChange) -> Hunks:

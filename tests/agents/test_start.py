@@ -1,0 +1,66 @@
+"""What is kept of the checkout as the agent found it, and what that survives."""
+
+import shutil
+import zlib
+
+import pytest
+
+from scratch import CONFIG, areas
+from sources import FEE, FINE, SHELVE
+
+
+@pytest.fixture(autouse=True)
+def _library(repo):
+    repo.commit({"fees.py": FEE, "shop.db": "old"})
+
+
+def kept_files(repo):
+    return list((repo.path / ".git/theseus-agents").glob("**/objects-*/*/*"))
+
+
+def kept_blobs(repo):
+    objects = [zlib.decompress(file.read_bytes()) for file in kept_files(repo)]
+    return {one.partition(b"\0")[2].decode() for one in objects if one.startswith(b"blob")}
+
+
+def test_only_what_a_rule_reads_is_kept_and_for_its_owner_alone(repo, talk):
+    manifest = '[project]\nname = "library"\n'
+    repo.stage({"staged.py": "X = 1\n", "staged.pem": "a key"})
+    repo.write({"mine.py": SHELVE, "pyproject.toml": manifest, ".env": "KEY=1", "shop.db": "new", "id_rsa": "key"})
+    talk.start()
+    assert kept_blobs(repo) == {"X = 1\n", SHELVE, manifest}
+    assert {file.stat().st_mode & 0o077 for file in kept_files(repo)} == {0}
+
+
+def test_copies_that_an_earlier_release_kept_are_deleted(repo, talk):
+    repo.write({".git/theseus/conversations/a1/start": "[]", ".git/theseus/conversations/a1/objects-1/ab/cd": "KEY=1"})
+    talk.start()
+    assert not list((repo.path / ".git/theseus/conversations").iterdir())
+
+
+def test_base_survives_the_loss_of_the_cache_and_of_staged_blobs(repo, talk):
+    repo.stage({"lib/mine.py": SHELVE})
+    repo.git("write-tree")
+    talk.start()
+    repo.commit({"lib/mine.py": SHELVE + "X = 1\n", "fines.py": FINE})
+    repo.git("gc", "--quiet", "--prune=now")
+    shutil.rmtree(repo.path / ".git/theseus", ignore_errors=True)
+    assert '"fines.py"' in talk.stop()
+
+
+def test_users_edit_of_locked_data_is_not_the_agents_until_it_writes_there(repo, talk):
+    repo.theseus("lock", "shop.db")
+    repo.commit()
+    repo.write({"shop.db": "the user's"})
+    talk.start()
+    repo.stage({})
+    assert talk.stop() == ""
+    assert "lock (blocks" in talk.edit({"shop.db": "the agent's"})
+
+
+def test_manifest_that_the_agent_edits_is_read(repo, talk):
+    code = {"a/x.ts": "import '../b/y'\n", "b/y.ts": "export const y = 1\n", "tsconfig.json": "{}"}
+    repo.commit({CONFIG: areas(a="a/", b="b/"), **code})
+    talk.start()
+    aliases = '{"compilerOptions": {"paths": {"@a/*": ["./a/*"]}}}'
+    assert "knot (blocks" in talk.edit({"tsconfig.json": aliases, "b/y.ts": "import '@a/x'\n"})
