@@ -62,9 +62,7 @@ def test_error_costs_only_its_function(suffix, error):
     ("suffix", "opener"),
     [
         *((suffix, '"') for suffix in SHAPES),
-        *(
-            (suffix, "/*") for suffix in SHAPES if not suffix.endswith(("py", "rb", "swift"))
-        ),  # an operator, to its grammar
+        *((suffix, "/*") for suffix in SHAPES if not suffix.endswith(("py", "rb"))),
         ("py", '"""'),
         ("ts", "`"),
         ("go", "`"),

@@ -5,7 +5,7 @@ import re
 from theseus_guard.source.languages.javascript import TSX, TYPESCRIPT
 from theseus_guard.source.syntax.table import Tree
 
-_PASSED_OVER = rb"<!--.*?(?:-->|\Z)|<script[^<>]*/>"
+_PASSED_OVER = rb"<!--(?:(?!<!--).)*?-->|<script[^<>]*/>"  # a comment that is never closed hides no script
 _SCRIPT = rb"""<script((?:\s(?:"[^"]*"|'[^']*'|[^<>"'])*+)?)>(.*?)(?:</script\s*>|\Z)"""
 _NOT_OURS = rb"""\b(lang=["']?(?![jt]sx?\b|javascript|typescript)|type=["']?(?!module|\w+/(java|type)script))\w"""
 

@@ -9,7 +9,7 @@ from theseus_guard.source import tokens as t
 from theseus_guard.source.languages.included import PathResolver
 from theseus_guard.source.syntax.readers import deciding_if, interpolated, sequence
 from theseus_guard.source.syntax.selectors import select
-from theseus_guard.source.syntax.table import ALL_CHILDREN, Language, Parts, Syntax, Tree
+from theseus_guard.source.syntax.table import ALL_CHILDREN, Fence, Language, Parts, Syntax, Tree
 from theseus_guard.source.syntax.walker import Walker, code_children, text_of, word_of
 
 if TYPE_CHECKING:
@@ -185,5 +185,9 @@ RUBY = Language(
     r"|/(usr|bin)/",
     line_comment="#",
     doc_comments=(),
+    fences=(
+        Fence(rb"<<[-~]?['\"`]?(?P<word>\w+)(?=['\"`]?[\s,.)\]}])", rb"\n[ \t]*WORD\b", "heredoc_beginning"),
+        Fence(rb"(?m)^=(?P<word>begin)\b", rb"\n=end\b", "begin identifier"),
+    ),
     unseen_imports=_autoloading,
 )

@@ -7,7 +7,7 @@ from theseus_guard.source import tokens as t
 from theseus_guard.source.languages.included import PathResolver
 from theseus_guard.source.syntax.readers import interpolated, literal, sequence
 from theseus_guard.source.syntax.selectors import select
-from theseus_guard.source.syntax.table import Language, Parts, Syntax
+from theseus_guard.source.syntax.table import Fence, Language, Parts, Syntax
 from theseus_guard.source.syntax.walker import Walker, text_of, word_of
 
 if TYPE_CHECKING:
@@ -160,5 +160,6 @@ SHELL = Language(
     directives=r"shellcheck\b|/(usr|bin)/|vim?:|-\*-",
     line_comment="#",
     doc_comments=(),
+    fences=(Fence(rb"<<-?[ \t]*['\"\\]?(?P<word>[\w.-]+)", rb"\n[ \t]*WORD", "heredoc_start"),),
     misreads="a heredoc or unusual quoting",
 )

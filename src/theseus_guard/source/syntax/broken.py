@@ -1,6 +1,6 @@
 """What can still be read of a file with a syntax error, in any language.
 
-1. A string or a comment that is never closed costs the rest of the file (`faults`).
+1. A string or a comment that is never closed costs the rest of the file (`unclosed`).
 2. Lines that lead the parser astray beyond their own function are found (`culprits`) and left blank.
 3. What is left is read as usual. Each error, and each blank, spoils the function around it, or else its own lines.
 
@@ -14,9 +14,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from theseus_guard.model import Facts, Function
 from theseus_guard.source.syntax import parsing
 from theseus_guard.source.syntax.culprits import Search
-from theseus_guard.source.syntax.faults import faults_in, rows_of, unclosed_row
+from theseus_guard.source.syntax.faults import faults_in, rows_of
 from theseus_guard.source.syntax.indentation import Layout
 from theseus_guard.source.syntax.table import Language
+from theseus_guard.source.syntax.unclosed import unclosed_row
 from theseus_guard.source.syntax.walker import Walker
 
 if TYPE_CHECKING:
@@ -29,29 +30,29 @@ class Readable(NamedTuple):
     source: bytes  # with the same line numbers
     root: "Node"
     left_out: list[Lines]
+    unclosed_line: int = 0  # where a string or a comment opens that has no end
 
 
 def readable(language: Language, source: bytes, root: "Node") -> Readable:
     """The file without the lines that would spoil the reading of others. `root` is the tree of `source`."""
     reading = Readable(source, root, [])
-    if not root.has_error:
-        return reading
-    if language.relayout and (relaid := language.relayout(source)) != source:
+    if root.has_error and language.relayout and (relaid := language.relayout(source)) != source:
         source, root = relaid, parsing.parse(language, relaid)
         reading = Readable(source, root, [])
     layout = Layout(source, root, language.line_comment)
-    opened = unclosed_row(source, root, faults_in(root), language.line_comment)
+    opened = unclosed_row(language, source, root)
     if opened is not None:
         rest = set(range(opened, len(layout.lines))).difference(_closers_after(layout, opened))
         last = source.rstrip(b"\n").count(b"\n") + 1
         reading = _without(language, layout, rest, [(min(opened + 1, last), last)])
+        reading = reading._replace(unclosed_line=opened + 1)
         layout = Layout(reading.source, reading.root, language.line_comment)
     if culprits := Search(language, layout, reading.root).culprits():
         rows = {row for block in culprits for row in range(block.first, block.last + 1)}
         lines = [(block.first + 1, block.last + 1) for block in culprits]
         better = _without(language, layout, rows, [*reading.left_out, *lines])
         if _damage(better.root) < _damage(reading.root):
-            return better
+            return better._replace(unclosed_line=reading.unclosed_line)
     return reading
 
 
@@ -101,7 +102,7 @@ def _around_the_blanks(whole: Facts, rest: Facts, layout: Layout, reading: Reada
         # An import stays known, or mending the file would seem to add it.
         imports=tuple(dict.fromkeys([*rest.imports, *(one for one in whole.imports if one.line in blank)])),
         lines=whole.lines,
-        error_line=whole.error_line if whole.error_line in blank else first_error,
+        error_line=reading.unclosed_line or (whole.error_line if whole.error_line in blank else first_error),
     )
 
 

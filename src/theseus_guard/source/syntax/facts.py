@@ -10,6 +10,7 @@ from theseus_guard.source.syntax.generated import says_generated
 from theseus_guard.source.syntax.headings import Headings, holder_name
 from theseus_guard.source.syntax.parsing import walked
 from theseus_guard.source.syntax.table import Language
+from theseus_guard.source.syntax.unclosed import unclosed_row
 from theseus_guard.source.syntax.walker import Unit, Walker, end_line_of, line_of, text_of
 
 _DEEPEST_BODY = 16  # each body holds all that lie deeper, so without a limit the work is quadratic
@@ -24,7 +25,7 @@ def read_facts(language: Language, content: bytes) -> Facts:
         if says_generated(walker):
             return Facts(generated=True)
         facts = _facts(language, walker)
-        if facts.error_line:
+        if facts.error_line or unclosed_row(language, source, walker.module.node) is not None:
             from theseus_guard.source.syntax.broken import salvaged
 
             return salvaged(language, source, walker, facts, lambda piece: _facts(language, walked(language, piece)))

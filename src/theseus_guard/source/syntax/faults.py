@@ -1,16 +1,12 @@
-"""Where a tree has errors, and whether one of them is a string or a comment that is never closed."""
+"""Where a tree has errors, and which of its tokens span lines."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
-
-from theseus_guard.source.syntax.indentation import long_tokens
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_QUOTES = (b'"', b"'", b"`")
-_BARE_QUOTE = rb"\w{0,3}[\"'`]+"  # which some grammars give a name, as the start or the end of a string
+TEXT_KINDS = ("string", "heredoc", "nowdoc")
 
 
 def faults_in(root: "Node") -> list["Node"]:
@@ -33,50 +29,18 @@ def rows_of(fault: "Node") -> tuple[int, int]:
     return first if fault.is_error else last, last
 
 
-def unclosed_row(source: bytes, root: "Node", faults: Sequence["Node"], line_comment: str) -> int | None:
-    """The row on which a string or a comment opens that has no end."""
-    rows = [*_unclosed_string(source, root, faults)][:1]
-    if line_comment == "//":
-        rows += [*_unclosed_comment(source, root)][:1]
-    return min(rows, default=None)
-
-
-def _unclosed_comment(source: bytes, root: "Node") -> Iterator[int]:
-    for opener in re.compile(rb"/\*").finditer(source, source.rfind(b"*/") + 1):
-        holder = root.descendant_for_byte_range(*opener.span())
-        if holder is None or holder.has_error or holder.child_count or holder.type == "/*":
-            yield source.count(b"\n", 0, opener.start())
-
-
-def _unclosed_string(source: bytes, root: "Node", faults: Sequence["Node"]) -> Iterator[int]:
-    strays: dict[bytes, list[int]] = {quote: [] for quote in _QUOTES}
-    for fault in faults:
-        loose = fault.type.encode() if fault.is_missing else _loose_text(source, fault)
-        for row, line in enumerate(loose.split(b"\n"), fault.start_point[0]):
-            for quote in _QUOTES:
-                strays[quote] += [row] * (line.count(quote) % 2)
-    for quote, rows in strays.items():
-        if len(rows) % 2:
-            yield min([rows[0], *_runaway_strings(source, root, faults, quote)])
-
-
-def _loose_text(source: bytes, fault: "Node") -> bytes:
-    """Its text, less the parts that the parser made sense of."""
-    text, pending = bytearray(source[fault.start_byte : fault.end_byte]), list(fault.children)
+def long_tokens(root: "Node") -> Iterator["Node"]:
+    """The strings, comments and other tokens that span lines, in order."""
+    pending = [root]
     while pending:
         node = pending.pop()
-        start, end = (offset - fault.start_byte for offset in node.byte_range)
-        if node.has_error:
-            pending += node.children
-        elif node.is_named and not re.fullmatch(_BARE_QUOTE, text[start:end]):
-            text[start:end] = re.sub(rb".", b" ", text[start:end])
-    return bytes(text) if fault.is_error else b""
-
-
-def _runaway_strings(source: bytes, root: "Node", faults: Sequence["Node"], quote: bytes) -> Iterator[int]:
-    """An open string ends at the next one's first quote, and the parser stumbles only over what follows that."""
-    stumbles = {fault.start_point[0] for fault in faults}
-    for token in long_tokens(root):
-        last, after = token.end_point[0], source[token.end_byte : token.end_byte + 1]
-        if source[token.end_byte - 1 : token.end_byte] == quote and (after.isalnum() or stumbles & {last, last + 1}):
-            yield token.start_point[0]
+        if node.start_point[0] == node.end_point[0]:
+            continue
+        is_whole = not node.child_count or any(kind in node.type for kind in (*TEXT_KINDS, "comment"))
+        if is_whole and not node.has_error:
+            yield node
+        elif node.is_error:
+            # A parser that has lost its way may take any text for the inside of a string that nothing opened.
+            pending += (child for child in reversed(node.named_children) if child.type != "string_content")
+        else:
+            pending += reversed(node.named_children)

@@ -1,8 +1,10 @@
 """A file as nested blocks of lines, by indentation alone. That still holds where the brackets do not."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
+
+from theseus_guard.source.syntax.faults import TEXT_KINDS, long_tokens
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -12,7 +14,6 @@ _CLAUSE_WORDS = rb"else|elif|elsif|except|finally|catch|rescue|ensure|when|where
 _CLOSES = rb"(?:[)\]};, ]+|" + _CLOSING_WORDS + rb")$"
 _CONTINUES = rb"[)\]{}>.:]|(?:" + _CLOSING_WORDS + b"|" + _CLAUSE_WORDS + rb")\b(?! *=)"
 _LABEL = rb"(?:case\b.*|\w+(?: slots)?):$"
-_TEXT_KINDS = ("string", "heredoc", "nowdoc")
 
 
 class Block(NamedTuple):
@@ -27,20 +28,6 @@ class Block(NamedTuple):
         return self.own[0]
 
 
-def long_tokens(root: "Node") -> Iterator["Node"]:
-    """The strings, comments and other tokens that span lines, in order."""
-    pending = [root]
-    while pending:
-        node = pending.pop()
-        if node.start_point[0] == node.end_point[0]:
-            continue
-        is_whole = not node.child_count or any(kind in node.type for kind in (*_TEXT_KINDS, "comment"))
-        if is_whole and not node.has_error:
-            yield node
-        else:
-            pending += reversed(node.named_children)
-
-
 class Layout:
     def __init__(self, source: bytes, root: "Node", line_comment: str) -> None:
         self.lines = source.split(b"\n")
@@ -52,7 +39,7 @@ class Layout:
         starts: dict[int, int] = {}
         for token in long_tokens(root):
             first, (last, column) = token.start_point[0], token.end_point
-            if not column and not any(kind in token.type for kind in _TEXT_KINDS):
+            if not column and not any(kind in token.type for kind in TEXT_KINDS):
                 last -= 1
             starts[last] = starts.get(first, first)
             self._ends[starts[last]] = last

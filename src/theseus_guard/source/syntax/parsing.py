@@ -64,12 +64,22 @@ def parse(language: Language, source: bytes) -> "Node":
 
     parser = Parser(grammar_of(language))
     shown = language.prepare(source) if language.prepare else source
-    root = _parsed_as(parser, shown, source)
+    root = _parsed_to_the_end(language, parser, shown, source)
     if root.has_error:
         from theseus_guard.source.syntax.gaps import respelled
 
         if (mended := respelled(shown, language.gaps, parser)) != shown:
-            root = _parsed_as(parser, mended, source)
+            root = _parsed_to_the_end(language, parser, mended, source)
+    return root
+
+
+def _parsed_to_the_end(language: Language, parser: "Parser", shown: bytes, source: bytes) -> "Node":
+    """Where the grammar skipped the end of the file without an error, it is made to give one."""
+    root = _parsed_as(parser, shown, source)
+    if language.skips_to_the_end:
+        read_up_to = root.children[-1].end_byte if root.child_count else 0
+        if shown[read_up_to:].replace(b";", b"").strip():
+            return _parsed_as(parser, shown + language.skips_to_the_end, source)
     return root
 
 

@@ -72,6 +72,14 @@ class Gap(NamedTuple):
     cue: bytes = b""  # a quick pattern without which a slow one cannot match
 
 
+class Fence(NamedTuple):
+    """A string or a comment that runs up to a line which closes it, as a heredoc does."""
+
+    opening: bytes  # a pattern with a group `word`
+    closing: bytes  # a pattern in which WORD stands for the text of that group
+    kinds: str  # what the grammar makes of that group where it does open one
+
+
 class Tree(Protocol):
     """The files of one commit, as a resolver sees them."""
 
@@ -149,6 +157,10 @@ class Language(NamedTuple):
     source_paths: str = ""  # where a folder named `test` or `vendor` is just a package
     line_comment: str = "//"
     doc_comments: tuple[str, ...] = ("/**",)
+    comments_nest: bool = False
+    fences: tuple[Fence, ...] = ()
+    one_line_strings: str = ""  # the kind of string that must end on its line, if the grammar does not insist on that
+    skips_to_the_end: bytes = b""  # set if the grammar can skip all that is left of a file; text that it stops at
     decode: Callable[[bytes], str] = decode_utf8
     encoding: Callable[[bytes], str] = lambda content: "utf-8"
     gaps: tuple[Gap, ...] = ()

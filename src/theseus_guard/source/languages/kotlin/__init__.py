@@ -136,6 +136,10 @@ KOTLIN = Language(
     source_paths=r"(^|/)src/(main|\w+Main)/(kotlin|java)/",
     generated_paths=r"(^|/)generated-(test-)?sources/",
     directives=r"ktlint-(dis|en)able|noinspection\b|@formatter:|spotless:|NOSONAR|language=\w+$|(end)?region\b",
+    comments_nest=True,
+    one_line_strings="string_literal",
+    # After an error its scanner looks for the end of a raw string, and takes the end of the file for a semicolon.
+    skips_to_the_end=b"$x",
     gaps=(
         Gap(rb"(?m)^[ \t]*(context\([^()\n]*\))"),
         Gap(rb"(?m)^[ \t]*@[\w.:]+(?:\(.*\))?(?=\s+[gs]et\()"),

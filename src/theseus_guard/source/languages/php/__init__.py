@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from theseus_guard.source import tokens as t
 from theseus_guard.source.languages.php.namespaces import NamespaceResolver, program, qualified_name, require, use
 from theseus_guard.source.syntax.readers import deciding_if, interpolated, keyed, verbatim
-from theseus_guard.source.syntax.table import Language, Parts, Syntax
+from theseus_guard.source.syntax.table import Fence, Language, Parts, Syntax
 from theseus_guard.source.syntax.walker import Walker, text_of
 
 if TYPE_CHECKING:
@@ -122,4 +122,5 @@ PHP = Language(
     test_paths=r"(^|/)(Tests|spec)/|[a-z\d](Test|Cest)\.php$",
     generated_paths=r"(^|/)(var/cache|bootstrap/cache|storage/framework)/|(^|/)(_ide_helper\w*|\.phpstorm\.meta)\.php$",
     directives=r"phpcs:|@(phpstan|psalm|phan)-|@codeCoverageIgnore|@codingStandards|@noinspection|@var\b|no break$",
+    fences=(Fence(rb"<<<[ \t]*['\"]?(?P<word>\w+)", rb"\n[ \t]*WORD\b", "heredoc_start"),),
 )

@@ -244,5 +244,6 @@ RUST = Language(
     directives=r"rustfmt::|clippy::|grcov-excl|LCOV_EXCL|~",
     is_test_module=is_test_module,
     doc_comments=("///", "//!", "/**", "/*!"),
+    comments_nest=True,
     gaps=GAPS,
 )

@@ -120,6 +120,7 @@ SWIFT = Language(
     generated_paths=r"(^|/)(Pods|Carthage|\.build|DerivedData|Generated)/|[.+](pb|grpc|[Gg]enerated)\.swift$",
     directives=r"swift(lint|format):|swift-(format-ignore|tools-version)|sourcery:|periphery:|MARK:",
     doc_comments=("///", "/**"),
+    comments_nest=True,
     gaps=(
         Gap(rb"(?m)^[ \t]*(#(?:warning|error)\(.*)"),
         Gap(rb"(?:\(|: |return )(\(\))(?=[,)\n])", b"__"),  # the empty tuple as a value
