@@ -87,7 +87,8 @@ def test_every_language_has_a_sample_and_agrees_with_its_row():
 
 def test_only_the_language_of_a_file_is_loaded():
     program = (
-        "import sys; from theseus_guard import gate, languages; from theseus_guard.source.syntax.facts import read_facts\n"
+        "import sys; from theseus_guard import gate; from theseus_guard.source import languages\n"
+        "from theseus_guard.source.syntax.facts import read_facts\n"
         "read_facts(languages.language_of('a.rb'), b'x = 1'); print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
