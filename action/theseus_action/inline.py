@@ -10,13 +10,14 @@ from urllib.parse import quote
 
 from theseus_guard.model import LEVEL_ORDER, Finding, Place
 from theseus_guard.output.comment import Context
+from theseus_guard.output.findings import can_be_accepted
 from theseus_guard.output.markdown import code, sentence
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.git import Git
 from theseus_guard.repo.hunks import hunks_of
 from theseus_guard.report import Report, Suggestion, suggestions
 from theseus_guard.rule_table import RULES
-from theseus_guard.rules.areas.relabels import folded
+from theseus_guard.rules.areas.relabels import with_relabels_joined
 from theseus_guard.settings import SETTINGS_PATH
 
 MAX_INLINE_COMMENTS = 10
@@ -41,7 +42,11 @@ def inline_comments(git: Git, change: Change, report: Report, context: Context) 
     files = {file.path: file for file in change.files if file.path and not _NOT_UTF8.search(file.path)}
     hunks = cache(lambda path: hunks_of(git, files[path]))
     fixes = suggestions(change, report, report.findings)
-    faults = [one for one in folded(report.findings) if one.level != "accepted" and one.rule not in _ABOUT_WHOLE_FILES]
+    faults = [
+        one
+        for one in with_relabels_joined(report.findings)
+        if one.level != "accepted" and one.rule not in _ABOUT_WHOLE_FILES
+    ]
 
     def shown_part(path: str, first_line: int, last_line: int) -> range:
         """A comment stays within one hunk, so of a longer span it takes the first part that the diff shows."""
@@ -114,11 +119,12 @@ def _text(finding: Finding, context: Context, head: str | None, suggestion: str)
     related = () if RULES[finding.rule].check == "reasons" else finding.related[:_RELATED]
     twins = [_link(place, context, head) for place in related]
     arguments = f"{finding.id} {context.accept_flags}"
+    rule = RULES[finding.rule]
+    way_out = f'If {rule.accept_if}: `theseus accept {arguments} --reason "…"`'
     paragraphs = [
-        f"{_mark(finding)}: {sentence(finding.statement, finding.quote)}"
-        + (f". See {', '.join(twins)}." if twins else ""),
+        f"{_mark(finding)}: {sentence(finding.message)}" + (f". See {', '.join(twins)}." if twins else ""),
         "\n".join(f"- {code(line)}" for line in finding.evidence) if finding.rule == "relabel" else "",
         suggestion or (f"Put it back: `theseus restore {arguments}`" if finding.restorable else ""),
-        f'{sentence(finding.advice)}: `theseus accept {arguments} --reason "…"`' if finding.advice else "",
+        f"{rule.help} {way_out}" if can_be_accepted(finding) else "",
     ]
     return "\n\n".join(filter(None, paragraphs))

@@ -6,7 +6,7 @@ from theseus_guard.console.command import show
 from theseus_guard.model import Finding
 from theseus_guard.output.findings import findings_text
 from theseus_guard.output.plain import inert
-from theseus_guard.rules.areas.relabels import folded
+from theseus_guard.rules.areas.relabels import with_relabels_joined
 
 _PER_SEVERITY = 10  # GitHub drops the rest
 _LONGEST_MESSAGE = 3_000
@@ -39,7 +39,9 @@ def log_findings(findings: Sequence[Finding], range_flags: str, report_only: boo
     say(findings_text(findings, lambda verb, finding: f"theseus {verb} {finding} {range_flags}".rstrip()))
     severities = {"block": "warning" if report_only else "error", "warn": "warning"}
     for severity in ("error", "warning"):
-        for finding in [one for one in folded(findings) if severities.get(one.level) == severity][:_PER_SEVERITY]:
+        for finding in [one for one in with_relabels_joined(findings) if severities.get(one.level) == severity][
+            :_PER_SEVERITY
+        ]:
             title = f"Theseus Guard: {finding.rule}"
             span = {"endLine": finding.end_line} if finding.end_line > finding.line else {}
             _annotate(severity, finding.message, file=finding.path, line=finding.line, **span, title=title)

@@ -31,7 +31,7 @@ def _judge_push(workspace: Workspace, target: Target, args: Namespace) -> list[F
 def _show_without_ledger(findings: Sequence[Finding], args: Namespace) -> int:
     """Nobody asked about the old copies, and nothing says which of them are old."""
     old = {finding.id for finding in findings if finding.rule == "duplicate" and finding.level == "block"}
-    code = show_findings([one._replace(level="warn", advice="") if one.id in old else one for one in findings], args)
+    code = show_findings([one._replace(level="warn") if one.id in old else one for one in findings], args)
     if old:
         show(f"Nothing is staged and there is no ledger, so old copies only warn. To record them: {program()} bless")
     return code

@@ -68,7 +68,7 @@ class AreaMap:
 
     def row_of(self, path: str) -> Area | None:
         """The row of the settings that claims a file."""
-        return next((area for area in self._areas if patterns.ruling(area.paths, path)), None)
+        return next((area for area in self._areas if patterns.last_match(area.paths, path)), None)
 
     def _match(self, path: str) -> str:
         row = self.row_of(path)

@@ -4,7 +4,9 @@ These are named tuples because importing `dataclasses` would add a tenth to the 
 """
 
 from hashlib import blake2b
-from typing import Literal, NamedTuple, Self, get_args
+from typing import Literal, NamedTuple, get_args
+
+from theseus_guard.messages import Message
 
 Level = Literal["block", "warn", "accepted"]
 LEVEL_ORDER: tuple[Level, ...] = get_args(Level)
@@ -25,7 +27,7 @@ def digest(*parts: object, size: int = 4) -> str:
     return blake2b(text.encode(errors="surrogatepass"), digest_size=size).hexdigest()
 
 
-class Prints(NamedTuple):
+class BodyHashes(NamedTuple):
     """Three ever looser hashes of one body. They are 63 bits wide, so that SQLite can index them."""
 
     exact: int  # ignores local names
@@ -39,8 +41,8 @@ class Body(NamedTuple):
     tokens: int
     statements: int
     branches: bool
-    prints: Prints
-    as_written: Prints | None  # for a recursive function: with its own name left in
+    prints: BodyHashes
+    as_written: BodyHashes | None  # for a recursive function: with its own name left in
     shingles: str  # packed; see `syntax.fingerprint`
     vocabulary: str  # callees, attributes and short strings, one on each line
     codes: str = ""  # one character for each token; see `syntax.codes`
@@ -61,6 +63,9 @@ class Function(NamedTuple):
     signature: str = ""
     doc: str = ""  # how its documentation begins
     method: bool = False
+
+    def place_in(self, path: str) -> "Place":
+        return Place(path, self.line, self.name, self.end_line)
 
 
 class Import(NamedTuple):
@@ -136,42 +141,43 @@ class Outline(NamedTuple):
     annotations: frozenset[int] = frozenset()  # indexes of the tokens that belong to an annotation
 
 
-class _Point(NamedTuple):
+class Place(NamedTuple):
+    """A run of lines in a file."""
+
     path: str
     line: int
     name: str = ""
+    end_line: int = 0  # 0 if it is not known
+
+    @property
+    def lines(self) -> range:
+        return range(self.line, max(self.line, self.end_line) + 1)
+
+    def holds(self, other: "Place") -> bool:
+        return self.path == other.path and other.lines[0] in self.lines and other.lines[-1] in self.lines
+
+    def overlaps(self, other: "Place") -> bool:
+        return self.path == other.path and (other.line in self.lines or self.line in other.lines)
 
 
-class Place(_Point):
-    """It unpacks and compares as three values, since programs rely on that. `end_line` is 0 if it is not known."""
-
-    end_line = 0
-
-    def __new__(cls, path: str, line: int, name: str = "", end_line: int = 0) -> Self:
-        place = super().__new__(cls, path, line, name)
-        place.end_line = end_line
-        return place
-
-
-class Placed(NamedTuple):
-    """A named function in its file."""
+class FunctionInFile(NamedTuple):
+    """A function that has a fingerprint, with the file that holds it."""
 
     path: str
     function: Function
     body: Body
+    family: str  # of languages; only those of one family can copy each other
 
     @property
     def place(self) -> Place:
-        return Place(self.path, self.function.line, self.function.name, self.function.end_line)
+        return self.function.place_in(self.path)
 
     @property
     def label(self) -> tuple[str, str]:
         return self.path, self.function.qualified
 
-    def encloses(self, other: "Placed") -> bool:
-        inner, outer = other.function, self.function
-        within = outer.line <= inner.line and inner.end_line <= outer.end_line
-        return within and self.path == other.path and inner.qualified.startswith(f"{outer.qualified}.")
+    def encloses(self, other: "FunctionInFile") -> bool:
+        return other.function.qualified.startswith(f"{self.function.qualified}.") and self.place.holds(other.place)
 
     def __hash__(self) -> int:
         return hash((self.path, self.function.line))  # hashing the body is slow and adds nothing
@@ -201,22 +207,19 @@ class Finding(NamedTuple):
     rule: str
     path: str
     line: int
-    message: str
+    message: Message
     related: tuple[Place, ...] = ()
-    advice: str = ""
-    level: Level = "block"  # a check sets "warn" to cap the configured level
+    level: Level = "block"  # a check gives the strictest level that its evidence bears; the gate sets the final one
     subject: str = ""  # words, any of which names the same fault when a wider range gives it another id
     group: GroupMark | None = None
     restorable: bool = False
     reason: str = ""  # why it was accepted
-    quote: str = ""  # repository text, with which the message ends
+    awaits_approval: bool = False  # the change accepts it, but nobody has approved that yet
     end_line: int = 0
-    remedy: str = ""  # what mends it, in our own words: no text of the repository, and no word of `accept`
-    evidence: tuple[str, ...] = ()  # repository text that the remedy needs, such as a signature or a lost comment
+    evidence: tuple[str, ...] = ()  # repository text that a mend needs, such as a signature or a lost comment
     twin_file: str = ""  # set if most of its file is like most of that one
     parts: tuple["Finding", ...] = ()  # the findings that it says at once
 
     @property
-    def statement(self) -> str:
-        """The message without its quote."""
-        return self.message.removesuffix(f': "{self.quote}"') if self.quote else self.message
+    def place(self) -> Place:
+        return Place(self.path, self.line, "", self.end_line)

@@ -35,7 +35,7 @@ def _compiled(regex: str) -> re.Pattern[str]:
     return re.compile(regex, re.DOTALL)  # a path may hold a newline
 
 
-def ruling(patterns: Iterable[Pattern], path: str) -> bool | None:
+def last_match(patterns: Iterable[Pattern], path: str) -> bool | None:
     """Whether the last pattern that matches includes `path`; None if none matches."""
     verdict = None
     for pattern in patterns:

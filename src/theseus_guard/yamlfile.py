@@ -113,12 +113,26 @@ def _explain(error: Any, content: bytes, file: str) -> str:
     return f"{file}:{mark.line + 1}: not valid YAML: {problem}"
 
 
+def _representer() -> Any:
+    """Puts in double quotes the text that ruamel.yaml would otherwise write in a form that it cannot read back."""
+    from ruamel.yaml.representer import RoundTripRepresenter
+
+    class Representer(RoundTripRepresenter):
+        def represent_text(self, text: str) -> Any:
+            is_plain = text.isprintable() and not text.startswith((":", "?"))
+            return self.represent_scalar("tag:yaml.org,2002:str", text, style=None if is_plain else '"')
+
+    Representer.add_representer(str, Representer.represent_text)
+    return Representer
+
+
 def dump(data: dict[str, object]) -> bytes:
     """The same bytes on every machine."""
     from ruamel.yaml import YAML
 
     writer = YAML()
     writer.width = 4096
+    writer.Representer = _representer()
     writer.indent(mapping=2, sequence=4, offset=2)
     output = io.BytesIO()
     writer.dump(data, output)

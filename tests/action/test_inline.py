@@ -10,6 +10,7 @@ from action.samples import REASON, WITH_REASON, WITHOUT_REASON, steps, weigh
 from action.standin import INLINE, REVIEWS, Fault
 from scratch import CONFIG, areas
 from theseus_action.inline import inline_comments
+from theseus_guard.messages import say
 from theseus_guard.model import Finding, Place
 from theseus_guard.output.comment import Context
 from theseus_guard.repo.workspace import Workspace
@@ -123,8 +124,8 @@ def test_every_rule_about_lines_gets_its_span_and_none_crowds_out_another(repo, 
     repo.commit({"a.py": "".join([*lines[:19], "other()\n", *lines[20:]])})  # the diff shows 17 to 23
     rules = ["near-copy", "same-job", "cycle", "layer", "knot-deepened", "decision", "out-of-scope"]
     twin = (Place("b.py", 5, "twin", 9),)
-    findings = [Finding(f"f-{n}", "fragment", "a.py", 10, "found", twin, end_line=21) for n in range(12)]
-    findings += [Finding(f"x-{rule}", rule, "a.py", 20, "found", end_line=30) for rule in [*rules, "unreadable"]]
+    findings = [Finding(f"f-{n}", "fragment", "a.py", 10, say("found"), twin, end_line=21) for n in range(12)]
+    findings += [Finding(f"x-{rule}", rule, "a.py", 20, say("found"), end_line=30) for rule in [*rules, "unreadable"]]
     monkeypatch.setattr(os, "environ", repo.env)
     with Workspace(str(repo.path)) as workspace:
         changes = workspace.changes(base)

@@ -7,6 +7,7 @@ import pytest
 
 from scratch import CONFIG, areas, clean_environment
 from sources import FEE, SHELVE
+from theseus_guard.messages import say
 from theseus_guard.model import Finding, Place
 from theseus_guard.output.comment import Context, findings_markdown, report_markdown
 from theseus_guard.repo.workspace import Workspace
@@ -170,15 +171,15 @@ def test_imports_that_the_text_does_not_show_are_not_called_no_knot(comment, rep
 
 @pytest.mark.parametrize("rule", [name for name, rule in RULES.items() if rule.check not in ("areas", "reasons")])
 def test_finding_shows_its_related_places_and_spans(rule):
-    finding = Finding("x-1", rule, "a.py", 3, "repeats it", (Place("b.py", 7, "f", 19),), end_line=15)
+    finding = Finding("x-1", rule, "a.py", 3, say("repeats it"), (Place("b.py", 7, "f", 19),), end_line=15)
     text = findings_markdown([finding], Context())
     assert f"- **{rule}** `a.py:3-15`: repeats it. See `b.py:7-19`" in text
 
 
 def test_accept_is_offered_only_for_a_finding_that_does_not_wait_for_approval():
     waiting, open_one = (
-        Finding("k-1", "knot", "a.py", 1, "ties"),
-        Finding("k-2", "knot", "b.py", 1, "ties", (), "If so"),
+        Finding("k-1", "knot", "a.py", 1, say("ties"), awaits_approval=True),
+        Finding("k-2", "knot", "b.py", 1, say("ties")),
     )
     assert "accept" not in findings_markdown([waiting])
     assert "theseus accept k-2 " in findings_markdown([waiting, open_one])

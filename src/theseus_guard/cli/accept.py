@@ -67,9 +67,10 @@ def _of_rule(workspace: Workspace, args: Namespace) -> list[Finding]:
 def _entries(findings: Sequence[Finding], args: Namespace) -> list[Acceptance]:
     unsettled = [part for one in findings for part in one.parts or [one] if part.level != "accepted"]
     if args.rule:
-        return [relabels.ruling_on(findings, args.reason)] if unsettled else []
+        return [relabels.acceptance_of(findings, args.reason)] if unsettled else []
     return [
-        Acceptance(one.id, one.rule, one.path, one.message, args.reason, one.subject, one.group) for one in unsettled
+        Acceptance(one.id, one.rule, one.path, str(one.message), args.reason, one.subject, one.group)
+        for one in unsettled
     ]
 
 
@@ -90,7 +91,7 @@ def _accept(args: Namespace) -> int:
     if args.format == "json":
         show_json({"accepted": [finding.id for finding in findings], "files": list(files)})
         return CLEAN
-    for finding in relabels.folded(findings) if args.rule else findings:
+    for finding in relabels.with_relabels_joined(findings) if args.rule else findings:
         already = "was already " if finding.level == "accepted" else ""
         show(inert(f"{args.rule or finding.id} {already}accepted: {finding.path}: {finding.message}"))
     if files:

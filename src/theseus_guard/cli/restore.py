@@ -106,7 +106,7 @@ def _is_hidden(finding: Finding, head: Snapshot) -> bool:
     """By a syntax error, as opposed to being back already."""
     if not head.is_parsed(finding.path) or not head.problem(finding.path):
         return False
-    return words_of(finding.quote) not in words_of(head.text(finding.path))
+    return words_of(finding.message.quote) not in words_of(head.text(finding.path))
 
 
 def _run(args: Namespace) -> int:

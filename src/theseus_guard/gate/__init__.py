@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from importlib import import_module
 
 from theseus_guard.gate.acceptances import confirmed, with_acceptances
+from theseus_guard.gate.levels import levelled
 from theseus_guard.ledger.entries import Acceptance, Entry, is_ledger_file, parse_entry
 from theseus_guard.model import LEVEL_ORDER, Finding
 from theseus_guard.repo.change import Change
@@ -53,7 +54,7 @@ def _lost_in_merges(changes: Sequence[Change], told: Sequence[Finding], move: st
 
 def _reason_of(finding: Finding) -> tuple[str, int, str]:
     """The same for one loss, whichever parent or merge shows it."""
-    return finding.path, finding.line, finding.quote
+    return finding.path, finding.line, finding.message.quote
 
 
 def judge_all(workspace: Workspace, only: Collection[str] = (), revision: str | None = None) -> list[Finding]:
@@ -67,7 +68,7 @@ def judge_all(workspace: Workspace, only: Collection[str] = (), revision: str | 
     checks = _switched_on(only or CHECKS, snapshot.settings)
     found = blessed.beyond_the_ledger(workspace, snapshot, ledger) if "duplicates" in checks else []
     found += decisions.check_all(snapshot, ledger) if "decisions" in checks else []
-    found += locks.check_all(snapshot, ledger) if "locks" in checks else []
+    found += locks.check_all(snapshot) if "locks" in checks else []
     found += notices.unreadable_files(snapshot, snapshot.sources)
     # An accepted duplicate has raised its allowance already.
     rulings = [entry for entry in ledger.values() if isinstance(entry, Acceptance) and entry.rule != "duplicate"]
@@ -91,16 +92,8 @@ def _judge_one(change: Change, checks: Collection[str], move: str | None) -> lis
 
 
 def _ruled(findings: list[Finding], change: Change, move: str | None) -> list[Finding]:
-    """With their levels and acceptances."""
-    settings = change.settings
-    if move == "rebuild":
-        settings = settings._replace(rules=(*settings.rules, ("reason-rewritten", "block")))
-    if settings.level("reason-rewritten") == "block":
-        # Where a rewrite blocks, a drop that is in doubt cannot be the milder fault.
-        findings = [one._replace(level="block") if one.rule == "reason-dropped" else one for one in findings]
-    findings = _with_levels(findings, settings)
-    if change.is_first:
-        findings = [finding._replace(level="warn") for finding in findings]
+    """Gives the findings their levels, and marks those that the change accepts."""
+    findings = _with_levels(findings, change.settings, move, change.is_first)
     acceptances = [entry for path, entry in added_acceptances(change).items() if path not in change.unapproved]
     return with_acceptances(findings, acceptances, change.head)
 
@@ -116,11 +109,11 @@ def added_acceptances(change: Change) -> dict[str, Acceptance]:
     }
 
 
-def _with_levels(findings: Iterable[Finding], settings: Settings) -> list[Finding]:
-    levelled = ((finding, settings.level(finding.rule)) for finding in with_distinct_ids(findings))
-    return [
-        finding._replace(level="warn") if level == "warn" else finding for finding, level in levelled if level != "off"
-    ]
+def _with_levels(
+    findings: Iterable[Finding], settings: Settings, move: str | None = None, is_first: bool = False
+) -> list[Finding]:
+    results = [levelled(finding, settings, move, is_first) for finding in with_distinct_ids(findings)]
+    return [finding for finding in results if finding]
 
 
 def _in_order(findings: Iterable[Finding]) -> list[Finding]:

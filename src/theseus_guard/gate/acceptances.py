@@ -6,7 +6,7 @@ from theseus_guard.ledger.entries import Acceptance
 from theseus_guard.model import LEVEL_ORDER, Finding
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rule_table import RULES
-from theseus_guard.rules.areas.relabels import covered_by, is_whole_ruling
+from theseus_guard.rules.areas.relabels import accepts_whole_edit, covered_by
 
 
 def _is_same_fault(one: Finding | Acceptance, other: Finding, head: Snapshot) -> bool:
@@ -23,7 +23,7 @@ def _is_same_fault(one: Finding | Acceptance, other: Finding, head: Snapshot) ->
 
 def _whole_rulings(findings: Sequence[Finding], acceptances: Sequence[Acceptance]) -> dict[str, str]:
     """The reason for each finding that a ruling on a whole edit of the map covers."""
-    entries = filter(is_whole_ruling, acceptances)
+    entries = filter(accepts_whole_edit, acceptances)
     return {finding.id: entry.reason for entry in entries for finding in covered_by(entry, findings)}
 
 
@@ -32,7 +32,7 @@ def with_acceptances(findings: Sequence[Finding], acceptances: Sequence[Acceptan
     ids = {finding.id for finding in findings}
     reasons = _whole_rulings(findings, acceptances)
     reasons |= {entry.finding: entry.reason for entry in acceptances if entry.finding in ids}
-    for entry in (entry for entry in acceptances if entry.finding not in ids and not is_whole_ruling(entry)):
+    for entry in (entry for entry in acceptances if entry.finding not in ids and not accepts_whole_edit(entry)):
         uncovered = (finding for finding in findings if finding.id not in reasons)
         if stand_in := next((finding for finding in uncovered if _is_same_fault(entry, finding, head)), None):
             reasons[stand_in.id] = entry.reason

@@ -8,7 +8,7 @@ from theseus_guard.output import comment_actions as actions
 from theseus_guard.output import comment_measures as measures
 from theseus_guard.output import wording
 from theseus_guard.output.comment_page import COMMENT_LIMIT, Context, Page, Section, fitted
-from theseus_guard.output.markdown import code, folded, sentence
+from theseus_guard.output.markdown import code, collapsed, sentence
 from theseus_guard.output.plain import counted
 from theseus_guard.output.score import score_markdown
 
@@ -26,9 +26,9 @@ def _deleted(page: Page, report: "Report") -> Section:
     title = f"Deletes {counted(len(paths), 'file')}"
     others = page.listed(paths[shown:], lambda path: f"- {code(path)}")
     if not shown:
-        return folded(title, others)
+        return collapsed(title, others)
     line = f"{title}: {', '.join(map(code, paths[:shown]))}"
-    return [line, "", *folded(f"and {len(paths) - shown:,} more", others)] if others else [f"{line}."]
+    return [line, "", *collapsed(f"and {len(paths) - shown:,} more", others)] if others else [f"{line}."]
 
 
 def _sections(page: Page, report: "Report") -> list[Section]:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from theseus_guard.model import LEVEL_ORDER, Finding, Place
+from theseus_guard.model import LEVEL_ORDER, Finding
 from theseus_guard.output import wording
 from theseus_guard.output.comment_page import Context, Page, Section
-from theseus_guard.output.findings import own_lines, tally
-from theseus_guard.output.markdown import code, folded, sentence
+from theseus_guard.output.findings import can_be_accepted, own_lines, tally
+from theseus_guard.output.markdown import code, collapsed, sentence
 from theseus_guard.output.structure import first_few
 from theseus_guard.report.copied_lines import Copy
 from theseus_guard.rule_table import RULES
@@ -36,21 +36,21 @@ def verdict(findings: Sequence[Finding], context: Context) -> str:
 
 def _finding(page: Page, finding: Finding) -> str:
     is_gone = finding.rule == "lock" and finding.message.endswith("deleted")
-    where = page.link(Place(finding.path, finding.line, "", finding.end_line), at_base=is_gone)
-    line = f"- **{finding.rule}** {where}: {sentence(finding.statement, finding.quote)}"
+    where = page.link(finding.place, at_base=is_gone)
+    line = f"- **{finding.rule}** {where}: {sentence(finding.message)}"
     if finding.level == "accepted":
         line += f"<br>Reason: {code(finding.reason)}"
     elif finding.related and RULES[finding.rule].check not in _SELF_CONTAINED:
         line += f". See {first_few(list(map(page.link, finding.related)), _RELATED)}"
     if finding.level == "block" and finding.id != relabels.WHOLE_EDIT:
         line += f" <sub>{finding.id}</sub>"
-    return "\n".join([line, *(f"  - {sentence(text)}" for text in own_lines(finding))])
+    return "\n".join([line, *(f"  - {code(text)}" for text in own_lines(finding))])
 
 
 def _remedies(blocking: Sequence[Finding]) -> list[str]:
-    rules = {one.remedy: one.rule for one in blocking if one.remedy and not one.restorable}
+    rules = {RULES[one.rule].help: one.rule for one in blocking if not one.restorable}
     is_mixed = len({finding.rule for finding in blocking}) > 1
-    return [f"For {rule}: {sentence(remedy)}" if is_mixed else sentence(remedy) for remedy, rule in rules.items()]
+    return [f"For {rule}: {remedy}" if is_mixed else remedy for remedy, rule in rules.items()]
 
 
 def _way_out(page: Page, blocking: Sequence[Finding]) -> Section:
@@ -58,9 +58,8 @@ def _way_out(page: Page, blocking: Sequence[Finding]) -> Section:
     sentences = _remedies(blocking)[:_LEADS]
     if any(finding.restorable for finding in blocking):
         sentences.append(f"`theseus restore{flags}` puts dropped reasons back.")
-    # A finding whose acceptance waits for approval has no advice.
     # A map edit shows no id, so its command is the one shown.
-    open_ids = [finding.id for finding in blocking if finding.advice]
+    open_ids = [finding.id for finding in blocking if can_be_accepted(finding)]
     if open_ids:
         identity = relabels.WHOLE_EDIT if relabels.WHOLE_EDIT in open_ids else open_ids[0]
         command = f'`theseus accept {identity}{flags} --reason "…"`'
@@ -85,7 +84,8 @@ def _varied_first(findings: Sequence[Finding]) -> list[Finding]:
 
 def finding_sections(page: Page, findings: Sequence[Finding]) -> list[Section]:
     blocking, warnings, accepted = (
-        [finding for finding in relabels.folded(findings) if finding.level == level] for level in LEVEL_ORDER
+        [finding for finding in relabels.with_relabels_joined(findings) if finding.level == level]
+        for level in LEVEL_ORDER
     )
     line = partial(_finding, page)
     return [
@@ -117,11 +117,11 @@ def _decisions(page: Page, report: "Report") -> Section:
     line = partial(_decision_line, page, report)
     others = page.listed([change for change in grown if change not in shown], line)
     if not shown:
-        return folded(f"{title}: {len(grown):,}", others)
+        return collapsed(f"{title}: {len(grown):,}", others)
     return [
         *page.section(title, shown, line),
         *([""] if others else []),
-        *folded(f"{len(grown) - len(shown):,} more", others),
+        *collapsed(f"{len(grown) - len(shown):,} more", others),
     ]
 
 

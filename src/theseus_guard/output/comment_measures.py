@@ -8,7 +8,7 @@ from theseus_guard.model import Place
 from theseus_guard.output import wording
 from theseus_guard.output.comment_actions import copy_line
 from theseus_guard.output.comment_page import OPEN_ITEMS, Page, Section
-from theseus_guard.output.markdown import code, folded, mermaid_label, sentence, table
+from theseus_guard.output.markdown import code, collapsed, mermaid_label, sentence, table
 from theseus_guard.output.plain import counted
 from theseus_guard.output.structure import edge_marks, first_few, sides_of
 from theseus_guard.report.verbatim import METHOD, Row
@@ -50,7 +50,7 @@ def verbatim_section(page: Page, report: "Report") -> Section:
     if len(regions) <= min(OPEN_ITEMS if _is_small(report) else _NAMED, page.items):
         return [f"{line}: {', '.join(f'{code(row.name)} {row.share}%' for row in regions)}."]
     rows = _shares(page, "Region", sorted(regions, key=lambda row: -row.added), len(regions))
-    return [f"{line}.", "", *(folded(f"In {len(regions)} regions", rows) if len(regions) > OPEN_ITEMS else rows)]
+    return [f"{line}.", "", *(collapsed(f"In {len(regions)} regions", rows) if len(regions) > OPEN_ITEMS else rows)]
 
 
 def _notes(page: Page, report: "Report") -> list[str]:
@@ -72,7 +72,7 @@ def details_section(page: Page, report: "Report") -> Section:
         _shares(page, "File", files, _FILE_ROWS),
         _notes(page, report),
     ]
-    return folded("Per file, shape and method", [*(line for part in parts if part for line in (*part, "")), METHOD])
+    return collapsed("Per file, shape and method", [*(line for part in parts if part for line in (*part, "")), METHOD])
 
 
 def _knot(page: Page, knot: Knot) -> str:
@@ -102,7 +102,7 @@ def knot_sections(page: Page, report: "Report") -> list[Section]:
         _graph(tied[:_GRAPH_KNOTS]),
         [wording.KNOT_QUESTION] if tied else [],
         page.section("Knots untied", report.knots.untied, lambda knot: "- " + " ↔ ".join(map(code, knot.areas))),
-        [" ".join(map(sentence, report.unseen_imports))] if report.unseen_imports else [],
+        [" ".join(report.unseen_imports)] if report.unseen_imports else [],
     ]
 
 
@@ -122,7 +122,7 @@ def retention_sections(page: Page, report: "Report") -> list[Section]:
     reasons = [*page.listed(retention.losses, partial(_loss, page)), "", wording.retention_counts(retention)]
     return [
         page.section("Tickets dropped", list(retention.dropped_tickets), partial(_ticket, report), _NAMED),
-        folded(summary, reasons) if retention.losses else [],
+        collapsed(summary, reasons) if retention.losses else [],
     ]
 
 
@@ -136,4 +136,4 @@ def clean_up_section(page: Page, report: "Report") -> Section:
     _, (title, thinned) = wording.decision_sections(report).items()
     if report.move == "consolidate":
         return page.section(title, thinned, partial(_thinned, page))
-    return folded(f"{title}: {len(thinned):,}", page.listed(thinned, partial(_thinned, page))) if thinned else []
+    return collapsed(f"{title}: {len(thinned):,}", page.listed(thinned, partial(_thinned, page))) if thinned else []

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from theseus_guard.model import Place
 from theseus_guard.output.findings import span_text
-from theseus_guard.output.markdown import code, folded
+from theseus_guard.output.markdown import code, collapsed
 
 T = TypeVar("T")
 Section = list[str]
@@ -57,7 +57,7 @@ class Page(NamedTuple):
         lines = self.listed(items, line)
         if min(len(items), self.items) <= shown + 1:
             return [f"**{title}**", "", *lines]
-        return [f"**{title}**", "", *lines[:shown], "", *folded(f"{len(items) - shown:,} more", lines[shown:])]
+        return [f"**{title}**", "", *lines[:shown], "", *collapsed(f"{len(items) - shown:,} more", lines[shown:])]
 
 
 def fitted(context: Context, sections: Callable[[int], list[Section]]) -> str:

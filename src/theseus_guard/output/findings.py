@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 
 from theseus_guard.model import Finding, Place
 from theseus_guard.output.plain import counted, inert
-from theseus_guard.rules.areas.relabels import folded
+from theseus_guard.rule_table import RULES
+from theseus_guard.rules.areas.relabels import with_relabels_joined
 
 # From a verb and the id of a finding to the command line that does it.
 CommandFor = Callable[[str, str], str]
@@ -30,8 +31,12 @@ def own_lines(finding: Finding) -> list[str]:
     return list(finding.evidence) if finding.rule == "relabel" else []
 
 
+def can_be_accepted(finding: Finding) -> bool:
+    return bool(RULES[finding.rule].accept_if) and not finding.awaits_approval
+
+
 def tally(findings: Sequence[Finding]) -> str:
-    levels = Counter(finding.level for finding in folded(findings))
+    levels = Counter(finding.level for finding in with_relabels_joined(findings))
     parts = [
         f"{levels['block']:,} blocking" if levels["block"] else "nothing blocks",
         counted(levels["warn"], "warning") if levels["warn"] else "",
@@ -54,15 +59,17 @@ def _finding_lines(finding: Finding, command: CommandFor, colour: bool) -> list[
         lines.append("  and more")
     if finding.restorable:
         lines.append(f"  Put it back: {command('restore', finding.id)}")
-    if finding.advice:
-        lines.append(f'  {finding.advice}: {command("accept", finding.id)} --reason "…"')
+    elif RULES[finding.rule].accept_if:  # a notice says all in its message
+        lines.append(f"  {RULES[finding.rule].help}")
+    if can_be_accepted(finding):
+        lines.append(f'  If {RULES[finding.rule].accept_if}: {command("accept", finding.id)} --reason "…"')
     return lines
 
 
 def findings_text(findings: Sequence[Finding], command: CommandFor, colour: bool = False) -> str:
     seen: Counter[str] = Counter()
     blocks = []
-    for finding in folded(findings):
+    for finding in with_relabels_joined(findings):
         seen[finding.rule] += 1
         if seen[finding.rule] <= _SHOWN_PER_RULE:
             blocks.append("\n".join(_finding_lines(finding, command, colour)))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from theseus_guard.messages import Message
 from theseus_guard.output.plain import inert
 
 _LONGEST_TEXT = 240
@@ -10,8 +11,6 @@ _ENTITY_NAMES = "amp lt gt vert grave lsqb rsqb ast lowbar bsol #126 dollar excl
 # An address is linked even inside <code>, unless something parts it at the @.
 _ENTITIES = {mark: f"&{name};" for mark, name in zip("&<>|`[]*_\\~$!:#.", _ENTITY_NAMES.split(), strict=True)}
 _ENTITIES["@"] = "&commat;<wbr>"
-# Plain words and figures, with the punctuation of a sentence. Seven hexadecimal digits would link to a commit.
-_HARMLESS = re.compile(r"(?!\(?[0-9a-f]{7})\(?(?:[^\W_]+(?:[-'][^\W\d_]+)*|[\d,.]+%?|→|↔)\)?[,;:.?]?")
 
 
 def code(text: str) -> str:
@@ -21,17 +20,15 @@ def code(text: str) -> str:
     return f"<code>{text.translate(str.maketrans(_ENTITIES))}</code>"
 
 
-def sentence(text: str, quote: str = "") -> str:
-    """One of our messages. Any word that is not plain is set as code, and so is the quote that follows it."""
-    words = filter(None, text[: 4 * _LONGEST_TEXT].split(" "))
-    safe = " ".join(word if _HARMLESS.fullmatch(word) else _as_code(word) for word in words)
-    return f"{safe}: {code(quote)}" if quote else safe
-
-
-def _as_code(word: str) -> str:
-    core = word.lstrip("(").rstrip("),;:")
-    start = word.index(core)
-    return word[:start] + code(core) + word[start + len(core) :] if core else code(word)
+def sentence(message: Message) -> str:
+    """Our own words stay as they are, and each part that comes from the repository is set as code."""
+    pieces = []
+    for kind, text in message.parts:
+        if kind == "words":
+            pieces.append(text)
+        else:
+            pieces.append(f": {code(text)}" if kind == "quote" else code(text))
+    return "".join(pieces)
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
@@ -40,7 +37,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
     return ["| " + " | ".join(map(str, cells)) + " |" for cells in lines]
 
 
-def folded(summary: str, lines: Sequence[str]) -> list[str]:
+def collapsed(summary: str, lines: Sequence[str]) -> list[str]:
     return [f"<details><summary>{summary}</summary>", "", *lines, "", "</details>"] if lines else []
 
 

@@ -1,5 +1,7 @@
 """A report as terminal text and as JSON."""
 
+from collections.abc import Sequence
+
 from theseus_guard.model import Place
 from theseus_guard.output import wording
 from theseus_guard.output.findings import CommandFor, findings_json, findings_text, place_json, place_text, span_text
@@ -125,7 +127,7 @@ def report_json(report: Report) -> dict[str, object]:
     }
 
 
-def _capped(title: str, lines: list[str]) -> list[str]:
+def _capped(title: str, lines: Sequence[str]) -> list[str]:
     more = [f"  and {len(lines) - _SHOWN_ROWS:,} more; --format json lists them all"] if lines[_SHOWN_ROWS:] else []
     return [title, *(f"  {inert(line)}" for line in lines[:_SHOWN_ROWS]), *more] if lines else []
 

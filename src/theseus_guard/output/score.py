@@ -1,5 +1,6 @@
 """The score of a ticket's prediction as terminal text, Markdown and JSON. Without a score, each is empty."""
 
+from theseus_guard.messages import Message, joined, say
 from theseus_guard.output import markdown
 from theseus_guard.output.plain import inert
 from theseus_guard.report.checklists import Score, ScoreLine
@@ -19,22 +20,23 @@ def score_json(score: Score | None) -> dict[str, object]:
     }
 
 
-def _verdict(score: Score) -> str:
+def _verdict(score: Score) -> Message:
     if score.problem:
-        return f"not scored, because {score.problem}"
+        return say("not scored, because {}", score.problem)
     results = [line.holds for line in score.lines]
     tally = f"{results.count(True)} of {len(results) - results.count(None)} lines hold"
-    return f"{tally}, {results.count(None)} not measured" if None in results else tally
+    return say(f"{tally}, {results.count(None)} not measured" if None in results else tally)
 
 
-def _result(line: ScoreLine) -> str:
+def _result(line: ScoreLine) -> Message:
     expected = f"at most {line.expected:,}" if line.at_most else f"{line.expected:,}"
     got = "not measured" if line.got is None else f"got {line.got:,}"
-    return f"expected {expected}, {got}; {line.note}" if line.note else f"expected {expected}, {got}"
+    result = say(f"expected {expected}, {got}")
+    return say("{}; {}", result, line.note) if line.note else result
 
 
-def _edits(score: Score) -> list[str]:
-    return [f"This change edits its own prediction: {'; '.join(score.edits)}."] if score.edits else []
+def _edits(score: Score) -> list[Message]:
+    return [say("This change edits its own prediction: {}.", joined("; ", score.edits))] if score.edits else []
 
 
 def score_lines(score: Score | None) -> list[str]:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from theseus_guard.messages import Message, say
 from theseus_guard.model import Finding, Place
 from theseus_guard.output.plain import counted
 from theseus_guard.output.structure import first_few
@@ -105,8 +106,8 @@ def worse(one: "Worse") -> str:
 
 def _is_told(place: Place, findings: Sequence[Finding]) -> bool:
     """A finding about copies or decisions covers it already."""
-    own = (one for one in findings if one.path == place.path and RULES[one.rule].check in ("duplicates", "decisions"))
-    return any(one.line <= max(place.line, place.end_line) and place.line <= max(one.line, one.end_line) for one in own)
+    told = [one for one in findings if RULES[one.rule].check in ("duplicates", "decisions")]
+    return any(one.place.overlaps(place) for one in told)
 
 
 def untold_copies(report: "Report") -> tuple[list[Copy], list[Copy]]:
@@ -115,20 +116,24 @@ def untold_copies(report: "Report") -> tuple[list[Copy], list[Copy]]:
     return [one for one in untold if one.lines >= _NOTABLE_COPY], [one for one in untold if one.lines < _NOTABLE_COPY]
 
 
-def verbatim_details(verbatim: Verbatim) -> list[str]:
+def verbatim_details(verbatim: Verbatim) -> list[Message]:
     total, start = verbatim.total, verbatim.run_start
-    survivors = f"{total.matched:,} of {counted(verbatim.old_lines, 'old line')}"
-    run = f"{counted(verbatim.longest_run, 'line')} from {start and start.path}:{start and start.line}"
-    loose = percent(verbatim.loosely_matched, total.new_lines)
-    restyled, copied = counted(verbatim.restyled, "new line"), counted(verbatim.copied, "new line")
-    lines = {
-        f"Surviving: {survivors} ({verbatim.surviving_share}%)": verbatim.old_lines,
-        f"Longest unchanged run: {run}": start,
-        f"Ignoring quotes, spacing and trailing punctuation: {loose}%": verbatim.loosely_matched > total.matched,
-        f"{restyled} in functions that changed only in layout or local names": verbatim.restyled,
-        f"{copied} also in files that did not change": verbatim.copied,
-    }
-    return [line for line, applies in lines.items() if applies]
+    lines = []
+    if verbatim.old_lines:
+        survivors = f"{total.matched:,} of {counted(verbatim.old_lines, 'old line')}"
+        lines.append(say(f"Surviving: {survivors} ({verbatim.surviving_share}%)"))
+    if start:
+        run = say(counted(verbatim.longest_run, "line"))
+        lines.append(say("Longest unchanged run: {} from {}", run, f"{start.path}:{start.line}"))
+    if verbatim.loosely_matched > total.matched:
+        loose = percent(verbatim.loosely_matched, total.new_lines)
+        lines.append(say(f"Ignoring quotes, spacing and trailing punctuation: {loose}%"))
+    if verbatim.restyled:
+        restyled = counted(verbatim.restyled, "new line")
+        lines.append(say(f"{restyled} in functions that changed only in layout or local names"))
+    if verbatim.copied:
+        lines.append(say(f"{counted(verbatim.copied, 'new line')} also in files that did not change"))
+    return lines
 
 
 def decision(change: "DecisionChange", quoted: Callable[[str], str] = str) -> str:

@@ -95,7 +95,7 @@ class GeneratedMarks(dict[str, bool]):
     def __missing__(self, path: str) -> bool:
         self[path] = False
         for folder, rules in self._innermost_first:
-            if path.startswith(folder) and (ruling := patterns.ruling(rules, path[len(folder) :])) is not None:
+            if path.startswith(folder) and (ruling := patterns.last_match(rules, path[len(folder) :])) is not None:
                 self[path] = ruling
                 break
         return self[path]

@@ -96,7 +96,7 @@ class Cache:
                 if re.fullmatch(_OUR_FILES, file.name) and (unused or file.stat().st_size > _MAX_BYTES):
                     os.remove(file.path)
 
-    def surviving(self, work: Callable[[], T]) -> T:
+    def retry_if_corrupt(self, work: Callable[[], T]) -> T:
         """Repeats `work` on a new file if this one is corrupt, and in memory if no file can be written."""
         while True:
             try:
@@ -111,10 +111,6 @@ class Cache:
                 else:
                     with suppress(OSError):
                         os.remove(self._path)
-
-    @property
-    def names(self) -> set[str]:
-        return {name for (name,) in self._db.execute("SELECT name FROM entries")}
 
     def lacking(self, names: Collection[str]) -> list[str]:
         query = "SELECT value FROM json_each(?) WHERE value NOT IN (SELECT name FROM entries)"
@@ -181,7 +177,7 @@ class Cache:
                 self.put([Entry(name, value)])
             return json.loads(value)
 
-        return self.surviving(recall)
+        return self.retry_if_corrupt(recall)
 
     def close(self) -> None:
         if self._connection is not None:

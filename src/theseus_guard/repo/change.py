@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
-from theseus_guard.repo.git import FileChange, decode
+from theseus_guard.repo.git import FileChange
+from theseus_guard.repo.history import list_commits
+from theseus_guard.repo.origins import Origins
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.settings import Settings
 
@@ -19,7 +21,9 @@ class Change:
         self.settings = head.settings
         self.base_settings, self.head_settings = declared
         self.paths = {path for file in files for path in (file.old_path, file.path) if path}
-        self.renames = {file.old_path: file.path for file in files if file.old_path and file.path}
+        # Each changed file that is on both sides, renamed or not.
+        self.new_paths = {file.old_path: file.path for file in files if file.old_path and file.path}
+        self.old_paths = {new: old for old, new in self.new_paths.items()}
         self.unapproved: Collection[str] = ()  # ledger entries that wait for a review, and do not count yet
 
     @property
@@ -34,9 +38,13 @@ class Change:
     def new_sources(self) -> list[str]:
         return _sources(self.head, [file.path for file in self.files])
 
+    @cached_property
+    def origins(self) -> Origins:
+        return Origins(self)
+
     def comment_edits(self, old_path: str) -> tuple[Counter[str], Counter[str]]:
         """The comments and docstrings that a file lost, and those that it gained."""
-        heir = self.renames.get(old_path, "")
+        heir = self.new_paths.get(old_path, "")
         before = Counter(self.base.facts(old_path).remarks)
         after = Counter(self.head.facts(heir).remarks if self.head.is_parsed(heir) else ())
         return before - after, after - before
@@ -62,12 +70,10 @@ def changes_up_to(tip: Snapshot, count: int) -> Iterator[Change]:
     """The last commits of a branch, newest first. They end at a merge, and where a shallow clone has no parent."""
     if tip.commit is None:
         return
-    rows = tip.store.git.run("rev-list", "--first-parent", "--parents", f"-{count}", tip.commit, "--")
-    for row in decode(rows).splitlines():
-        _, *parents = row.split()
-        if len(parents) != 1:
+    for commit in list_commits(tip.store.git, "--first-parent", f"-{count}", tip.commit):
+        if len(commit.parents) != 1:
             return
-        change = change_from(parents[0], tip)
+        change = change_from(commit.parents[0], tip)
         yield change
         tip = change.base
 

@@ -1,4 +1,4 @@
-"""Commits and the files that each one changed."""
+"""Walks history: the commits of a range, and the files that each one changed."""
 
 from typing import NamedTuple
 
@@ -17,6 +17,30 @@ class Commit(NamedTuple):
     counts: bool = True  # False for a backdated commit, of which only the renames matter
 
 
+class ListedCommit(NamedTuple):
+    id: str
+    time: int
+    parents: tuple[str, ...]
+
+
+def list_commits(git: Git, *selection: str, path: str = "", stdin: bytes = b"") -> list[ListedCommit]:
+    """Lists the commits that `git rev-list` selects, newest first. With `path`, only those that changed that file."""
+    paths = [path] if path else []
+    output = git.run("rev-list", "--timestamp", "--parents", *selection, "--", *paths, stdin=stdin)
+    commits = []
+    for row in decode(output).splitlines():
+        time, commit, *parents = row.split()
+        commits.append(ListedCommit(commit, int(time), tuple(parents)))
+    return commits
+
+
+def commits_that_changed(git: Git, path: str, tip: str = "HEAD", since: str | None = None) -> list[str]:
+    """Lists the commits that changed a file, newest first. A repository without commits has none."""
+    if git.find_commit(tip) is None:
+        return []
+    return [commit.id for commit in list_commits(git, f"{since}..{tip}" if since else tip, path=path)]
+
+
 def read_history(git: Git, tip: str, *selection: str) -> list[Commit]:
     """Newest first. `selection` holds options of `git log`, such as `--first-parent`."""
     return _read_log(git, *selection, tip)
@@ -25,9 +49,9 @@ def read_history(git: Git, tip: str, *selection: str) -> list[Commit]:
 def read_window(git: Git, tip: str, days: int, *selection: str) -> list[Commit]:
     """The commits of the `days` before `tip`, children first, and the backdated ones that lie between them."""
     # `--max-age` would stop at the first old commit. Listing dates is cheap, and only diffs are not.
-    rows = decode(git.run("rev-list", "--timestamp", "--date-order", *selection, tip, "--")).split()
-    times = dict(zip(rows[1::2], map(int, rows[::2]), strict=True))
-    since = int(rows[0]) - days * 86_400
+    listed = list_commits(git, "--date-order", *selection, tip)
+    times = {commit.id: commit.time for commit in listed}
+    since = listed[0].time - days * 86_400
     last = max(place for place, time in enumerate(times.values()) if time >= since)
     reached = list(times)[: last + 1]
     skipped = set([commit for commit in reached if times[commit] < since][_MOST_BACKDATED:])

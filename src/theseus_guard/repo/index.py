@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import lru_cache, partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from theseus_guard.model import Body, Facts, Function, Import, Prints
+from theseus_guard.model import Body, BodyHashes, Facts, Function, Import
 from theseus_guard.repo.cache import Cache, Entry
 from theseus_guard.repo.git import Git
 from theseus_guard.repo.workers import on_every_core
@@ -52,7 +52,7 @@ def _extract(extractor: Extractor[T], batch: _Batch) -> list[Entry]:
 
 def _revive_body(row: list[Any]) -> Body:
     tokens, statements, branches, prints, as_written, *rest = row
-    return Body(tokens, statements, branches, Prints(*prints), as_written and Prints(*as_written), *rest)
+    return Body(tokens, statements, branches, BodyHashes(*prints), as_written and BodyHashes(*as_written), *rest)
 
 
 def _revive_functions(rows: Iterable[list[Any]]) -> tuple[Function, ...]:
@@ -93,10 +93,10 @@ class BlobIndex(Generic[T]):
                 value = self._drafts[stored_as].value if stored_as in self._drafts else self._cache.get(stored_as)
             return self._extractor.revive(json.loads(value or ""))
 
-        return self._cache.surviving(load)
+        return self._cache.retry_if_corrupt(load)
 
     def prepare(self, names: Collection[str]) -> None:
-        self._cache.surviving(lambda: self._extract_missing(names))
+        self._cache.retry_if_corrupt(lambda: self._extract_missing(names))
 
     def holding(self, keys: Collection[int], among: Collection[str]) -> set[str]:
         def search() -> set[str]:
@@ -105,7 +105,7 @@ class BlobIndex(Generic[T]):
             found = (entry.removeprefix(self._extractor.prefix) for entry in (*self._cache.holding(keys), *drafts))
             return {name for name in found if name in among}
 
-        return self._cache.surviving(search)
+        return self._cache.retry_if_corrupt(search)
 
     def _extract_missing(self, names: Collection[str]) -> None:
         prefix = self._extractor.prefix

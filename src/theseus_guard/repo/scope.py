@@ -81,7 +81,7 @@ class Scope:
         language = language_of(path + suffix)
         if language is None and not (path + suffix).endswith(UNPARSED_SUFFIXES):
             return "other"
-        ruling = patterns.ruling(self._settings.exclude, path) if self._settings.exclude else None
+        ruling = patterns.last_match(self._settings.exclude, path) if self._settings.exclude else None
         if ruling is not None:
             return "excluded" if ruling else "source"
         cut = path.rfind("/") + 1

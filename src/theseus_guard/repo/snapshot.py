@@ -4,22 +4,24 @@ import json
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from hashlib import sha256
 from typing import Any, cast
 
 from theseus_guard.area_map import AreaMap, InferredMap
-from theseus_guard.model import Facts, Function, Import, Outline, PassingError, Placed, TheseusError
+from theseus_guard.model import Facts, Function, FunctionInFile, Import, Outline, PassingError, TheseusError
 from theseus_guard.repo.attributes import Marks
 from theseus_guard.repo.cache import Cache
 from theseus_guard.repo.git import Git
 from theseus_guard.repo.index import FactIndex, Progress, blob_name
 from theseus_guard.repo.scope import Kind, Scope
 from theseus_guard.repo.word_packs import WordPacks
-from theseus_guard.repo.words import Words, words_of
+from theseus_guard.repo.words import Words
 from theseus_guard.settings import Settings
 from theseus_guard.source.languages import LANGUAGES, PARSED_SUFFIXES, family_of, language_of, suffix_of_script
-from theseus_guard.source.syntax.table import Language, Resolver
+from theseus_guard.source.syntax.table import Language, Resolver, decode_utf8
+from theseus_guard.source.words import ascii_words_in
 
 _LONGEST_SHEBANG = 256  # bytes
 _ANY_SOURCE = PARSED_SUFFIXES[0]
@@ -45,6 +47,8 @@ class Store:
         self.outline = lru_cache(maxsize=32)(self._outline)
 
     def _script_suffix(self, blob_id: str) -> str:
+        if blob_id in self.git.drafts.deferred:
+            return ""  # it was not loaded because it has no shebang
         try:
             return suffix_of_script(self.git.blob(blob_id)[:_LONGEST_SHEBANG])
         except TheseusError:
@@ -70,7 +74,12 @@ class Snapshot:
         return self.store.git.blob(self.files[path])
 
     def text(self, path: str) -> str:
-        return self.content(path).decode("utf-8-sig", "replace")
+        """The file as its language reads it, which in Python depends on a coding line."""
+        content = self.content(path)
+        if self.is_readable(path):
+            with suppress(UnicodeError, SyntaxError, LookupError):  # `problem` tells the user of these
+                return self.language(path).decode(content)
+        return decode_utf8(content)
 
     def sha256(self, path: str) -> str:
         """Of the whole blob, however large."""
@@ -166,14 +175,21 @@ class Snapshot:
     def functions(self, path: str) -> list[Function]:
         return [function for function in self.facts(path).functions if self.settings.include_tests or not function.test]
 
-    def bodies(self, paths: Iterable[str]) -> Iterator[Placed]:
+    def bodies(self, paths: Iterable[str]) -> Iterator[FunctionInFile]:
+        """The named functions of these files."""
         for path in paths:
-            yield from (Placed(path, function, function.body) for function in self.functions(path) if function.body)
+            yield from self._in_file(path, self.facts(path).functions)
 
-    def callbacks(self, paths: Iterable[str]) -> Iterator[Placed]:
+    def callbacks(self, paths: Iterable[str]) -> Iterator[FunctionInFile]:
+        """The anonymous functions of these files that stand outside any other function."""
         for path in paths:
-            wanted = (one for one in self.facts(path).callbacks if self.settings.include_tests or not one.test)
-            yield from (Placed(path, function, function.body) for function in wanted if function.body)
+            yield from self._in_file(path, self.facts(path).callbacks)
+
+    def _in_file(self, path: str, functions: Iterable[Function]) -> Iterator[FunctionInFile]:
+        family = self.family(path)
+        for function in functions:
+            if function.body and (self.settings.include_tests or not function.test):
+                yield FunctionInFile(path, function, function.body, family)
 
     def imports(self, path: str) -> Sequence[Import]:
         return self.facts(path).imports
@@ -228,15 +244,7 @@ class Snapshot:
 
     def mentioning(self, family: str, text: str) -> list[str]:
         """The files in scope that hold every word of `text`."""
-        return self.words(family).with_all(words_of(text))
-
-    def holding(self, keys: Collection[int], like: Iterable[str]) -> list[str]:
-        """The source files that are indexed under any of these keys, in the language families of the paths `like`.
-
-        This parses every file of those families that the cache lacks. A check narrows them with `words` instead.
-        """
-        families = sorted({self.language(path).family for path in like}) if keys else []
-        return self.holding_among(keys, [path for family in families for path in self._families[family]])
+        return self.words(family).with_all(ascii_words_in(text))
 
     def holding_among(self, keys: Collection[int], paths: Iterable[str]) -> list[str]:
         names = {path: self._blob_name(path) for path in paths}

@@ -4,7 +4,6 @@ A blob is cut into pieces. A pack has one bit for each piece of its blobs, and g
 """
 
 import json
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, KeysView, Sequence
 from functools import partial
@@ -31,11 +30,6 @@ _SMALL_PACK, _MOST_SMALL_PACKS = 50, 40  # blobs in use; with any more such pack
 class Contents(NamedTuple):
     blob_ids: list[str]
     starts: list[int]  # the first piece of each blob, and then the end of the pack
-
-
-def words_of(text: str) -> list[str]:
-    """As the index spells them: ASCII, in lower case."""
-    return re.findall(r"[a-z0-9_]+", text.encode(errors="replace").lower().decode("latin-1"))
 
 
 def _pieces(content: bytes) -> Iterator[set[bytes]]:
@@ -114,7 +108,7 @@ class WordPacks:
         return found
 
     def _list_stored(self) -> None:
-        for pack, contents in self._cache.surviving(self._cache.packs):
+        for pack, contents in self._cache.retry_if_corrupt(self._cache.packs):
             self.contents[pack] = Contents(*json.loads(contents))
             self._stored[pack] = self._cache.openings
         self._is_listed = True
@@ -146,7 +140,7 @@ class WordPacks:
         others = (self._read(blob_ids[start : start + size]) for start in range(size, len(blob_ids), size))
         done = 0
         for contents, rows in on_every_core(_packed, chain([first], others)):
-            pack = self._cache.surviving(partial(self._cache.put_pack, json.dumps(contents), rows))
+            pack = self._cache.retry_if_corrupt(partial(self._cache.put_pack, json.dumps(contents), rows))
             self.contents[pack], self._stored[pack] = contents, self._cache.openings
             done += len(contents.blob_ids)
             if len(blob_ids) > size:
@@ -162,7 +156,7 @@ class WordPacks:
         wanted = defaultdict(list)
         for word in words:
             wanted[_shelf_of(word)].append(word)
-        rows = self._cache.surviving(lambda: self._cache.shelves(packs, wanted))
+        rows = self._cache.retry_if_corrupt(lambda: self._cache.shelves(packs, wanted))
         found = [(pack, word, _bits_on(lines, word)) for pack, shelf, lines in rows for word in wanted[shelf]]
         for pack in packs:
             if pack not in self._in_memory and self._stored[pack] != self._cache.openings:

@@ -8,13 +8,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache, reduce
 from itertools import islice, pairwise, zip_longest
-from math import ceil, log2
+from math import ceil
 from operator import and_
 from os.path import commonprefix
 
-from theseus_guard.repo.word_packs import GAP, Contents, WordPacks, words_of
-
-__all__ = ["Words", "nearest_first", "words_of"]
+from theseus_guard.repo.word_packs import GAP, Contents, WordPacks
+from theseus_guard.source.words import rarity
 
 _RARE_PIECES, _RARE_SHARE = 3, 0.005
 _RAREST = 24  # words that rank a search
@@ -25,7 +24,7 @@ def nearest_first(paths: Iterable[str], origin: str) -> list[str]:
 
 
 class Words:
-    """All words are spelled as `words_of` gives them. Inside, a set of pieces of text is the bits of one number."""
+    """Words are spelled as `ascii_words_in` gives them. Inside, a set of pieces of text is the bits of a number."""
 
     def __init__(self, packs: WordPacks, files: Mapping[str, str]) -> None:
         self._packs, self._files = packs, files
@@ -88,10 +87,10 @@ class Words:
         return bits & self._all
 
     def rarity(self, word: str) -> float:
-        """In bits. The pieces added to the count keep it meaningful in a small repository."""
+        """Measures in bits how much a word tells about a piece of text."""
         if word not in self._known:
             self.load([word])
-        return log2((self._size + 20) / (self._known[word].bit_count() + 1))
+        return rarity(self._known[word].bit_count(), self._size)
 
     def is_rare(self, word: str) -> bool:
         return self._pieces([word])[0].bit_count() <= max(_RARE_PIECES, _RARE_SHARE * self._size)

@@ -9,6 +9,7 @@ from theseus_guard.repo.cache import Cache
 from theseus_guard.repo.change import Change, files_before
 from theseus_guard.repo.disk import Edits, KeptTree, edits_on_disk, staged_aside
 from theseus_guard.repo.git import FileChange, Git
+from theseus_guard.repo.history import commits_that_changed
 from theseus_guard.repo.index import Progress
 from theseus_guard.repo.snapshot import Snapshot, Store
 from theseus_guard.settings import SETTINGS_PATH, Settings, parse_settings, settings_from_json
@@ -99,8 +100,8 @@ class Workspace:
 
     def since_added(self, path: str, index: Snapshot) -> Change | None:
         """From the commit that added a file to the index. None if no commit has it."""
-        added = self.git.ask("rev-list", "--reverse", "HEAD", "--", path) if path in index.files else None
-        return self.change(added.split()[0], None, index.files) if added else None
+        commits = commits_that_changed(self.git, path) if path in index.files else []
+        return self.change(commits[-1], None, index.files) if commits else None
 
     def change(
         self,

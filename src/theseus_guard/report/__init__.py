@@ -11,6 +11,7 @@ from posixpath import basename
 from typing import NamedTuple
 
 from theseus_guard import gate
+from theseus_guard.messages import say
 from theseus_guard.model import Finding, Insertion
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.git import Git
@@ -104,8 +105,8 @@ def _not_read(change: Change) -> list[str]:
 
 def _out_of_scope(change: Change) -> Iterator[str]:
     """Where source files went that are no longer measured. Git calls a much edited one deleted and added."""
-    deleted = {basename(path) for path in change.old_sources if path not in change.renames}
-    heirs = {change.renames.get(path) for path in change.old_sources}
+    deleted = {basename(path) for path in change.old_sources if path not in change.new_paths}
+    heirs = {change.new_paths.get(path) for path in change.old_sources}
     for file in change.files:
         is_heir = file.path in heirs if file.old_path else basename(file.path) in deleted
         if is_heir and not change.head.is_source(file.path):
@@ -119,7 +120,7 @@ def _unseen(change: Change) -> list[str]:
     # Asked directly, since the settings can switch these findings off.
     for path in (notice.path for notice in notices.check(change) if notice.rule == "unreadable"):
         why[path] = "cannot be fully read" if change.head.is_source(path) else "is newly marked as generated"
-    return [f"{path} {cause}" for path, cause in sorted(why.items())]
+    return [say("{} {}", path, say(cause)) for path, cause in sorted(why.items())]
 
 
 def suggestions(change: Change, report: Report, findings: Sequence[Finding]) -> Mapping[str, Suggestion]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from theseus_guard.ledger.entries import DECISIONS_FOLDER
+from theseus_guard.messages import Message, joined, say
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.git import FileChange
 from theseus_guard.repo.scope import Scope
@@ -19,7 +20,7 @@ _NAMED = 3
 
 
 class Item(NamedTuple):
-    text: str
+    text: Message
     done: bool | None  # None: the report cannot check it
 
 
@@ -30,7 +31,7 @@ class ScoreLine(NamedTuple):
     expected: int
     got: int | None  # None: it was not measured, and `note` says why
     holds: bool | None
-    note: str = ""
+    note: Message = Message()
     at_most: bool = False  # `expected` is a ceiling
 
 
@@ -54,29 +55,31 @@ class Evidence(NamedTuple):
     unseen: Sequence[str]  # each file that those measures could not see, and why
 
 
-_SAME_BEHAVIOUR = Item("Behaviour is the same: theseus replay can show that", None)
-_NO_PINS = Item("The tests no longer pin the text or place of the code: theseus probe can show that", None)
+_SAME_BEHAVIOUR = Item(say("Behaviour is the same: theseus replay can show that"), None)
+_NO_PINS = Item(say("The tests no longer pin the text or place of the code: theseus probe can show that"), None)
 _SITES, _COPIES_DELETED = "The sites", "The losing copies are deleted"
-_RIGHT_OWNER = Item("The code now lives in the area that would have to change if its rule changed", None)
+_RIGHT_OWNER = Item(say("The code now lives in the area that would have to change if its rule changed"), None)
 
 
-def listed(names: Sequence[str]) -> str:
-    shown = ", ".join(names[:_NAMED])
-    return f"{shown} and {len(names) - _NAMED:,} more" if len(names) > _NAMED else shown
+def listed(names: Sequence[str]) -> Message:
+    shown = joined(", ", names[:_NAMED])
+    return say(f"{{}} and {len(names) - _NAMED:,} more", shown) if len(names) > _NAMED else shown
 
 
 def _unless(faults: Sequence[str], text: str, complaint: str) -> Item:
-    return Item(f"{text}: no, {complaint} {listed(faults)}" if faults else text, not faults)
+    if faults:
+        return Item(say(f"{text}: no, {complaint} {{}}", listed(faults)), False)
+    return Item(say(text), True)
 
 
 def _fell(what: str, old: int, new: int) -> Item:
-    return Item(f"{what} {'fell' if new < old else 'did not fall'} ({old} → {new})", new < old)
+    return Item(say(f"{what} {'fell' if new < old else 'did not fall'} ({old} → {new})"), new < old)
 
 
 def _if_all_seen(evidence: Evidence, *items: Item) -> list[Item]:
     """Code that was not read looks like code that is gone, so it can earn no tick."""
-    doubt = f". Cannot tell, because {listed(evidence.unseen)}"
-    return [Item(item.text + doubt, None) if item.done and evidence.unseen else item for item in items]
+    doubt = say(". Cannot tell, because {}", listed(evidence.unseen))
+    return [Item(say("{}{}", item.text, doubt), None) if item.done and evidence.unseen else item for item in items]
 
 
 def _pairs(knots: Iterable[Knot]) -> list[str]:
@@ -91,16 +94,16 @@ def _rebuild(evidence: Evidence) -> list[Item]:
     share, (before, after), lost = evidence.verbatim.total.share, evidence.shape, evidence.reasons_lost
     if share is not None and share > REBUILD_LIMIT:
         question = f"{share}% is verbatim, above {REBUILD_LIMIT}%. Was a better structure available, and skipped?"
-        verbatim = Item(question, None)
+        verbatim = Item(say(question), None)
     else:
         figure = "no lines to count" if share is None else f"{share}%"
-        verbatim = Item(f"At most {REBUILD_LIMIT}% is verbatim ({figure})", True)
+        verbatim = Item(say(f"At most {REBUILD_LIMIT}% is verbatim ({figure})"), True)
     measured = _if_all_seen(
         evidence,
         verbatim,
         _fell("The complexity of the worst function", before.worst.value, after.worst.value),
         _fell("The decision points", before.decision_points, after.decision_points),
-        Item(f"Reasons lost in the rewrite: {lost}" if lost else "No reason was lost in the rewrite", not lost),
+        Item(say(f"Reasons lost in the rewrite: {lost}" if lost else "No reason was lost in the rewrite"), not lost),
     )
     return [*measured, _SAME_BEHAVIOUR]
 
@@ -111,12 +114,12 @@ def _untie(evidence: Evidence) -> list[Item]:
     moved = moved_code(change)
     edited = sorted(name for name, is_identical in moved.items() if not is_identical)
     return [
-        *_if_all_seen(evidence, Item(f"A knot is gone: {listed(gone) or 'no, none is untied'}", bool(gone))),
+        *_if_all_seen(evidence, Item(say("A knot is gone: {}", listed(gone) or say("no, none is untied")), bool(gone))),
         *_if_all_seen(evidence, _no_new_knot(evidence.knots)),
-        Item("The area map is unchanged" if same_map else "The area map is unchanged: no, it is edited", same_map),
+        Item(say("The area map is unchanged" if same_map else "The area map is unchanged: no, it is edited"), same_map),
         *_if_all_seen(evidence, _unless(edited, f"Moved code is identical ({len(moved):,} moved)", "it edits")),
         _RIGHT_OWNER,
-        Item("The tests pass unchanged, apart from their imports", None),
+        Item(say("The tests pass unchanged, apart from their imports"), None),
     ]
 
 
@@ -131,9 +134,11 @@ def _free_seam(evidence: Evidence) -> list[Item]:
     change = evidence.change
     others = non_test_files(change)
     return [
-        _unless(others, "Only tests changed", "it also changes") if change.files else Item("No test changed", False),
+        _unless(others, "Only tests changed", "it also changes")
+        if change.files
+        else Item(say("No test changed"), False),
         _NO_PINS,
-        Item("The tests pass, and still fail when the behaviour is broken", None),
+        Item(say("The tests pass, and still fail when the behaviour is broken"), None),
     ]
 
 
@@ -152,7 +157,7 @@ def _copies_deleted(decisions: Sequence[DecisionChange]) -> Item:
     """Gathering one decision thins others that were written inside it, and those are not this move's to finish."""
     text, shrunk = _COPIES_DELETED, [one for one in decisions if one.growth < 0]
     if not shrunk:
-        return Item(f"{text}: no, no decision lost a site", False)
+        return Item(say(f"{text}: no, no decision lost a site"), False)
     aims = [one for one in shrunk if len(one.after) <= 1] or shrunk
     left = {site for one in aims for site in (*one.strayed, *(one.after if len(one.after) > 1 else ()))}
     return _unless([f"{site.path}:{site.line}" for site in sorted(left)], text, "it is still written at")
@@ -161,11 +166,13 @@ def _copies_deleted(decisions: Sequence[DecisionChange]) -> Item:
 def _consolidate(evidence: Evidence) -> list[Item]:
     decisions = evidence.decisions
     before, after = sum(len(one.before) for one in decisions), sum(len(one.after) for one in decisions)
-    fell = _fell(_SITES, before, after) if decisions else Item(f"{_SITES} did not fall: no decision changed", False)
+    fell = (
+        _fell(_SITES, before, after) if decisions else Item(say(f"{_SITES} did not fall: no decision changed"), False)
+    )
     return [
         *_if_all_seen(evidence, fell, _copies_deleted(decisions), _no_new_knot(evidence.knots)),
         _RIGHT_OWNER,
-        Item("Where the copies differed, the surviving behaviour was chosen on purpose", None),
+        Item(say("Where the copies differed, the surviving behaviour was chosen on purpose"), None),
     ]
 
 
@@ -180,7 +187,7 @@ def with_site_count(checklist: Sequence[Item], before: int, sites: ScoreLine) ->
     counted = {
         _SITES: _fell(_SITES, before, sites.got),
         _COPIES_DELETED: Item(
-            f"{_COPIES_DELETED}: {verdict}{sites.got:,} left, {sites.expected:,} predicted", sites.holds
+            say(f"{_COPIES_DELETED}: {verdict}{sites.got:,} left, {sites.expected:,} predicted"), sites.holds
         ),
     }
     # What could not be told without the ticket, because code was not read, cannot be told with it.
@@ -196,9 +203,9 @@ def with_results(checklist: Sequence[Item], lines: Sequence[ScoreLine]) -> list[
     for line in lines if items else ():
         waiting, found = (_NO_PINS, "pins") if line.name == "pins" else (_SAME_BEHAVIOUR, "kinds of difference")
         figure = "no verdict" if line.got is None else f"{found}: {line.got:,}"
-        detail = f"{figure}; {line.note}" if line.note else figure
+        detail = say("{}; {}", say(figure), line.note) if line.note else say(figure)
         settled = Item(
-            f"{waiting.text.partition(':')[0]}{': no' if line.holds is False else ''} ({detail})", line.holds
+            say(f"{waiting.text.partition(':')[0]}{': no' if line.holds is False else ''} ({{}})", detail), line.holds
         )
         items = [settled if item == waiting else item for item in items] if waiting in items else [*items, settled]
     return items

@@ -8,8 +8,7 @@ from typing import NamedTuple
 from theseus_guard.model import Place
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.snapshot import Snapshot
-from theseus_guard.repo.words import words_of
-from theseus_guard.source.languages import family_of
+from theseus_guard.source.words import ascii_words_in
 
 Line = tuple[int, str]
 _Window = tuple[str, ...]
@@ -48,8 +47,8 @@ def _fresh_windows(
 def _possible_origins(change: Change, wanted: Mapping[_Window, Sequence[tuple[str, int]]]) -> Iterator[str]:
     """The index of words rules most files out, and their plain text most others, before any is parsed."""
     head, candidates = change.head, set[str]()
-    words = {window: frozenset(words_of(" ".join(window))) for window in wanted}
-    families = {window: family_of(places[0][0]) for window, places in wanted.items()}
+    words = {window: frozenset(ascii_words_in(" ".join(window))) for window in wanted}
+    families = {window: head.family(places[0][0]) for window, places in wanted.items()}
     for family in set(families.values()):
         asked = {words[window] for window in wanted if families[window] == family}
         index = head.words(family)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rules.decisions.changes import DecisionChange
 from theseus_guard.rules.decisions.decision import Site
-from theseus_guard.source.languages import family_of
 
 _WHOLE_FUNCTIONS = ("clone", "near-clone", "tiny-rule", "port")
 
@@ -18,7 +17,7 @@ class Home(NamedTuple):
 
 def _is_named(head: Snapshot, detector: str, site: Site) -> bool:
     """A site that has no name of its own carries that of the function around it."""
-    around = [one for one in head.functions(site.path) if one.line <= site.line and site.end_line <= one.end_line]
+    around = [one for one in head.functions(site.path) if one.place_in(site.path).holds(site.span)]
     if detector in _WHOLE_FUNCTIONS:
         return len(around) == 1
     return bool(site.name) and not site.subject and not around and detector not in ("comparison", "contract")
@@ -26,10 +25,10 @@ def _is_named(head: Snapshot, detector: str, site: Site) -> bool:
 
 def home_of(head: Snapshot, change: DecisionChange) -> Home:
     """Its named owner, if it has one. Else one that the new sites can import, then an old one, then a named one."""
-    families = {family_of(site.path) for site in change.gained}
+    families = {head.family(site.path) for site in change.gained}
     old = [site for site in change.after if site not in change.gained]
     homes = (
-        Home(site, _is_named(head, change.detector, site), family_of(site.path) not in families)
+        Home(site, _is_named(head, change.detector, site), head.family(site.path) not in families)
         for site in ([change.owner] if change.owner else old or change.after)
     )
     return min(homes, key=lambda home: (home.abroad, not home.named, home.site))

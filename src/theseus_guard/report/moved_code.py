@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from theseus_guard.model import Outline
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.snapshot import Snapshot
-from theseus_guard.rules.copies import lineage
 from theseus_guard.rules.decisions.detectors.stream import ENDS, EQUALS, SQUARE, Stream, fixed
 from theseus_guard.source import tokens as t
 
@@ -78,8 +77,7 @@ def moved_code(change: Change) -> dict[str, bool]:
         for (path, name), tokens in new.items()
         if (path, name) not in old and name in left
     }
-    before, after = list(change.base.bodies(change.old_sources)), list(change.head.bodies(change.new_sources))
-    for heir, origin in lineage.trace(before, after, change.renames).items():
-        if heir.path != origin.path and heir.function.name != origin.function.name:
+    for (old_path, old_name), heir in change.origins.heirs.items():
+        if heir.path != old_path and heir.function.name != old_name.rpartition(".")[2]:
             moved[f"{heir.function.qualified} in {heir.path}"] = False  # renamed on the way
     return moved

@@ -12,7 +12,6 @@ from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.report.homes import Home, home_of
 from theseus_guard.report.shape import COMPLEX, MODULE, file_shapes
 from theseus_guard.rules.areas.labels import Labels
-from theseus_guard.rules.copies import lineage
 from theseus_guard.rules.decisions.changes import DecisionChange
 from theseus_guard.rules.decisions.decision import Site
 
@@ -60,17 +59,11 @@ def _worst_by_name(snapshot: Snapshot, paths: Iterable[str]) -> dict[tuple[str, 
 
 
 def _worse(change: Change) -> list[Worse]:
-    base, head, renames = change.base, change.head, change.renames
-    old = _worst_by_name(base, change.old_sources)
-    was = {(renames.get(path, path), name): unit.complexity for (path, name), unit in old.items()}
-    new = _worst_by_name(head, change.new_sources)
-    # What left one file under a name, and is new in another, has moved.
-    left = {name: complexity for (path, name), complexity in was.items() if (path, name) not in new}
-    origins = lineage.trace(list(base.bodies(change.old_sources)), list(head.bodies(change.new_sources)), renames)
-    traced = {heir.label: origin.function.complexity for heir, origin in origins.items()}
+    old = _worst_by_name(change.base, change.old_sources)
+    was = {change.origins.label_now(label): unit.complexity for label, unit in old.items()}
     found = []
-    for (path, name), unit in new.items():
-        before = was.get((path, name)) or traced.get((path, name)) or left.get(name)
+    for (path, name), unit in _worst_by_name(change.head, change.new_sources).items():
+        before = was.get((path, name))
         limit = _BORN_COMPLEX if before is None else max(COMPLEX + 1, before + _MUCH_WORSE)
         if unit.complexity >= limit and unit.name != MODULE:
             found.append(Worse(Place(path, unit.line, name, unit.end_line), before, unit.complexity))

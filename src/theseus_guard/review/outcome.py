@@ -51,9 +51,11 @@ def judge_event(
         return Verdict(report, changes[0], rests_on_reviews=True)
     # To advise `accept` for these would send the author round in a circle.
     ruled = {entry.finding for entry in waiting.entries.values()}
-    for entry in filter(relabels.is_whole_ruling, waiting.entries.values()):
+    for entry in filter(relabels.accepts_whole_edit, waiting.entries.values()):
         ruled.update(finding.id for finding in relabels.covered_by(entry, report.findings))
-    findings = [finding._replace(advice="") if finding.id in ruled else finding for finding in report.findings]
+    findings = [
+        finding._replace(awaits_approval=True) if finding.id in ruled else finding for finding in report.findings
+    ]
     return Verdict(report._replace(findings=findings), changes[0], waiting, rests_on_reviews=True)
 
 

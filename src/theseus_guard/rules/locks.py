@@ -1,9 +1,9 @@
 """`lock`: a change edits the tests that judge it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
-from theseus_guard.ledger.entries import Entry
 from theseus_guard.ledger.locks import LOCKS_PATH, parse_locks
+from theseus_guard.messages import say
 from theseus_guard.model import Finding, TheseusError
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.snapshot import Snapshot
@@ -16,10 +16,7 @@ def locks_in(snapshot: Snapshot) -> dict[str, str]:
 
 def _finding(path: str, happened: str, content: str) -> Finding:
     """Its id names the new content, so that accepting one edit does not cover the next."""
-    advice = "Leave the judge as it is and change the code. If the file itself was wrong"
-    remedy = "Put the locked file back as it was, and change the code instead."
-    message = f"this locked file was {happened}"
-    return Finding(finding_id("lock", path, content), "lock", path, 1, message, advice=advice, remedy=remedy)
+    return Finding(finding_id("lock", path, content), "lock", path, 1, say(f"this locked file was {happened}"))
 
 
 def check(change: Change) -> Iterator[Finding]:
@@ -40,7 +37,7 @@ def check(change: Change) -> Iterator[Finding]:
             yield _finding(path, "relocked to other content", now[path])
 
 
-def check_all(snapshot: Snapshot, ledger: Mapping[str, Entry]) -> Iterator[Finding]:
+def check_all(snapshot: Snapshot) -> Iterator[Finding]:
     for path, locked in locks_in(snapshot).items():
         content = snapshot.sha256(path) if path in snapshot.files else ""
         if content != locked:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from theseus_guard import patterns
+from theseus_guard.messages import Message, joined, say
 from theseus_guard.model import Finding, Place
 from theseus_guard.repo.attributes import marked_among
 from theseus_guard.repo.change import Change
@@ -18,8 +19,8 @@ _SHORTEST_FUNCTION = 4  # lines; a part this long may be a function that the gra
 _LISTED_PARTS = 3
 
 
-def _unreadable(path: str, line: int, message: str, remedy: str = "") -> Finding:
-    return Finding(finding_id("unreadable", path), "unreadable", path, line or 1, message, remedy=remedy)
+def _unreadable(path: str, line: int, message: Message) -> Finding:
+    return Finding(finding_id("unreadable", path), "unreadable", path, line or 1, message)
 
 
 def _in_words(parts: Sequence[Lines]) -> str:
@@ -47,10 +48,10 @@ def _faulty(snapshot: Snapshot, path: str) -> Iterator[Finding]:
     if problem := snapshot.problem(path):
         facts = snapshot.facts(path)
         if facts.broken:
-            message = f"{_in_words(facts.broken)} not fully checked: {problem}"
-            yield _unreadable(path, facts.error_line, message, "Mend the syntax error.")
+            message = say(f"{_in_words(facts.broken)} not fully checked: {{}}", problem)
+            yield _unreadable(path, facts.error_line, message)
         else:
-            yield _unreadable(path, facts.error_line, f"not checked: {problem}")
+            yield _unreadable(path, facts.error_line, say("not checked: {}", problem))
 
 
 def unreadable_files(snapshot: Snapshot, paths: Iterable[str]) -> Iterator[Finding]:
@@ -64,7 +65,7 @@ def unreadable_files(snapshot: Snapshot, paths: Iterable[str]) -> Iterator[Findi
     if misread:
         first, *others = misread
         more = f", nor {len(others)} more in the repository" if others else ""
-        message = f"not fully checked: the grammar cannot read this function{more}"
+        message = say(f"not fully checked: the grammar cannot read this function{more}")
         yield _unreadable(first.path, first.line, message)._replace(related=tuple(others[:MAX_RELATED]))
 
 
@@ -79,14 +80,13 @@ def _touched_and_misread(change: Change, path: str, old_path: str) -> Iterator[F
     ]
     if touched:
         cause = f"the grammar fails there, perhaps because of {change.head.language(path).misreads}"
-        yield _unreadable(path, touched[0][0], f"{_in_words(touched)} not fully checked: {cause}")
+        yield _unreadable(path, touched[0][0], say(f"{_in_words(touched)} not fully checked: {cause}"))
 
 
 def _unreadable_changes(change: Change) -> Iterator[Finding]:
-    old_paths = {new: old for old, new in change.renames.items()}
     for path in change.new_sources:
         if is_misread(change.head, path):
-            yield from _touched_and_misread(change, path, old_paths.get(path, path))
+            yield from _touched_and_misread(change, path, change.old_paths.get(path, path))
         else:
             yield from _faulty(change.head, path)
 
@@ -106,14 +106,13 @@ def _generated_files(change: Change) -> list[str]:
 
 def _newly_generated(change: Change) -> Iterator[Finding]:
     base, head = change.base, change.head
-    old_paths = {new: old for old, new in change.renames.items()}
     generated = _generated_files(change)
     expected = marked_among(base, [path for path in generated if path not in base.files])
     for path in generated:
-        old = old_paths.get(path, path)
+        old = change.old_paths.get(path, path)
         if base.is_source(old) or (old not in base.files and path not in expected):
             how = "by .gitattributes" if head.is_marked_generated(path) else "by its content"
-            yield _unreadable(path, 1, f"not checked: it is newly marked as generated, {how}")
+            yield _unreadable(path, 1, say(f"not checked: it is newly marked as generated, {how}"))
 
 
 def _new_outside(change: Change) -> set[str]:
@@ -124,7 +123,7 @@ def _new_outside(change: Change) -> set[str]:
         file.path
         for file in arrivals
         if head.scope.kind(file.path) in ("test", "excluded")
-        and not patterns.ruling(change.settings.exclude, file.path)
+        and not patterns.last_match(change.settings.exclude, file.path)
         and (not file.old_path or change.base.in_scope(file.old_path))
     }
 
@@ -148,10 +147,8 @@ def _imports_the_unchecked(head: Snapshot, importer: Place, files: Sequence[str]
         "out-of-scope",
         importer.path,
         importer.line,
-        f"imports the new file {files[0]}, which is not checked because its path marks it as {taken_for}",
+        say("imports the new file {}, which is not checked because its path marks it as {}", files[0], say(taken_for)),
         related=tuple(Place(file, 1) for file in files[:MAX_RELATED]),
-        advice="If it is your own production code, move it among the source. If it is not",
-        remedy="Move the imported file among the source, under a name that does not mark it as a test.",
     )
 
 
@@ -176,7 +173,7 @@ def _differences(change: Change) -> list[str]:
 
 def check(change: Change) -> Iterator[Finding]:
     if differences := _differences(change):
-        message = f"the settings change ({', '.join(differences)}); they apply from the next change on"
+        message = say("the settings change ({}); they apply from the next change on", joined(", ", differences))
         yield Finding(finding_id("settings", *differences), "settings", SETTINGS_PATH, 1, message)
     yield from _unreadable_changes(change)
     yield from _newly_generated(change)

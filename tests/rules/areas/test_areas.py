@@ -77,7 +77,7 @@ def test_edit_is_shown_by_pairs_of_areas_with_the_knots_that_it_hides(repo):
         "  db → web: 2 files, such as db/pool.py",
         "  The new map hides the knot db ↔ web",
     ]
-    assert "accept --rule relabel --reason" in lines[3]
+    assert "accept --rule relabel --reason" in lines[4]
 
 
 def test_merge_that_hides_a_cycle_says_so(judge):

@@ -173,7 +173,7 @@ def test_finding_begins_with_what_is_imported_and_shows_one_way_back(judge):
     users = {f"web/a{n}.py": "import db.rows\n" for n in range(7)}
     (found,) = judge(ONE_WAY | users, {"db/pool.py": "import web.pages\n"})
     assert found.message == "imports web/pages.py, so db and web now import each other (db → web: 1, web → db: 8)"
-    assert found.related == (("web/pages.py", 1, "imports db/rows.py"),)
+    assert found.related == (("web/pages.py", 1, "imports db/rows.py", 0),)
 
 
 def test_cycle_shows_one_import_for_each_step(judge):

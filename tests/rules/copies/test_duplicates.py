@@ -215,7 +215,7 @@ def test_verdict(verdict, name):
 def test_finding_points_at_the_new_copy_and_relates_the_old_ones(judge):
     (found,) = judge({"y.py": FEE, "z.py": FEE}, {"a.py": "import os\n\n\n@cached\n" + FINE})
     assert (found.path, found.line, found.message) == ("a.py", 5, "fine repeats late_fee (3 copies, was 2)")
-    assert found.related == (("y.py", 1, "late_fee"), ("z.py", 1, "late_fee"))
+    assert found.related == (("y.py", 1, "late_fee", 7), ("z.py", 1, "late_fee", 7))
 
 
 def test_copy_above_its_original_in_one_file_is_the_new_one(judge):

@@ -229,8 +229,8 @@ def test_a_change_without_its_words_is_not_parsed_for_it(shop):
     shop.name()
     shop.repo.stage({"api/new.py": "x = 1\n"})
     imported = shop.repo.theseus("check", PYTHONPROFILEIMPORTTIME="1").stderr
-    assert "census.growth" in imported
-    assert "census.detectors" not in imported
+    assert "decisions.growth" in imported
+    assert "decisions.detectors" not in imported
 
 
 def test_a_link_of_another_chain_does_not_fail_the_whole_index(shop):

@@ -16,4 +16,4 @@ def test_the_comment_scores_the_prediction_of_the_base(shop):
         assert run_action(hub, shop.repo, pull_request(base, head)).code == 0
         (comment,) = hub.bodies()
     assert "expected 1, got 2" in Page(comment).prose
-    assert "This change edits its own prediction: sites 1 → 2." in Page(comment).prose
+    assert "This change edits its own prediction: `sites 1 → 2`." in comment

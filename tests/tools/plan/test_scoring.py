@@ -139,7 +139,7 @@ def test_a_pull_request_is_scored_by_its_ticket(shop, is_at_base):
     score = held(shop, base)
     assert (score.lines[0].expected, score.edits) == (1 if is_at_base else 2, ["sites 1 → 2"])
     shown = shop.run("report", "--base", base, "--ticket", HELD, "--format", "markdown")
-    assert "This change edits its own prediction: sites 1 → 2." in shown
+    assert "This change edits its own prediction: `sites 1 → 2`." in shown
 
 
 def test_an_unrelated_finished_or_broken_ticket(shop):

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from theseus_guard.area_map import UNMAPPED
+from theseus_guard.messages import Message, joined, say
 from theseus_guard.model import Finding, Place, digest
 from theseus_guard.repo.change import Change
 from theseus_guard.rules import MAX_RELATED, finding_id
@@ -12,17 +13,12 @@ from theseus_guard.rules.areas.knots import Edge, Knot
 from theseus_guard.rules.areas.labels import Labels
 from theseus_guard.rules.areas.link_changes import LinkChanges
 
-QUESTION = "Which area would have to change if this rule changed? Move the shared code there."
-_REMEDY = "Ask which area would have to change if the shared rule changed, and move the code there, or pass it in."
-_LAYER_REMEDY = "Move what is needed down to a layer that both may import, or let the upper one pass it in."
-_LAYER_ADVICE = "Move what it needs down, or let the caller pass it in. If this one must run upward"
-
 
 def _place(edge: Edge) -> Place:
     return Place(edge.path, edge.line, f"imports {edge.target}")
 
 
-def _finding(rule: str, identity: Iterable[str], edge: Edge, told: str, related: Iterable[Edge]) -> Finding:
+def _finding(rule: str, identity: Iterable[str], edge: Edge, told: Message, related: Iterable[Edge]) -> Finding:
     """It begins with the new import and what it imports."""
     places = {(other.path, other.line): _place(other) for other in related if other[:2] != edge[:2]}
     return Finding(
@@ -30,11 +26,9 @@ def _finding(rule: str, identity: Iterable[str], edge: Edge, told: str, related:
         rule,
         edge.path,
         edge.line,
-        f"imports {edge.target}, {told}",
+        say("imports {}, {}", edge.target, told),
         tuple(places.values())[:MAX_RELATED],
-        f"{QUESTION} If they belong together",
         subject=digest(edge.target),  # over a wider range, its areas may have other names
-        remedy=_REMEDY,
     )
 
 
@@ -45,19 +39,19 @@ def _doubted(finding: Finding, labels: Labels, areas: Collection[str], only_thro
         "through type-only imports": only_through_types,
     }
     notes = "; ".join(doubt for doubt, holds in doubts.items() if holds)
-    return finding._replace(message=f"{finding.message}; {notes}", level="warn") if notes else finding
+    return finding._replace(message=say("{}; {}", finding.message, say(notes)), level="warn") if notes else finding
 
 
 def _culprit(change: Change, edges: Sequence[Edge]) -> Edge:
     return min(edges, key=lambda edge: (edge.path not in change.paths, edge.type_only))
 
 
-def _sides(knot: Knot, edge: Edge) -> tuple[list[Edge], list[Edge], str]:
+def _sides(knot: Knot, edge: Edge) -> tuple[list[Edge], list[Edge], Message]:
     """The side of `edge`, the other side, and their sizes in words."""
     is_forward = edge in knot.forward
     source, target = knot.areas if is_forward else knot.areas[::-1]
     there, back = (knot.forward, knot.backward) if is_forward else (knot.backward, knot.forward)
-    return there, back, f"{source} → {target}: {len(there)}, {target} → {source}: {len(back)}"
+    return there, back, say("{} → {}: {}, {} → {}: {}", source, target, len(there), target, source, len(back))
 
 
 def _knots(links: LinkChanges) -> Iterator[Finding]:
@@ -69,7 +63,7 @@ def _knots(links: LinkChanges) -> Iterator[Finding]:
         way_back = sorted(back, key=lambda edge: (edge not in new_edges, edge.path != tying.target, edge.type_only))
         related = [*there, *(edge for edge in back if edge in new_edges), way_back[0]]
         found = _finding(
-            "knot", knot.areas, tying, f"so {source} and {target} now import each other ({counts})", related
+            "knot", knot.areas, tying, say("so {} and {} now import each other ({})", source, target, counts), related
         )
         yield _doubted(found, links.labels, knot.areas, knot.only_through_types)
 
@@ -77,14 +71,14 @@ def _knots(links: LinkChanges) -> Iterator[Finding]:
 def _cycles(links: LinkChanges) -> Iterator[Finding]:
     for cycle in knot_changes.closed_cycles(links):
         closing, *others = (_culprit(links.change, edges) for edges in cycle.links)
-        told = f"which closes the cycle {' → '.join([*cycle.areas, cycle.areas[0]])}"
+        told = say("which closes the cycle {}", joined(" → ", [*cycle.areas, cycle.areas[0]]))
         found = _finding("cycle", sorted(cycle.areas), closing, told, [*others, *cycle.links[0]])
         yield _doubted(found, links.labels, cycle.areas, cycle.only_through_types)
 
 
 def _deepened(links: LinkChanges) -> Iterator[Finding]:
     for knot, new_edges in knot_changes.deepened_knots(links):
-        told = f"which deepens an old knot on its thinner side ({_sides(knot, new_edges[0])[2]})"
+        told = say("which deepens an old knot on its thinner side ({})", _sides(knot, new_edges[0])[2])
         yield _finding("knot-deepened", knot.areas, new_edges[0], told, new_edges)
 
 
@@ -93,23 +87,21 @@ def _layers(links: LinkChanges) -> Iterator[Finding]:
     for (source, target), edges in knot_changes.upward_imports(links):
         for path in dict.fromkeys(edge.path for edge in edges):
             own = [edge for edge in edges if edge.path == path]
-            found = _finding("layer", (path, target), own[0], f"but {target} is a layer above {source}", own)
-            yield found._replace(advice=_LAYER_ADVICE, remedy=_LAYER_REMEDY)
+            yield _finding("layer", (path, target), own[0], say("but {} is a layer above {}", target, source), own)
 
 
 def _detours(links: LinkChanges) -> Iterator[Finding]:
     """They only warn, since the layers say nothing of the files in between."""
     for (low, high), new, chain in new_detours(links.change, links.labels):
-        told = f"by which {low} reaches {high}, a layer above it, through files of no layer"
+        told = say("by which {} reaches {}, a layer above it, through files of no layer", low, high)
         found = _finding("layer", (new.path, low, high), new, told, chain)
-        yield found._replace(advice=_LAYER_ADVICE, remedy=_LAYER_REMEDY, level="warn")
+        yield found._replace(level="warn")
 
 
 def _unresolved(links: LinkChanges) -> Iterator[Finding]:
-    for path, line, target in knot_changes.newly_unresolved(links):
-        message = f"imports {target}, which looks internal and names no file, so the rules on areas cannot see it"
-        remedy = "Check the import's spelling, and that the file which it names is added to git."
-        yield Finding(finding_id("unreadable", path, target), "unreadable", path, line, message, remedy=remedy)
+    for path, line, target, _ in knot_changes.newly_unresolved(links):
+        message = say("imports {}, which looks internal and names no file, so the rules on areas cannot see it", target)
+        yield Finding(finding_id("unreadable", path, target), "unreadable", path, line, message)
 
 
 def check(change: Change) -> Iterator[Finding]:

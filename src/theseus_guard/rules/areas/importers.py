@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator, Sequence
 
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.snapshot import Snapshot
-from theseus_guard.repo.words import words_of
-from theseus_guard.source.languages import family_of, languages_among
+from theseus_guard.source.languages import languages_among
 from theseus_guard.source.languages.declared import names_in
 from theseus_guard.source.syntax.facts import word_key
+from theseus_guard.source.words import ascii_words_in
 
 
 def _stands_for_folder(snapshot: Snapshot, path: str) -> bool:
@@ -30,7 +30,8 @@ def _declared(snapshot: Snapshot, path: str) -> set[str]:
 def _naming(snapshot: Snapshot, family: str, names: set[str]) -> set[str]:
     """The files whose imports hold any of these names."""
     found = (
-        snapshot.holding_among([word_key(name)], snapshot.words(family).with_all(words_of(name))) for name in names
+        snapshot.holding_among([word_key(name)], snapshot.words(family).with_all(ascii_words_in(name)))
+        for name in names
     )
     return set().union(*found)
 
@@ -60,14 +61,17 @@ def _signposts(snapshot: Snapshot, targets: Sequence[str]) -> set[str]:
 
 def likely_importers(snapshot: Snapshot, files: Sequence[str], targets: Sequence[str]) -> Iterator[str]:
     """Those of `files` that name a folder of `targets` as a path would. All of them, if they lie in that folder."""
-    families = set(map(family_of, files)) & set(map(family_of, targets))
-    files = [path for path in files if family_of(path) in families]
+    families = set(map(snapshot.family, files)) & set(map(snapshot.family, targets))
+    files = [path for path in files if snapshot.family(path) in families]
     if not files or _common_folder(files).startswith(_common_folder(targets)):
         return iter(files)
     names = _signposts(snapshot, targets)
     spellings = {spelled for name in names for spelled in (name, name.replace("-", "_"))}
     holding = {
-        path for family in families for name in spellings for path in snapshot.words(family).with_all(words_of(name))
+        path
+        for family in families
+        for name in spellings
+        for path in snapshot.words(family).with_all(ascii_words_in(name))
     }
     either = "|".join(map(re.escape, sorted(spellings)))
     # After a separator, or before one: `shop.http`, `@/http`, `http::get`, `from http import`. Not `over http, or`.
@@ -77,7 +81,7 @@ def likely_importers(snapshot: Snapshot, files: Sequence[str], targets: Sequence
 
 def _families_with_a_new_layout(change: Change) -> set[str]:
     """A manifest counts only if what steers the resolver changed, which a version bump does not."""
-    is_all_source = all(map(family_of, change.paths))
+    is_all_source = all(change.head.family(path) or change.base.family(path) for path in change.paths)
     families = set()
     for language in languages_among(change.paths if is_all_source else change.head.candidates):
         for path in (path for path in change.paths if re.fullmatch(language.manifests, posixpath.basename(path))):
@@ -104,5 +108,5 @@ def importers_affected(change: Change) -> set[str]:
     families = _families_with_a_new_layout(change)
     if families or folders:
         inside = tuple(folders)
-        affected.update(path for path in head.candidates if path.startswith(inside) or family_of(path) in families)
+        affected.update(path for path in head.candidates if path.startswith(inside) or head.family(path) in families)
     return affected - change.paths

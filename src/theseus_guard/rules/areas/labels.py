@@ -62,14 +62,14 @@ class Labels:
     @cached_property
     def _pairs(self) -> list[tuple[str, str]]:
         """Each source file on both sides, by its old and new path."""
-        base, head, renames = self._change.base, self._change.head, self._change.renames
+        base, head, renames = self._change.base, self._change.head, self._change.new_paths
         paired = ((path, renames.get(path, path)) for path in base.files if base.in_scope(path))
         return [(old, new) for old, new in paired if new in head.files]
 
     @cached_property
     def renamed(self) -> dict[str, str]:
         """Old name -> new name. An area is renamed when its name is gone and a new one holds most of its files."""
-        if not self.map_changed and all(old == new for old, new in self._change.renames.items()):
+        if not self.map_changed and all(old == new for old, new in self._change.new_paths.items()):
             return {}
         old_map, new_map = self._maps
         flows = Counter((old_map.area_of(old), new_map.area_of(new)) for old, new in self._pairs)

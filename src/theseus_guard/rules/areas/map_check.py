@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from theseus_guard.area_map import UNMAPPED, is_hidden
+from theseus_guard.messages import say
 from theseus_guard.model import Finding, Place, digest
 from theseus_guard.repo.change import Change
 from theseus_guard.rules import finding_id
@@ -50,11 +51,9 @@ def _relabels(change: Change, labels: Labels) -> Iterator[Finding]:
                 "relabel",
                 path,
                 1,
-                f"the map now gives this file to {new}; it belonged to {old}",
+                say("the map now gives this file to {}; it belonged to {}", new, old),
                 (Place(SETTINGS_PATH, 1, f"{old} → {new}"),),
-                "Move the code, not the line around it. If the map was wrong",
                 subject=" ".join([digest(path, *patterns_of(new)), *marks]),
-                remedy="Undo the edit of the area map. If the code belongs in another area, move the file there.",
                 evidence=evidence,
             )
 
@@ -63,10 +62,13 @@ def _idle_patterns(change: Change) -> Iterator[Finding]:
     for area, text, taken_by in idle_patterns(change):
         lines = change.head.text(SETTINGS_PATH).split("\n")
         line = next((number for number, written in enumerate(lines, 1) if text.lstrip("!/") in written), 1)
-        fault = f"claims nothing, since {taken_by} comes first and takes its files" if taken_by else "matches no file"
-        message = f"the new pattern {text} of {area} {fault}"
-        remedy = "Correct the pattern or its place in the order, or remove it."
-        yield Finding(finding_id("settings", area, text), "settings", SETTINGS_PATH, line, message, remedy=remedy)
+        fault = (
+            say("claims nothing, since {} comes first and takes its files", taken_by)
+            if taken_by
+            else say("matches no file")
+        )
+        message = say("the new pattern {} of {} {}", text, area, fault)
+        yield Finding(finding_id("settings", area, text), "settings", SETTINGS_PATH, line, message)
 
 
 def _unmapped(change: Change) -> Iterator[Finding]:
@@ -77,15 +79,7 @@ def _unmapped(change: Change) -> Iterator[Finding]:
         if not is_new or new_map.area_of(path) != UNMAPPED or (old_path and old_map.area_of(old_path) == UNMAPPED):
             continue
         if not (head.is_parsed(path) and head.facts(path).generated):
-            yield Finding(
-                finding_id("unmapped", path),
-                "unmapped",
-                path,
-                1,
-                "no area claims this new file",
-                advice=f"Add a pattern for it to {SETTINGS_PATH}. If no area should own it",
-                remedy=f"Put the file in the folder of an area, or add a pattern for it to {SETTINGS_PATH}.",
-            )
+            yield Finding(finding_id("unmapped", path), "unmapped", path, 1, say("no area claims this new file"))
 
 
 def check(change: Change) -> Iterator[Finding]:

@@ -49,7 +49,7 @@ def hidden_and_revealed(change: Change, labels: Labels) -> tuple[Tangles, Tangle
 
 def _taken_by(area: Area, paths: Iterable[str], area_map: AreaMap) -> str:
     """An earlier area, if such claim all of these files that would otherwise go to `area`."""
-    rows = (area_map.row_of(path) for path in paths if patterns.ruling(area.paths, path))
+    rows = (area_map.row_of(path) for path in paths if patterns.last_match(area.paths, path))
     owners = [row.name for row in rows if row]
     return owners[0] if owners and area.name not in owners else ""
 
@@ -60,7 +60,7 @@ def idle_patterns(change: Change) -> Iterator[IdlePattern]:
     area_map = change.head.map_of(change.head_settings)
     for area in change.head_settings.areas:
         for pattern in (pattern for pattern in area.paths if pattern not in known):
-            matched = [path for path in change.head.files if patterns.ruling([pattern], path) is not None]
+            matched = [path for path in change.head.files if patterns.last_match([pattern], path) is not None]
             taken_by = _taken_by(area, matched, area_map)
             if taken_by or not matched:
                 yield IdlePattern(area.name, pattern.text, taken_by)

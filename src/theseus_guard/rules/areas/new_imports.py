@@ -12,7 +12,7 @@ from theseus_guard.source.languages import language_of
 
 def new_imports(change: Change, edges: Sequence[Edge], old_edges: Iterable[Edge]) -> list[Edge]:
     """The edges that no old one accounts for. An import of a whole package is given by its first."""
-    renames = change.renames
+    renames = change.new_paths
     old = [
         edge._replace(path=renames.get(edge.path, edge.path), target=renames.get(edge.target, edge.target))
         for edge in old_edges

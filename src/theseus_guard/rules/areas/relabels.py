@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from theseus_guard.ledger.entries import Acceptance
+from theseus_guard.messages import say
 from theseus_guard.model import Finding
 from theseus_guard.rules import finding_id
 from theseus_guard.settings import SETTINGS_PATH
@@ -28,12 +29,12 @@ def _as_one(relabels: Sequence[Finding]) -> Finding:
     lines = [_pair_line(*row) for row in _by_pair(relabels).items()]
     if len(lines) > _SHOWN_PAIRS:
         lines[_SHOWN_PAIRS - 1 :] = [f"and {len(lines) - _SHOWN_PAIRS + 1:,} more pairs of areas"]
-    message = f"the map now gives {len(relabels):,} files to other areas"
+    message = say(f"the map now gives {len(relabels):,} files to other areas")
     evidence = (*lines, *relabels[0].evidence)
     return relabels[0]._replace(id=WHOLE_EDIT, path=SETTINGS_PATH, message=message, related=(), evidence=evidence)
 
 
-def folded(findings: Sequence[Finding]) -> list[Finding]:
+def with_relabels_joined(findings: Sequence[Finding]) -> list[Finding]:
     """The relabels of each verdict become one finding, in the place of their first."""
     groups: dict[object, list[Finding]] = defaultdict(list)
     for position, finding in enumerate(findings):
@@ -47,7 +48,7 @@ def _marks(relabel: Finding) -> list[str]:
     return relabel.subject.split()[1:]
 
 
-def ruling_on(relabels: Sequence[Finding], reason: str) -> Acceptance:
+def acceptance_of(relabels: Sequence[Finding], reason: str) -> Acceptance:
     pairs = _by_pair(relabels)
     message = "; ".join(f"{pair}: {len(files)}" for pair, files in pairs.items())
     subject = " ".join(mark for files in pairs.values() for mark in _marks(files[0]))
@@ -55,7 +56,7 @@ def ruling_on(relabels: Sequence[Finding], reason: str) -> Acceptance:
     return Acceptance(identity, "relabel", SETTINGS_PATH, f"files given to other areas: {message}", reason, subject)
 
 
-def is_whole_ruling(entry: Acceptance) -> bool:
+def accepts_whole_edit(entry: Acceptance) -> bool:
     return entry.rule == "relabel" and entry.path == SETTINGS_PATH
 
 

@@ -10,7 +10,7 @@ from itertools import chain, product
 from typing import NamedTuple
 
 from theseus_guard.ledger.entries import Acceptance, Blessing, Entry
-from theseus_guard.model import GroupMark, Placed
+from theseus_guard.model import FunctionInFile, GroupMark
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rules.copies.clones import Group, identifiers, without_parallels
 
@@ -22,10 +22,10 @@ class Standing(NamedTuple):
     """One group against the ledger."""
 
     group: Group
-    blessed: list[Placed]
-    accepted: list[Placed]
-    excess: list[Placed]
-    entries: dict[Placed, str]  # the path of the entry that each member relies on
+    blessed: list[FunctionInFile]
+    accepted: list[FunctionInFile]
+    excess: list[FunctionInFile]
+    entries: dict[FunctionInFile, str]  # the path of the entry that each member relies on
 
 
 class _Kinship(NamedTuple):
@@ -49,14 +49,14 @@ def affinity(recorded: GroupMark, today: GroupMark, snapshot: Snapshot, vocabula
     return int(not any(placed.label in recorded.members for placed in in_place))
 
 
-class _Seats:
+class AllowedCopies:
     """Each member of a blessed group is a seat, and each seat takes one function."""
 
     def __init__(self, blessings: Mapping[str, Blessing]) -> None:
         self.free = {path: list(entry.group.members) for path, entry in blessings.items()}
-        self.taken: dict[Placed, str] = {}
+        self.taken: dict[FunctionInFile, str] = {}
 
-    def fill(self, entry: str, members: Iterable[Placed], key: Callable[[tuple[str, str]], Hashable]) -> None:
+    def fill(self, entry: str, members: Iterable[FunctionInFile], key: Callable[[tuple[str, str]], Hashable]) -> None:
         seats = defaultdict(list)
         for seat in self.free[entry]:
             seats[key(seat)].append(seat)
@@ -81,9 +81,11 @@ def _kinships(groups: Sequence[Group], marks: Mapping[str, GroupMark], snapshot:
     return sorted(found, key=lambda kinship: (-kinship.strength, kinship))
 
 
-def _seated(groups: Sequence[Group], kinships: Sequence[_Kinship], entries: Mapping[str, Entry]) -> dict[Placed, str]:
+def _seated(
+    groups: Sequence[Group], kinships: Sequence[_Kinship], entries: Mapping[str, Entry]
+) -> dict[FunctionInFile, str]:
     """A member takes its own seat first, then one of its name, then any; a doubtful kinship gets what is left."""
-    seats = _Seats({path: entry for path, entry in entries.items() if isinstance(entry, Blessing)})
+    seats = AllowedCopies({path: entry for path, entry in entries.items() if isinstance(entry, Blessing)})
     keys: list[Callable[[tuple[str, str]], Hashable]] = [lambda label: label, lambda label: label[1], lambda label: 0]
     for is_doubtful, key in product((False, True), keys):
         for strength, path, position in kinships:
@@ -109,7 +111,7 @@ def standings(groups: Sequence[Group], entries: Mapping[str, Entry], snapshot: S
     return found
 
 
-def _before_acceptances(group: Group, taken: Mapping[Placed, str]) -> Standing:
+def _before_acceptances(group: Group, taken: Mapping[FunctionInFile, str]) -> Standing:
     blessed = [member for member in group.members if member in taken] or [group.members[0]]
     seated = set(blessed)
     entries = {member: taken[member] for member in blessed if member in taken}
@@ -123,7 +125,7 @@ class Rebless(NamedTuple):
     beyond: int  # copies that were not recorded
 
 
-def _marked(standing: Standing, members: Iterable[Placed]) -> GroupMark:
+def _marked(standing: Standing, members: Iterable[FunctionInFile]) -> GroupMark:
     return standing.group.mark._replace(members=tuple(sorted(member.label for member in members)))
 
 
@@ -136,10 +138,10 @@ def _marks_today(standing: Standing) -> dict[str, GroupMark]:
 class Unseen(NamedTuple):
     """What an upgrade has brought to light."""
 
-    copies: Collection[Placed] = ()  # which the release that blessed the ledger could not see
-    fresh: Collection[Placed] = ()  # which are known to be newer than those
+    copies: Collection[FunctionInFile] = ()  # which the release that blessed the ledger could not see
+    fresh: Collection[FunctionInFile] = ()  # which are known to be newer than those
 
-    def rank(self, member: Placed) -> tuple[bool, bool]:
+    def rank(self, member: FunctionInFile) -> tuple[bool, bool]:
         return member in self.fresh, member in self.copies
 
 
@@ -211,6 +213,6 @@ def _outdated(standing: Standing, entries: Mapping[str, Entry]) -> dict[str, Ble
     }
 
 
-def _further(standing: Standing, reason: str | None, unseen: Unseen) -> list[Placed]:
+def _further(standing: Standing, reason: str | None, unseen: Unseen) -> list[FunctionInFile]:
     """The copies beyond the ledger that it may now record."""
     return [member for member in standing.excess if reason is not None or member in unseen.copies]

@@ -3,18 +3,19 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from theseus_guard.ledger.entries import MARKER_PATH, Entry
+from theseus_guard.messages import say
 from theseus_guard.model import Finding
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.repo.workspace import Workspace
 from theseus_guard.rules.copies import clones
 from theseus_guard.rules.copies.allowance import NONE_UNSEEN, Unseen, seen_first, standings
-from theseus_guard.rules.copies.check import function_finding
 from theseus_guard.rules.copies.clones import Group
 from theseus_guard.rules.copies.comparison import Comparison
+from theseus_guard.rules.copies.findings import function_finding
 from theseus_guard.rules.copies.unseen import unseen_among
 
-_UNSEEN = "the release that blessed the ledger could not see it, and `theseus bless` can now record more"
+_UNSEEN = say("the release that blessed the ledger could not see it, and `theseus bless` can now record more")
 
 
 def beyond_the_ledger(workspace: Workspace, snapshot: Snapshot, ledger: Mapping[str, Entry]) -> list[Finding]:
@@ -28,20 +29,18 @@ def beyond_the_ledger(workspace: Workspace, snapshot: Snapshot, ledger: Mapping[
     return without_converged(found, since_blessing) if since_blessing else found
 
 
-def check_all(snapshot: Snapshot, ledger: Mapping[str, Entry]) -> Iterator[Finding]:
-    return _findings(blocking_groups(snapshot), snapshot, ledger, NONE_UNSEEN)
-
-
 def _findings(
     groups: Iterable[Group], snapshot: Snapshot, ledger: Mapping[str, Entry], unseen: Unseen
 ) -> Iterator[Finding]:
     for standing in standings(seen_first(groups, unseen), ledger, snapshot):
         allowed, mark = [*standing.blessed, *standing.accepted], standing.group.mark
-        counts = f"{len(allowed) + len(standing.excess)} copies, the ledger allows {len(allowed)}"
-        told = f"repeats {allowed[0].function.name} ({counts})"
+        copies = len(allowed) + len(standing.excess)
+        told = say("repeats {} ({} copies, the ledger allows {})", allowed[0].function.name, copies, len(allowed))
         for new in standing.excess:
             found = function_finding("duplicate", new, told, allowed, mark)
-            yield found._replace(level="warn", message=f"{found.message}; {_UNSEEN}") if new in unseen.copies else found
+            if new in unseen.copies:
+                found = found._replace(level="warn", message=say("{}; {}", found.message, _UNSEEN))
+            yield found
 
 
 def without_converged(findings: Iterable[Finding], since_blessing: Change) -> list[Finding]:

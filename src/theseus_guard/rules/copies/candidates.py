@@ -6,11 +6,12 @@ A rule looks nowhere else, whatever the cache holds, so a cold run and a warm on
 import re
 from collections.abc import Iterable
 
-from theseus_guard.model import Body, Placed
+from theseus_guard.model import Body, FunctionInFile
 from theseus_guard.repo.snapshot import Snapshot
-from theseus_guard.repo.words import Words, nearest_first, words_of
-from theseus_guard.rules.copies.terms import identifiers_of, parts_of
+from theseus_guard.repo.words import Words, nearest_first
+from theseus_guard.rules.copies.terms import identifiers_of
 from theseus_guard.source.syntax import codes as c
+from theseus_guard.source.words import ascii_words_in, parts_of
 
 _TOKENS_PER_PIECE = 400
 _SHARE_OF_WORDS, _LIKELIEST_FILES = 0.5, 5
@@ -25,17 +26,17 @@ def words_in(snapshot: Snapshot, path: str) -> Words:
 
 
 def _spelled(identifiers: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(words_of(" ".join(identifiers))))
+    return list(dict.fromkeys(ascii_words_in(" ".join(identifiers))))
 
 
-def of_twins(snapshot: Snapshot, placed: Placed, body: Body) -> list[str]:
+def of_twins(snapshot: Snapshot, placed: FunctionInFile, body: Body) -> list[str]:
     """A duplicate has every callee, member and global of the body, so this loses none."""
     own_name = placed.function.name  # a recursive copy calls itself by another
     words = (word for word in body.vocabulary.split("\n") if not word.startswith('"') and word != own_name)
     return words_in(snapshot, placed.path).with_all(_spelled(words))
 
 
-def of_near_twins(snapshot: Snapshot, placed: Placed) -> list[str]:
+def of_near_twins(snapshot: Snapshot, placed: FunctionInFile) -> list[str]:
     """Those with most of its rarest words close together, and those that name it."""
     index, name = words_in(snapshot, placed.path), placed.function.name
     words = _spelled([*identifiers_of(placed), *parts_of(name)])
@@ -45,17 +46,17 @@ def of_near_twins(snapshot: Snapshot, placed: Placed) -> list[str]:
     return found + namesakes if len(namesakes) <= _NAMESAKE_FILES else found
 
 
-def of_tiny_rules(snapshot: Snapshot, placed: Placed) -> list[str]:
+def of_tiny_rules(snapshot: Snapshot, placed: FunctionInFile) -> list[str]:
     """Those with its members close together, whatever its bare names."""
     words = c.words_by_code(placed.body.vocabulary)
     members = (words.get(code, "") for code in re.findall(f"[{c.MEMBERS}{c.KEYS}]", placed.body.codes))
     return words_in(snapshot, placed.path).with_together(_spelled(members), _NAMESAKE_FILES)
 
 
-def of_fragments(snapshot: Snapshot, placed: Placed, stretches: Iterable[range]) -> set[str]:
+def of_fragments(snapshot: Snapshot, placed: FunctionInFile, stretches: Iterable[range]) -> set[str]:
     """Those that hold all the words of some short run of these stretches. Where many do, the nearest stand for all."""
     index, codes = words_in(snapshot, placed.path), placed.body.codes
-    words = {code: words_of(word) for code, word in c.words_by_code(placed.body.vocabulary).items()}
+    words = {code: ascii_words_in(word) for code, word in c.words_by_code(placed.body.vocabulary).items()}
     seeds = [
         frozenset(word for code in codes[start : start + _SEED] for word in words.get(code, ()))
         for stretch in stretches

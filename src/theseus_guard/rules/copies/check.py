@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
-from theseus_guard.model import Finding, Place, Placed
+from theseus_guard.messages import say
+from theseus_guard.model import Finding, FunctionInFile, Place
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.repo.words import nearest_first
@@ -16,18 +17,16 @@ from theseus_guard.rules.copies.fragments import lies_mostly_in
 from theseus_guard.rules.copies.pastes import pasted
 from theseus_guard.rules.copies.resemblance import resemblances
 
-__all__ = ["check", "function_finding"]
-
 _STRONGEST_FIRST = ("near-copy", "fragment", "similar", "unsure fragment", "same-job")
 _MOST_OF_A_FILE = 0.5
 
 
-def _outermost(found: Mapping[Placed, Finding], also_reported: Iterable[Placed] = ()) -> list[Finding]:
+def _outermost(found: Mapping[FunctionInFile, Finding], also_reported: Iterable[FunctionInFile] = ()) -> list[Finding]:
     is_inside = clones.enclosed_by([*found, *also_reported])
     return [finding for placed, finding in found.items() if not is_inside(placed)]
 
 
-def _closest_first(new: Placed, twins: Sequence[Placed]) -> list[Placed]:
+def _closest_first(new: FunctionInFile, twins: Sequence[FunctionInFile]) -> list[FunctionInFile]:
     """One with the same values before one without, and then the nearest."""
     twins = twins[: 4 * MAX_RELATED]
     ranks = {path: rank for rank, path in enumerate(nearest_first({twin.path for twin in twins}, new.path))}
@@ -35,7 +34,7 @@ def _closest_first(new: Placed, twins: Sequence[Placed]) -> list[Placed]:
 
 
 def _duplicates(comparison: Comparison) -> list[Finding]:
-    found: dict[Placed, Finding] = {}
+    found: dict[FunctionInFile, Finding] = {}
     for group in comparison.groups:
         fresh = comparison.fresh_members(group)
         oldest_first = sorted(group.members, key=fresh.__contains__)
@@ -44,10 +43,12 @@ def _duplicates(comparison: Comparison) -> list[Finding]:
             continue
         old, mark = [member for member in oldest_first if member not in blamed], group.mark
         was = len(group.members) - len(fresh)
-        counts = f"{len(group.members)} copies, {f'was {was}' if was else 'all new'}"
+        counts = say("{} copies, {}", len(group.members), say("was {}", was) if was else say("all new"))
         for new in sorted(blamed):
             twins = _closest_first(new, old)
-            found[new] = function_finding("duplicate", new, f"repeats {twins[0].function.name} ({counts})", twins, mark)
+            found[new] = function_finding(
+                "duplicate", new, say("repeats {} ({})", twins[0].function.name, counts), twins, mark
+            )
     return _outermost(found, comparison.new_copies)
 
 
@@ -66,8 +67,12 @@ def _drift(comparison: Comparison) -> list[Finding]:
         now_delegates = 2 * new.tokens < old.tokens
         is_parallel = any(clones.are_parallel(placed.path, twin.path, settings) for twin in twins)
         if twins and not (now_delegates or is_parallel or clones.is_idiom([placed._replace(body=old), *twins])):
-            which = f"its twin {twins[0].function.name} was" if len(twins) == 1 else f"its {len(twins)} twins were"
-            found[placed] = function_finding("drift", placed, f"was edited and {which} not", twins)
+            which = (
+                say("its twin {} was", twins[0].function.name)
+                if len(twins) == 1
+                else say("its {} twins were", len(twins))
+            )
+            found[placed] = function_finding("drift", placed, say("was edited and {} not", which), twins)
     return _outermost(found)
 
 
@@ -85,10 +90,8 @@ def _one_for_each_copy(comparison: Comparison, findings: Iterable[Finding]) -> l
         judged[placed.path].append(placed.place)
     kept = []
     for finding in sorted(findings, key=_strength):
-        span = Place(finding.path, finding.line, end_line=finding.end_line)
-        overlapping = [
-            place for place in told[span.path] if place.line <= span.end_line and span.line <= place.end_line
-        ]
+        span = finding.place
+        overlapping = [place for place in told[span.path] if place.overlaps(span)]
         # A function that holds a paste is like the source of the paste, and that is no second finding.
         is_told = bool(overlapping) and finding.rule in ("similar", "same-job")
         is_told = is_told or lies_mostly_in(span, [*overlapping, *judged[span.path]])

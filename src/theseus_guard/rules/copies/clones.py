@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from theseus_guard import patterns
-from theseus_guard.model import Body, GroupMark, Placed
+from theseus_guard.model import Body, FunctionInFile, GroupMark
+from theseus_guard.repo.lineage import likeness
 from theseus_guard.rules.copies import idioms
 from theseus_guard.settings import Settings
 from theseus_guard.shares import jaccard
-from theseus_guard.source.syntax.fingerprint import NEAR_FLOOR, copy_keys, near_keys, shingles_of
+from theseus_guard.source.syntax.fingerprint import NEAR_FLOOR, copy_keys, near_keys
 
 NEAR_OVERLAP = 0.7
 SHARED_VOCABULARY = 0.3
@@ -23,7 +24,7 @@ _MARK_WORDS = 12
 
 class Group(NamedTuple):
     kind: str
-    members: tuple[Placed, ...]
+    members: tuple[FunctionInFile, ...]
 
     @property
     def mark(self) -> GroupMark:
@@ -56,7 +57,7 @@ def is_tiny_rule(body: Body) -> bool:
     return 2 <= body.statements < NEAR_FLOOR and body.branches
 
 
-def is_near(first: Placed, second: Placed) -> bool:
+def is_near(first: FunctionInFile, second: FunctionInFile) -> bool:
     one, other = first.body, second.body
     if min(one.statements, other.statements) < NEAR_FLOOR or first.encloses(second) or second.encloses(first):
         return False
@@ -76,25 +77,21 @@ def share_vocabulary(one: Body, other: Body) -> bool:
     return shared_vocabulary(one, other) >= SHARED_VOCABULARY
 
 
-def likeness(one: Body, other: Body) -> float:
-    return jaccard(shingles_of(one), shingles_of(other))
-
-
-def family_of(path: str, settings: Settings) -> int | None:
+def parallel_row(path: str, settings: Settings) -> int | None:
     """Which family that is parallel by design holds this file."""
-    return next((index for index, paths in enumerate(settings.parallel) if patterns.ruling(paths, path)), None)
+    return next((index for index, paths in enumerate(settings.parallel) if patterns.last_match(paths, path)), None)
 
 
 def are_parallel(path: str, other: str, settings: Settings) -> bool:
-    family = family_of(path, settings)
-    return family is not None and family == family_of(other, settings)
+    family = parallel_row(path, settings)
+    return family is not None and family == parallel_row(other, settings)
 
 
-def without_parallels(members: Iterable[Placed], settings: Settings) -> list[Placed]:
+def without_parallels(members: Iterable[FunctionInFile], settings: Settings) -> list[FunctionInFile]:
     """A parallel family counts as its first member."""
-    firsts: dict[object, Placed] = {}
+    firsts: dict[object, FunctionInFile] = {}
     for member in members:
-        family = family_of(member.path, settings)
+        family = parallel_row(member.path, settings)
         firsts.setdefault(member if family is None else family, member)
     return list(firsts.values())
 
@@ -114,14 +111,14 @@ class _Clusters:
     def join(self, one: int, other: int) -> None:
         self._parent[self.root(other)] = self.root(one)
 
-    def sets(self, items: Sequence[Placed]) -> list[tuple[Placed, ...]]:
+    def sets(self, items: Sequence[FunctionInFile]) -> list[tuple[FunctionInFile, ...]]:
         found = defaultdict(list)
         for position, item in enumerate(items):
             found[self.root(position)].append(item)
         return [tuple(sorted(members)) for members in found.values() if len(members) > 1]
 
 
-def _buckets(functions: Sequence[Placed], keys: Callable[[Body], Iterable[int]]) -> Iterator[list[int]]:
+def _buckets(functions: Sequence[FunctionInFile], keys: Callable[[Body], Iterable[int]]) -> Iterator[list[int]]:
     buckets = defaultdict(list)
     for position, placed in enumerate(functions):
         for key in keys(placed.body):
@@ -129,7 +126,7 @@ def _buckets(functions: Sequence[Placed], keys: Callable[[Body], Iterable[int]])
     return (bucket for bucket in buckets.values() if len(bucket) > 1)
 
 
-def _sharing(functions: Sequence[Placed], keys: Callable[[Body], Iterable[int]]) -> _Clusters:
+def _sharing(functions: Sequence[FunctionInFile], keys: Callable[[Body], Iterable[int]]) -> _Clusters:
     clusters = _Clusters(len(functions))
     for first, *others in _buckets(functions, keys):
         for other in others:
@@ -137,28 +134,28 @@ def _sharing(functions: Sequence[Placed], keys: Callable[[Body], Iterable[int]])
     return clusters
 
 
-def duplicate_groups(functions: Sequence[Placed], settings: Settings) -> list[Group]:
+def duplicate_groups(functions: Sequence[FunctionInFile], settings: Settings) -> list[Group]:
     sets = _sharing(functions, lambda body: twin_keys(body, settings)).sets(functions)
     parts = (part for members in sets for part in (_by_values(members) if idioms.are_lists(members) else [members]))
     return [Group("exact" if _all_exact(part) else "renamed", part) for part in parts if not is_idiom(part)]
 
 
-def _by_values(members: Sequence[Placed]) -> list[tuple[Placed, ...]]:
+def _by_values(members: Sequence[FunctionInFile]) -> list[tuple[FunctionInFile, ...]]:
     return _sharing(members, lambda body: [body.prints.exact]).sets(members)
 
 
-def is_idiom(members: Sequence[Placed]) -> bool:
+def is_idiom(members: Sequence[FunctionInFile]) -> bool:
     return (
         all(map(idioms.only_forwards, members)) or idioms.are_small_overrides(members) or idioms.are_overloads(members)
     )
 
 
-def _all_exact(members: Sequence[Placed]) -> bool:
+def _all_exact(members: Sequence[FunctionInFile]) -> bool:
     bodies = (member.body for member in members)
     return bool(set.intersection(*({body.prints.exact, (body.as_written or body.prints).exact} for body in bodies)))
 
 
-def similar_groups(functions: Sequence[Placed]) -> list[Group]:
+def similar_groups(functions: Sequence[FunctionInFile]) -> list[Group]:
     """Only functions that share a MinHash band are compared. Near matches join transitively."""
     long = [placed for placed in functions if placed.body.statements >= NEAR_FLOOR]
     clusters = _sharing(long, copy_keys)
@@ -175,22 +172,22 @@ def similar_groups(functions: Sequence[Placed]) -> list[Group]:
     return [Group("similar", members) for members in clusters.sets(long)]
 
 
-def tiny_groups(functions: Sequence[Placed]) -> list[Group]:
+def tiny_groups(functions: Sequence[FunctionInFile]) -> list[Group]:
     rules = [placed for placed in functions if is_tiny_rule(placed.body)]
     sets = _sharing(rules, copy_keys).sets(rules)
     return [Group("tiny", members) for members in sets if len({member.path for member in members}) >= TINY_FILES]
 
 
-def enclosed_by(outers: Iterable[Placed]) -> Callable[[Placed], bool]:
+def enclosed_by(outers: Iterable[FunctionInFile]) -> Callable[[FunctionInFile], bool]:
     by_path = defaultdict(list)
     for outer in outers:
         by_path[outer.path].append(outer)
     return lambda inner: "." in inner.function.qualified and any(outer.encloses(inner) for outer in by_path[inner.path])
 
 
-def outside_others(functions: Iterable[Placed]) -> list[Placed]:
+def outside_others(functions: Iterable[FunctionInFile]) -> list[FunctionInFile]:
     """Those that no other of them holds, by their lines."""
-    kept: list[Placed] = []
+    kept: list[FunctionInFile] = []
     for placed in sorted(functions, key=lambda one: (one.path, one.function.line, -one.body.tokens)):
         last = kept[-1] if kept else None
         if (
@@ -209,20 +206,22 @@ def outermost(groups: Sequence[Group]) -> list[Group]:
     return [group for group in groups if not all(map(is_inside, group.members))]
 
 
-def all_groups(functions: Sequence[Placed], settings: Settings) -> list[Group]:
+def all_groups(functions: Sequence[FunctionInFile], settings: Settings) -> list[Group]:
     """Blocking kinds first, and within a kind the most repeated code first."""
     duplicates = duplicate_groups(functions, settings)
     known = {group.members for group in duplicates}
     looser = [group for group in (*similar_groups(functions), *tiny_groups(functions)) if group.members not in known]
     rank = {"exact": 0, "renamed": 0, "similar": 1, "tiny": 2}
 
-    def order(group: Group) -> tuple[int, int, Placed]:
+    def order(group: Group) -> tuple[int, int, FunctionInFile]:
         return rank[group.kind], -sum(member.body.tokens for member in group.members[1:]), group.members[0]
 
     return sorted([*outermost(duplicates), *outermost(looser)], key=order)
 
 
-def matches(query: Placed, functions: Iterable[Placed], settings: Settings) -> list[tuple[str, Placed]]:
+def matches(
+    query: FunctionInFile, functions: Iterable[FunctionInFile], settings: Settings
+) -> list[tuple[str, FunctionInFile]]:
     """What `query` repeats, closest first, each with the kind of the match."""
     found = []
     keys, loose = set(twin_keys(query.body, settings)), set(copy_keys(query.body))

@@ -5,10 +5,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
-from theseus_guard.model import Body, Placed
+from theseus_guard.model import Body, FunctionInFile
+from theseus_guard.repo import lineage
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.snapshot import Snapshot
-from theseus_guard.rules.copies import candidates, clones, lineage, novelty
+from theseus_guard.rules.copies import candidates, clones, novelty
+from theseus_guard.shares import covered
 from theseus_guard.source.syntax.fingerprint import copy_keys, shingles_of
 
 _STUB_TOKENS = 15
@@ -17,13 +19,6 @@ _EXTRACTED_SHARE = 0.5
 
 def _is_stub(body: Body) -> bool:
     return body.statements < 2 and body.tokens < _STUB_TOKENS
-
-
-def _left_from_outside(change: Change) -> list[str]:
-    """A function may also arrive from outside the scope, as when a helper moves out of the tests."""
-    base = change.base
-    outside = (file for file in change.files if base.is_readable(file.old_path) and not base.is_parsed(file.old_path))
-    return [file.old_path for file in outside if not file.path or change.head.is_parsed(file.path)]
 
 
 def _words_not_read(snapshot: Snapshot, path: str) -> set[str]:
@@ -39,13 +34,10 @@ def _words_not_read(snapshot: Snapshot, path: str) -> set[str]:
 class Comparison:
     def __init__(self, change: Change) -> None:
         self._change, self.settings, self.base, self.head = change, change.settings, change.base, change.head
-        base, head = change.base, change.head
-        old_paths = [*change.old_sources, *_left_from_outside(change)] if change.new_sources else []
-        before, after = list(base.bodies(old_paths)), list(head.bodies(change.new_sources))
-        old_callbacks, callbacks = list(base.callbacks(old_paths)), list(head.callbacks(change.new_sources))
-        self._before = before + old_callbacks
-        self._origins = lineage.trace(before, after, change.renames)
-        self._origins |= lineage.trace(old_callbacks, callbacks, change.renames)
+        origins = change.origins
+        after, callbacks = origins.new_functions, origins.new_callbacks
+        self._before = origins.old_functions + origins.old_callbacks
+        self._origins = origins.of
         self.was = {new: old.body for new, old in self._origins.items()}
         self.touched = [placed for placed in after if not self.is_untouched(placed)]
         self._after = after + callbacks
@@ -54,43 +46,43 @@ class Comparison:
         )
         self.new = set(unexplained)
 
-    def _is_edited(self, placed: Placed) -> bool:
+    def _is_edited(self, placed: FunctionInFile) -> bool:
         return placed in self.was and lineage.is_edit(self.was[placed], placed.body)
 
     @cached_property
     def _hidden_words(self) -> dict[str, set[str]]:
         """For each file, the words that we could not read at base."""
-        sources, renames = set(self._change.new_sources), self._change.renames
+        sources, renames = set(self._change.new_sources), self._change.new_paths
         return {new: _words_not_read(self._change.base, old) for old, new in renames.items() if new in sources}
 
-    def _was_hidden(self, placed: Placed) -> bool:
+    def _was_hidden(self, placed: FunctionInFile) -> bool:
         """Mending a file does not make its old functions new."""
         return placed not in self.was and placed.function.name in self._hidden_words.get(placed.path, ())
 
-    def is_untouched(self, placed: Placed) -> bool:
+    def is_untouched(self, placed: FunctionInFile) -> bool:
         """Moved, renamed or reformatted at most."""
         if placed.path not in self._change.paths:
             return True
         return placed in self.was and self.was[placed].prints.exact == placed.body.prints.exact
 
-    def past(self, placed: Placed) -> Body | None:
+    def past(self, placed: FunctionInFile) -> Body | None:
         """What a function at head was at base."""
         origin = self.origin(placed)
         return origin and origin.body
 
-    def origin(self, placed: Placed) -> Placed | None:
+    def origin(self, placed: FunctionInFile) -> FunctionInFile | None:
         """The function of the base that one at head descends from."""
         return placed if placed.path not in self._change.paths else self._origins.get(placed)
 
     @cached_property
-    def added(self) -> dict[Placed, bytes]:
+    def added(self) -> dict[FunctionInFile, bytes]:
         """For each outermost function that changed, where its code is new. See `novelty`."""
         before, after = clones.outside_others(self._before), clones.outside_others(self._after)
         same = {self._origins[new] for new in after if self.is_untouched(new)}
         changed = [new for new in after if not self.is_untouched(new) and not self._was_hidden(new)]
         return novelty.added_runs([old for old in before if old not in same], changed, self._origins)
 
-    def added_share(self, placed: Placed) -> float:
+    def added_share(self, placed: FunctionInFile) -> float:
         """How much of a function, nested or not, is code that the base did not have."""
         for outer in (placed, *self._changed_in[placed.path]):
             start = outer.body.codes.find(placed.body.codes) if outer in self.added else -1
@@ -99,13 +91,13 @@ class Comparison:
         return float(placed in self.new)
 
     @cached_property
-    def _changed_in(self) -> dict[str, list[Placed]]:
+    def _changed_in(self) -> dict[str, list[FunctionInFile]]:
         by_path = defaultdict(list)
         for placed in self.added:
             by_path[placed.path].append(placed)
         return by_path
 
-    def by_family(self, functions: Iterable[Placed]) -> list[list[Placed]]:
+    def by_family(self, functions: Iterable[FunctionInFile]) -> list[list[FunctionInFile]]:
         """Only languages of one family can copy each other."""
         families = defaultdict(list)
         for placed in functions:
@@ -118,7 +110,7 @@ class Comparison:
         return list(filter(self.head.is_source, wanted))
 
     @cached_property
-    def known(self) -> list[Placed]:
+    def known(self) -> list[FunctionInFile]:
         """The functions at head in every file that has a twin of a touched function, as it is or as it was."""
         keys, paths = set(), set()
         for placed in self.touched:
@@ -133,22 +125,22 @@ class Comparison:
         return clones.duplicate_groups(self.known, self.settings)
 
     @cached_property
-    def new_copies(self) -> set[Placed]:
+    def new_copies(self) -> set[FunctionInFile]:
         return self.new.intersection(member for group in self.groups for member in group.members)
 
-    def fresh_members(self, group: clones.Group) -> set[Placed]:
+    def fresh_members(self, group: clones.Group) -> set[FunctionInFile]:
         """A twin that was rewritten with the others, or after them, is not fresh, however far it moved."""
         new = self.new.intersection(group.members)
         pasts = {member: self.was[member] for member in new & self.was.keys() if not _is_stub(self.was[member])}
         settled_names = {member.function.name for member in group.members if member not in new}
 
-        def was_a_twin(member: Placed, past: Body) -> bool:
+        def was_a_twin(member: FunctionInFile, past: Body) -> bool:
             catches_up = member.function.name in settled_names and clones.share_vocabulary(past, member.body)
             return catches_up or any(lineage.is_edit(other, past) for twin, other in pasts.items() if twin != member)
 
         return new - {member for member, past in pasts.items() if was_a_twin(member, past)} - self._extracted(new)
 
-    def _extracted(self, members: Collection[Placed]) -> set[Placed]:
+    def _extracted(self, members: Collection[FunctionInFile]) -> set[FunctionInFile]:
         """Those that were cut out of an edited function, one from each: their code was there already."""
         found = set()
         for donor in filter(self.was.__contains__, self.touched) if members else ():
@@ -156,7 +148,7 @@ class Comparison:
             callees = (member for member in sorted(members) if member.function.name in clones.identifiers(donor.body))
             for member in callees:
                 own = shingles_of(member.body)
-                if member not in found and len(removed.intersection(own)) >= _EXTRACTED_SHARE * len(own):
+                if member not in found and covered(set(own), removed) >= _EXTRACTED_SHARE:
                     found.add(member)
                     break
         return found

@@ -2,32 +2,14 @@
 
 from collections.abc import Sequence
 
-from theseus_guard.model import Finding, GroupMark, Placed, digest
+from theseus_guard.messages import Message, say
+from theseus_guard.model import Finding, FunctionInFile, GroupMark, digest
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rules import MAX_RELATED, finding_id
 from theseus_guard.rules.copies.fragments import Fragment
 from theseus_guard.rules.copies.resemblance import Resemblance
 from theseus_guard.source.syntax.codes import END_BLOCK, shape
 
-_CALL_IT = "Call the existing function instead, and pass in what differs. Export or move it if it is out of reach."
-# rule -> the advice to a person, which ends where the command to accept begins; and the remedy alone
-_WORDING = {
-    "duplicate": ("Call {}. If they are parallel by design", _CALL_IT),
-    "near-copy": ("Call {}, and pass in what differs. If they are parallel by design", _CALL_IT),
-    "similar": ("One capability written twice, or a family that is parallel by design? If parallel", _CALL_IT),
-    "same-job": (
-        "Call {} if it serves. If the jobs differ",
-        "Call the existing function instead, if it does this job.",
-    ),
-    "drift": (
-        "Make the same edit there, or merge them. If they should differ",
-        "Make the same edit to its twins, or merge them into one function.",
-    ),
-    "fragment": (
-        "Keep these lines in one place. If they are parallel by design",
-        "Keep the repeated lines in one function, and call it from both places.",
-    ),
-}
 _RULES = {
     "padded": "near-copy",
     "in-steps": "near-copy",
@@ -37,40 +19,37 @@ _RULES = {
 
 
 def function_finding(
-    rule: str, placed: Placed, told: str, related: Sequence[Placed], mark: GroupMark | None = None
+    rule: str, placed: FunctionInFile, told: Message, related: Sequence[FunctionInFile], mark: GroupMark | None = None
 ) -> Finding:
-    advice, remedy = _WORDING[rule]
     return Finding(
         id=finding_id(rule, *placed.label, placed.body.prints.renamed),
         rule=rule,
         path=placed.path,
         line=placed.function.line,
         end_line=placed.function.end_line,
-        message=f"{placed.function.name} {told}",
+        message=say("{} {}", placed.function.name, told),
         related=tuple(other.place for other in related[:MAX_RELATED]),
-        advice=advice.format("that one" if len(related) == 1 else "one of these"),
-        remedy=remedy,
         subject="" if mark else placed.function.qualified,
         group=mark,
     )
 
 
-def _told(found: Resemblance) -> str:
+def _told(found: Resemblance) -> Message:
     pair, name = found.pair, found.pair.old.function.name
     if found.kind == "padded":
-        return f"repeats {name}, but for statements that do nothing or only log"
+        return say("repeats {}, but for statements that do nothing or only log", name)
     if found.kind == "in-steps":
-        return f"has become a copy of {name} over several commits"
+        return say("has become a copy of {} over several commits", name)
     if found.kind == "converged":
-        return f"is now the same as {name}"
+        return say("is now the same as {}", name)
     if found.kind == "tiny":
         files = len({one.path for one in (pair.new, *found.others)})
-        return f"is the same small rule as {name}, now in {files} files"
+        return say("is the same small rule as {}, now in {} files", name, files)
     if found.kind == "same-job":
-        return f"seems to do the job of {name}"
+        return say("seems to do the job of {}", name)
     if pair.new.body.prints.loose == pair.old.body.prints.loose:
-        return f"nearly repeats {name} (the same apart from names and literals)"
-    return f"nearly repeats {name} ({min(pair.likeness, 0.99):.0%} alike)"
+        return say("nearly repeats {} (the same apart from names and literals)", name)
+    return say("nearly repeats {} ({}% alike)", name, round(100 * min(pair.likeness, 0.99)))
 
 
 def resemblance_finding(found: Resemblance) -> Finding:
@@ -80,10 +59,11 @@ def resemblance_finding(found: Resemblance) -> Finding:
 def fragment_finding(twins: Sequence[Fragment]) -> Finding:
     repeat, place, twin, _, is_sure = twins[0]
     if len(repeat.other) >= len(repeat.there.body.codes.rstrip(END_BLOCK)) and twin.name.isidentifier():
-        told = f"all of {twin.name}; call that instead"
+        told = say("all of {}; call that instead", twin.name)
     else:
-        told = f"lines {twin.line}-{twin.end_line} of {twin.name}; cut those out as a function, and call it from both"
-    advice, remedy = _WORDING["fragment"]
+        told = say(
+            "lines {}-{} of {}; cut those out as a function, and call it from both", twin.line, twin.end_line, twin.name
+        )
     codes = repeat.here.body.codes[repeat.own.start : repeat.own.stop]
     return Finding(
         id=finding_id("fragment", place.path, place.name, shape(codes)),
@@ -91,10 +71,8 @@ def fragment_finding(twins: Sequence[Fragment]) -> Finding:
         path=place.path,
         line=place.line,
         end_line=place.end_line,
-        message=f"lines {place.line}-{place.end_line} of {place.name} repeat {told}",
+        message=say("lines {}-{} of {} repeat {}", place.line, place.end_line, place.name, told),
         related=tuple(one.twin for one in twins[:MAX_RELATED]),
-        advice=advice,
-        remedy=remedy,
         level="block" if is_sure else "warn",
         subject=" ".join(digest(place.name, one.twin.name) for one in twins[:MAX_RELATED]),
     )
@@ -106,7 +84,7 @@ def with_evidence(finding: Finding, head: Snapshot) -> Finding:
 
     twin = finding.related[0]
     namesakes = (one for one in head.functions(twin.path) if one.name == twin.name)
-    holder = next((one for one in namesakes if one.line <= twin.line <= one.end_line), None)
+    holder = next((one for one in namesakes if twin.line in one.place_in(twin.path).lines), None)
     if holder is None:
         return finding
     evidence = holder.signature, import_line(head, finding.path, twin.path, holder.qualified)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Literal, NamedTuple
 
-from theseus_guard.model import Place, Placed
+from theseus_guard.model import FunctionInFile, Place
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rules.copies import clones, idioms
 from theseus_guard.rules.copies.repeats import Repeat
@@ -104,26 +104,26 @@ class Locator:
         self._snapshot = snapshot
         self._positions = cache(lambda path: Positions(snapshot.language(path), snapshot.content(path)))
         self.layout = cache(self._layout)
-        self._stripped: dict[Placed, tuple[Placed, list[int]]] = {}
+        self._stripped: dict[FunctionInFile, tuple[FunctionInFile, list[int]]] = {}
 
-    def stripped(self, placed: Placed, kept: list[int]) -> Placed:
+    def stripped(self, placed: FunctionInFile, kept: list[int]) -> FunctionInFile:
         """The function with only these of its codes, which can still be located."""
         codes = "".join(map(placed.body.codes.__getitem__, kept))
         variant = placed._replace(body=placed.body._replace(codes=codes))
         self._stripped[variant] = placed, kept
         return variant
 
-    def whole(self, placed: Placed) -> Placed:
+    def whole(self, placed: FunctionInFile) -> FunctionInFile:
         return self._stripped[placed][0] if placed in self._stripped else placed
 
-    def _layout(self, placed: Placed) -> Layout | None:
+    def _layout(self, placed: FunctionInFile) -> Layout | None:
         if placed in self._stripped:
             whole, kept = self._stripped[placed]
             layout = self.layout(whole)
             return layout and layout.only(kept)
         return self._positions(placed.path).layout(placed.function.end_line, len(placed.body.codes))
 
-    def place(self, placed: Placed, piece: Piece) -> Place:
+    def place(self, placed: FunctionInFile, piece: Piece) -> Place:
         """Named after the innermost function that holds it."""
         functions = self._snapshot.functions(placed.path)
         holders = [one for one in functions if one.body and one.line <= piece.line and piece.end_line <= one.end_line]

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from theseus_guard.model import Body, Placed
-from theseus_guard.rules.copies.terms import parts_of
+from theseus_guard.model import Body, FunctionInFile
 from theseus_guard.source import tokens as t
 from theseus_guard.source.syntax import codes as c
+from theseus_guard.source.words import parts_of
 
 _CONSTRUCTORS = frozenset("__init__ constructor __construct initialize init new".split())
 # What a constructor may call on a parameter while it hands it on.
@@ -18,11 +18,11 @@ _TRANSLATION = r"(^|/)(translations?|locales?|i18n|l10n|lang)/[a-z]{2}([_-][A-Za
 _PLATFORM = r"(?i)[_./-](windows|win32|unix|posix|linux|darwin|macos|bsd|freebsd|wasm|android|ios|native)(?=[./])"
 
 
-def _owner(placed: Placed) -> str:
+def _owner(placed: FunctionInFile) -> str:
     return placed.function.qualified.rpartition(".")[0].rpartition(".")[2]
 
 
-def only_forwards(placed: Placed) -> bool:
+def only_forwards(placed: FunctionInFile) -> bool:
     """A constructor that hands its parameters to its parent or to its fields, and at most refuses a null."""
     name, body = placed.function.name, placed.body
     if not (name in _CONSTRUCTORS or name == _owner(placed)):
@@ -38,20 +38,20 @@ def _is_small(body: Body) -> bool:
     return any(body.statements <= statements and body.tokens < tokens for statements, tokens in _SMALL_METHODS)
 
 
-def are_small_overrides(members: Sequence[Placed]) -> bool:
+def are_small_overrides(members: Sequence[FunctionInFile]) -> bool:
     """Small methods of one name on several types: their interface asks each type for its own."""
     is_small = all(one.function.method and _is_small(one.body) for one in members)
     names, owners = {one.function.name for one in members}, set(map(_owner, members))
     return is_small and len(names) == 1 and len(owners) == len(members)
 
 
-def are_overloads(members: Sequence[Placed]) -> bool:
+def are_overloads(members: Sequence[FunctionInFile]) -> bool:
     """One name in one place, for other parameter types: the language asks for each body."""
     is_one_name = len({one.label for one in members}) == 1 and members[0].function.name.isidentifier()
     return is_one_name and len({one.function.signature for one in members}) == len(members)
 
 
-def are_lists(members: Sequence[Placed]) -> bool:
+def are_lists(members: Sequence[FunctionInFile]) -> bool:
     """Straight runs of calls that share few of their literals, such as the options of two commands."""
     if any(one.body.branches or one.function.complexity > 1 for one in members):
         return False
@@ -60,7 +60,7 @@ def are_lists(members: Sequence[Placed]) -> bool:
     return fewest >= _LIST_VALUES and 2 * len(set.intersection(*literals)) < fewest
 
 
-def keeps_its_own_state(placed: Placed) -> bool:
+def keeps_its_own_state(placed: FunctionInFile) -> bool:
     """A small function that sets a variable of its file, such as a lazy logger. No other file could call it instead."""
     body = placed.body
     if body.tokens >= _ACCESSOR_TOKENS:
@@ -69,7 +69,7 @@ def keeps_its_own_state(placed: Placed) -> bool:
     return bool(re.search(f"[{c.NAMES}][={sets_if_unset}]|{c.codes_of(t.FIXED, 'global')}", body.codes))
 
 
-def is_a_stand_in(placed: Placed) -> bool:
+def is_a_stand_in(placed: FunctionInFile) -> bool:
     """A mock has the name of the real thing on purpose."""
     return not _STAND_INS.isdisjoint(parts_of(f"{placed.path} {placed.function.qualified}"))
 

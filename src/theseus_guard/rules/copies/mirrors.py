@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from theseus_guard.messages import say
 from theseus_guard.model import LEVEL_ORDER, Finding, Place
 from theseus_guard.rules import MAX_RELATED
 
@@ -25,9 +26,7 @@ def _joined(parts: list[Finding]) -> Finding:
     return first._replace(
         line=parts[0].line,
         end_line=max(part.end_line for part in parts),
-        message=f"most of this file repeats {first.twin_file}, in {len(parts)} places; {first.message}",
+        message=say("most of this file repeats {}, in {} places; {}", first.twin_file, len(parts), first.message),
         related=tuple(twins)[:MAX_RELATED],
-        advice="Keep one of the two files, and pass in what differs. If they are parallel by design",
-        remedy="Use the code of the other file, and pass in what differs, instead of keeping a second copy.",
         parts=tuple(parts),
     )

@@ -6,13 +6,15 @@ from functools import cache
 from operator import ge
 from typing import NamedTuple
 
-from theseus_guard.model import Body, Placed
+from theseus_guard.model import Body, FunctionInFile
+from theseus_guard.repo.lineage import likeness
 from theseus_guard.repo.words import Words
 from theseus_guard.rules.copies import clones, padding
-from theseus_guard.rules.copies.terms import Terms, cosine, folded, identifiers_of, parts_of, terms_of, unit_vector
+from theseus_guard.rules.copies.terms import Terms, cosine, identifiers_of, terms_of, unit_vector
 from theseus_guard.settings import Settings
 from theseus_guard.source.syntax import codes as c
 from theseus_guard.source.syntax.fingerprint import NEAR_FLOOR, shingles_of
+from theseus_guard.source.words import one_spelling, parts_of
 
 _NEIGHBOURS = 5  # functions that are compared closely with each new one
 _COMMON_WORD = 40  # functions; more that share a word are no better a lead
@@ -32,8 +34,8 @@ _NEAR_COPY, _NAMESAKE, _SIMILAR = _Bar(0.85, 0.8, 100, 4), _Bar(0.85, 0.7, 75, 3
 
 
 class Pair(NamedTuple):
-    new: Placed
-    old: Placed
+    new: FunctionInFile
+    old: FunctionInFile
     likeness: float  # the overlap of their runs of four tokens
     vocabulary: float  # of their callees, members and short strings
     subject: float  # the cosine of their weighted words
@@ -42,7 +44,7 @@ class Pair(NamedTuple):
 
     @property
     def have_one_name(self) -> bool:
-        return folded(self.new.function.name) == folded(self.old.function.name)
+        return one_spelling(self.new.function.name) == one_spelling(self.old.function.name)
 
     @property
     def tokens(self) -> int:
@@ -53,33 +55,37 @@ class Pair(NamedTuple):
         return min(self.new.function.complexity, self.old.function.complexity)
 
 
-def _clues(placed: Placed) -> set[str]:
-    return {*placed.body.vocabulary.split("\n"), *parts_of(placed.function.name), folded(placed.function.name)} - {""}
+def _clues(placed: FunctionInFile) -> set[str]:
+    return {
+        *placed.body.vocabulary.split("\n"),
+        *parts_of(placed.function.name),
+        one_spelling(placed.function.name),
+    } - {""}
 
 
 class Neighbours:
     """Of some new functions, among those of the files that could hold one."""
 
-    def __init__(self, new: Collection[Placed], among: Iterable[Placed], words: Words) -> None:
+    def __init__(self, new: Collection[FunctionInFile], among: Iterable[FunctionInFile], words: Words) -> None:
         self._words = words
         wanted = set().union(*map(_clues, new))
-        self._holders: dict[str, list[Placed]] = defaultdict(list)
+        self._holders: dict[str, list[FunctionInFile]] = defaultdict(list)
         for placed in among:
             for clue in wanted & _clues(placed):
                 self._holders[clue].append(placed)
         self._vector = cache(self._weighted)
 
-    def _weighted(self, placed: Placed) -> Terms:
+    def _weighted(self, placed: FunctionInFile) -> Terms:
         terms = terms_of(placed)
         self._words.load(filter(str.isascii, terms))
         return unit_vector(terms, lambda term: self._words.rarity(term) if term.isascii() else 1.0)
 
-    def _rare_words(self, new: Placed, old: Placed) -> int:
+    def _rare_words(self, new: FunctionInFile, old: FunctionInFile) -> int:
         shared = set(identifiers_of(new)).intersection(identifiers_of(old))
         return sum(self._words.is_rare(word.lower()) for word in shared if word.isascii())
 
-    def _closest(self, new: Placed, count: int) -> list[Placed]:
-        votes: Counter[Placed] = Counter()
+    def _closest(self, new: FunctionInFile, count: int) -> list[FunctionInFile]:
+        votes: Counter[FunctionInFile] = Counter()
         for clue in sorted(_clues(new)):
             holders = self._holders[clue]
             for placed in holders[:_COMMON_WORD]:
@@ -90,7 +96,7 @@ class Neighbours:
             :count
         ]
 
-    def of(self, new: Placed, count: int = _NEIGHBOURS, vocabulary: float = 0.0) -> list[Pair]:
+    def of(self, new: FunctionInFile, count: int = _NEIGHBOURS, vocabulary: float = 0.0) -> list[Pair]:
         """The closest in subject first. None, unless one shares so much vocabulary: weighing words is the slow part."""
         closest = self._closest(new, count)
         if not any(clones.shared_vocabulary(new.body, old.body) >= vocabulary for old in closest):
@@ -99,7 +105,7 @@ class Neighbours:
             Pair(
                 new,
                 old,
-                clones.likeness(new.body, old.body),
+                likeness(new.body, old.body),
                 clones.shared_vocabulary(new.body, old.body),
                 cosine(self._vector(new), self._vector(old)),
                 rare_words=self._rare_words(new, old),

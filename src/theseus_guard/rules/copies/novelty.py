@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from os.path import commonprefix
 
-from theseus_guard.model import Placed
+from theseus_guard.model import FunctionInFile
 from theseus_guard.source.syntax.codes import shape
 
 RUN = 10  # codes
@@ -50,14 +50,14 @@ def _settle(unpaid: bytearray, start: int, length: int) -> None:
     unpaid[start : start + count] = bytes(count)
 
 
-def _open_runs(placed: Placed, flags: bytearray) -> Iterator[tuple[int, str]]:
+def _open_runs(placed: FunctionInFile, flags: bytearray) -> Iterator[tuple[int, str]]:
     for match in re.finditer(rb"\x01+", bytes(flags)):
         codes = shape(placed.body.codes[match.start() : match.end() + RUN])
         for offset, start in enumerate(range(*match.span())):
             yield start, codes[offset : offset + RUN]
 
 
-def _pay(placed: Placed, unpaid: bytearray, spare: Counter[str]) -> None:
+def _pay(placed: FunctionInFile, unpaid: bytearray, spare: Counter[str]) -> None:
     for start, run in _open_runs(placed, unpaid) if spare else ():
         if spare.get(run):
             spare[run] -= 1
@@ -65,8 +65,8 @@ def _pay(placed: Placed, unpaid: bytearray, spare: Counter[str]) -> None:
 
 
 def added_runs(
-    before: Sequence[Placed], after: Sequence[Placed], origins: Mapping[Placed, Placed]
-) -> dict[Placed, bytes]:
+    before: Sequence[FunctionInFile], after: Sequence[FunctionInFile], origins: Mapping[FunctionInFile, FunctionInFile]
+) -> dict[FunctionInFile, bytes]:
     """For each function, 1 at every position where a run starts that the base did not pay for."""
     unspent, unpaid = (
         {one: bytearray(b"\1" * len(_starts(one.body.codes))) for one in side} for side in (before, after)

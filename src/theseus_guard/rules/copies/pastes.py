@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from theseus_guard.model import Placed
-from theseus_guard.rules.copies import candidates, clones, lineage, novelty, padding
+from theseus_guard.model import FunctionInFile
+from theseus_guard.repo import lineage
+from theseus_guard.rules.copies import candidates, clones, novelty, padding
 from theseus_guard.rules.copies.comparison import Comparison
 from theseus_guard.rules.copies.fragments import Fragment, Locator, by_place, fragment_of
 from theseus_guard.rules.copies.repeats import Repeat, repeats
@@ -16,25 +17,25 @@ class _Search:
     def __init__(self, comparison: Comparison) -> None:
         self._comparison, self._locator = comparison, Locator(comparison.head)
         self._added = dict(comparison.added)
-        self._wanted: dict[Placed, list[range]] = {}
+        self._wanted: dict[FunctionInFile, list[range]] = {}
         for placed, added in comparison.added.items():
             if placed not in comparison.new_copies and self._want(placed, added):
                 self._want_unpadded(placed, added)
 
-    def _want(self, placed: Placed, added: bytes) -> bool:
+    def _want(self, placed: FunctionInFile, added: bytes) -> bool:
         self._added[placed] = added
         if stretches := [stretch for stretch in novelty.stretches(added) if len(stretch) >= _SHORTEST]:
             self._wanted[placed] = stretches
         return bool(stretches)
 
-    def _want_unpadded(self, placed: Placed, added: bytes) -> None:
+    def _want_unpadded(self, placed: FunctionInFile, added: bytes) -> None:
         """Log lines cut a paste into runs that are each too short."""
         kept = padding.kept_positions(placed.body.codes)
         if len(kept) < len(placed.body.codes):
             flags = bytes(added[min(position, len(added) - 1)] for position in kept[: 1 - novelty.RUN])
             self._want(self._locator.stripped(placed, kept), flags)
 
-    def _added_share(self, placed: Placed, extent: range) -> float:
+    def _added_share(self, placed: FunctionInFile, extent: range) -> float:
         return novelty.added_share(self._added.get(placed, b""), extent)
 
     def _repeats(self) -> Iterator[Repeat]:

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from math import log
 
-from theseus_guard.model import Placed
-from theseus_guard.rules.copies.terms import parts_of
+from theseus_guard.model import FunctionInFile
+from theseus_guard.source.words import stems_of
 
-_FILLER = frozenset("an and are as at be by for from how in into it its of on or that the this to with".split())
 # Words by which programmers mean one thing.
 _SYNONYMS = (
     "get fetch retrieve lookup",
@@ -41,17 +40,6 @@ _WORDS_ANSWERED = 1.4  # a long question need not be answered by half
 _USUAL_WORDS = 25  # in a body; a longer one holds any word by chance
 
 
-@lru_cache(maxsize=65_536)
-def stem(word: str) -> str:
-    """One spelling for `parse`, `parses`, `parsed` and `parsing`."""
-    bare = re.sub(r"(?<=\w{3})(ies|ied|ing|ers?|e[sd]?|(?<!s)s|y)$", "", word)
-    return re.sub(r"(\w)\1$", r"\1", bare)
-
-
-def stems_of(text: str) -> set[str]:
-    return {stem(part) for word in re.findall(r"\w+", text) for part in parts_of(word) if part not in _FILLER}
-
-
 def summary(doc: str) -> str:
     """The first sentence."""
     return re.split(r"(?<=[.!?])\s|\s(?:Args:|Returns:|@\w)", doc)[0]
@@ -68,7 +56,7 @@ def _meanings(word: str) -> dict[str, float]:
     return {other: _SYNONYM for stems in rows for other in stems} | {word: 1.0}
 
 
-def _fields(placed: Placed) -> list[tuple[float, set[str]]]:
+def _fields(placed: FunctionInFile) -> list[tuple[float, set[str]]]:
     function, body = placed.function, stems_of(f"{placed.body.vocabulary} {placed.body.local_names}")
     return [
         (_IN_NAME, stems_of(function.name)),
@@ -78,12 +66,12 @@ def _fields(placed: Placed) -> list[tuple[float, set[str]]]:
     ]
 
 
-def _text(placed: Placed) -> str:
+def _text(placed: FunctionInFile) -> str:
     function, body = placed.function, placed.body
     return f"{function.qualified} {function.signature} {function.doc} {body.vocabulary} {body.local_names}".lower()
 
 
-def by_purpose(words: str, functions: Sequence[Placed]) -> list[Placed]:
+def by_purpose(words: str, functions: Sequence[FunctionInFile]) -> list[FunctionInFile]:
     """Best first. Each answers a fair part of the words, counted by their rarity."""
     asked = {word: _meanings(word) for word in sorted(stems_of(words))}
     spellings = {spelling for meanings in asked.values() for spelling in meanings}
@@ -96,7 +84,7 @@ def by_purpose(words: str, functions: Sequence[Placed]) -> list[Placed]:
     return [placed for score, placed in sorted(scored, key=lambda row: (-row[0], row[1].place)) if score]
 
 
-def _score(placed: Placed, weights: Sequence[float], rarities: Sequence[float], spellings: set[str]) -> float:
+def _score(placed: FunctionInFile, weights: Sequence[float], rarities: Sequence[float], spellings: set[str]) -> float:
     answered = [rarity for rarity, weight in zip(rarities, weights, strict=True) if weight]
     if (
         not answered

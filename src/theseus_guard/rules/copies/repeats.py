@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from theseus_guard.model import Placed
+from theseus_guard.model import FunctionInFile
 from theseus_guard.source.syntax import codes as c
 
 _ANCHOR, _STEP = 24, 16  # every shared run of 40 codes holds an anchor that starts at a multiple of the step
@@ -16,8 +16,8 @@ _BRIDGE, _WIDEST_GAP = 14, 24  # a repeat goes on past an edit of so many codes 
 class Repeat(NamedTuple):
     """`runs` holds the start in each function, and the length, of every run that they share, in order."""
 
-    here: Placed
-    there: Placed
+    here: FunctionInFile
+    there: FunctionInFile
     runs: tuple[tuple[int, int, int], ...]
 
     @property
@@ -88,12 +88,12 @@ def _apart(repeat: Repeat) -> Iterator[Repeat]:
         yield repeat.within(repeat.own.start, repeat.own.start + distance)
 
 
-def all_repeats(functions: Sequence[Placed], shortest: int) -> Iterator[Repeat]:
+def all_repeats(functions: Sequence[FunctionInFile], shortest: int) -> Iterator[Repeat]:
     """Those that start at a statement and agree for `shortest` codes. Each place is set against the first."""
     shapes = {placed: c.shape(placed.body.codes) for placed in functions}
-    firsts: dict[str, tuple[Placed, int]] = {}
+    firsts: dict[str, tuple[FunctionInFile, int]] = {}
     for here, codes in shapes.items():
-        covered: dict[Placed, int] = {}
+        covered: dict[FunctionInFile, int] = {}
         for start in [0, *(match.end() for match in re.finditer(c.END_STATEMENT, codes[:-shortest]))]:
             there, position = firsts.setdefault(codes[start : start + shortest], (here, start))
             if (there, position) != (here, start) and start >= covered.get(there, 0) and len(codes) >= shortest:
@@ -103,8 +103,8 @@ def all_repeats(functions: Sequence[Placed], shortest: int) -> Iterator[Repeat]:
 
 
 def _anchors(
-    wanted: Mapping[Placed, Sequence[range]], shapes: Mapping[Placed, str]
-) -> dict[str, list[tuple[Placed, int]]]:
+    wanted: Mapping[FunctionInFile, Sequence[range]], shapes: Mapping[FunctionInFile, str]
+) -> dict[str, list[tuple[FunctionInFile, int]]]:
     anchors = defaultdict(list)
     for placed, stretches in wanted.items():
         for start in (start for stretch in stretches for start in stretch[: 1 - _ANCHOR]):
@@ -112,14 +112,14 @@ def _anchors(
     return anchors
 
 
-def repeats(wanted: Mapping[Placed, Sequence[range]], among: Iterable[Placed]) -> Iterator[Repeat]:
+def repeats(wanted: Mapping[FunctionInFile, Sequence[range]], among: Iterable[FunctionInFile]) -> Iterator[Repeat]:
     """Each repeat of a part of the wanted stretches in one of these functions."""
     shapes = {placed: c.shape(placed.body.codes) for placed in wanted}
     anchors = _anchors(wanted, shapes)
     uses: dict[str, int] = defaultdict(int)
     for there in among:
         other = shapes.get(there) or c.shape(there.body.codes)
-        found: dict[Placed, list[tuple[range, range]]] = defaultdict(list)
+        found: dict[FunctionInFile, list[tuple[range, range]]] = defaultdict(list)
         for position in range(0, len(other) - _ANCHOR + 1, _STEP):
             anchor = other[position : position + _ANCHOR]
             if anchor not in anchors or uses[anchor] >= _COMMON_ANCHOR:

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import Literal, NamedTuple, get_args
 
-from theseus_guard.model import Placed
-from theseus_guard.rules.copies import candidates, clones, idioms, lineage, near
+from theseus_guard.model import FunctionInFile
+from theseus_guard.repo import lineage
+from theseus_guard.repo.lineage import likeness
+from theseus_guard.rules.copies import candidates, clones, idioms, near
 from theseus_guard.rules.copies.comparison import Comparison
 from theseus_guard.rules.copies.near import Neighbours, Pair
 from theseus_guard.rules.copies.same_job import LEAST_VOCABULARY, is_same_job
@@ -26,7 +28,7 @@ _REWRITTEN = 0.75  # an edited function that is less like its past than this may
 class Resemblance(NamedTuple):
     kind: Kind
     pair: Pair  # with the closest
-    others: list[Placed]  # the closest first
+    others: list[FunctionInFile]  # the closest first
 
 
 def _kind_of(pair: Pair, settings: Settings) -> Kind | None:
@@ -75,15 +77,15 @@ def _strongest(comparison: Comparison, pairs: Sequence[Pair]) -> Resemblance | N
     return None
 
 
-def _may_have_grown_into_a_copy(comparison: Comparison, placed: Placed) -> bool:
+def _may_have_grown_into_a_copy(comparison: Comparison, placed: FunctionInFile) -> bool:
     """A copy can be made in several commits."""
     if placed in comparison.new or placed not in comparison.was:
         return False
-    is_rewritten = clones.likeness(comparison.was[placed], placed.body) < _REWRITTEN
+    is_rewritten = likeness(comparison.was[placed], placed.body) < _REWRITTEN
     return is_rewritten and clones.floor_of(placed.body, comparison.settings) == "renamed"
 
 
-def _may_have_shed_its_disguise(comparison: Comparison, placed: Placed) -> bool:
+def _only_lost_tokens(comparison: Comparison, placed: FunctionInFile) -> bool:
     """An edit has only taken code out of it."""
     if placed in comparison.new or placed not in comparison.was:
         return False
@@ -92,12 +94,14 @@ def _may_have_shed_its_disguise(comparison: Comparison, placed: Placed) -> bool:
     return is_trimmed and bool(clones.floor_of(placed.body, comparison.settings))
 
 
-def _is_a_tiny_rule(placed: Placed) -> bool:
+def _is_a_tiny_rule(placed: FunctionInFile) -> bool:
     """One that has no callee or member, such as a choice between two strings, is no rule."""
     return clones.is_tiny_rule(placed.body) and bool(identifiers_of(placed)) and not idioms.keeps_its_own_state(placed)
 
 
-def _tiny_rules(comparison: Comparison, new: Iterable[Placed], paths: set[str]) -> dict[Placed, Resemblance]:
+def _tiny_rules(
+    comparison: Comparison, new: Iterable[FunctionInFile], paths: set[str]
+) -> dict[FunctionInFile, Resemblance]:
     head, rules = comparison.head, set(filter(_is_a_tiny_rule, new))
     paths = paths.union(*(candidates.of_tiny_rules(head, placed) for placed in rules))
     holders = head.holding_among({key for placed in rules for key in copy_keys(placed.body)}, paths)
@@ -110,7 +114,7 @@ def _tiny_rules(comparison: Comparison, new: Iterable[Placed], paths: set[str]) 
     return found
 
 
-def _is_unexplained(comparison: Comparison, placed: Placed) -> bool:
+def _is_unexplained(comparison: Comparison, placed: FunctionInFile) -> bool:
     """New code in a new function, which `duplicate` has not judged."""
     is_new = placed in comparison.new and placed not in comparison.new_copies
     return is_new and placed.body.tokens >= _LEAST_TOKENS and comparison.added_share(placed) >= _ADDED
@@ -131,14 +135,14 @@ def _uncovered_copy(comparison: Comparison, pairs: Sequence[Pair]) -> Resemblanc
     for pair in filter(is_a_copy, pairs):
         past, twin = pair.new._replace(body=comparison.was[pair.new]), pair.old
         bodies = past.body, twin.body
-        before = Pair(past, twin, clones.likeness(*bodies), clones.shared_vocabulary(*bodies), pair.subject)
+        before = Pair(past, twin, likeness(*bodies), clones.shared_vocabulary(*bodies), pair.subject)
         is_excused = is_a_copy(before) or clones.are_parallel(past.path, twin.path, comparison.settings)
         if not is_excused and is_made_in_steps(comparison, pair.new, twin):
             return Resemblance("in-steps", pair, [twin])
     return None
 
 
-def _in_one_family(comparison: Comparison, functions: Sequence[Placed]) -> Iterator[Resemblance | None]:
+def _in_one_family(comparison: Comparison, functions: Sequence[FunctionInFile]) -> Iterator[Resemblance | None]:
     head = comparison.head
     paths = {path for placed in functions for path in (placed.path, *candidates.of_near_twins(head, placed))}
     among = head.bodies(comparison.sources_among(paths))
@@ -176,7 +180,7 @@ def resemblances(comparison: Comparison) -> Iterator[Resemblance]:
         for placed in comparison.touched
         if _is_unexplained(comparison, placed)
         or _may_have_grown_into_a_copy(comparison, placed)
-        or _may_have_shed_its_disguise(comparison, placed)
+        or _only_lost_tokens(comparison, placed)
     )
     for functions in comparison.by_family(subjects):
         yield from filter(None, _in_one_family(comparison, functions))

@@ -4,7 +4,7 @@ Siblings are about the same things too, such as `add_label` and `remove_label`, 
 names must agree as well, or else the two must share rare callees, with no other function nearly as close.
 """
 
-from theseus_guard.model import Placed
+from theseus_guard.model import FunctionInFile
 from theseus_guard.rules.copies import idioms
 from theseus_guard.rules.copies.near import Pair, is_varied
 from theseus_guard.rules.copies.purpose import meanings_of
@@ -23,11 +23,11 @@ _LEAD, _FAR_AHEAD, _SHARED_RARE_WORDS, _SHARED_VOCABULARY = 0.2, 0.45, 2, 0.6
 _THIN_STATEMENTS = 2
 
 
-def _calls(caller: Placed, callee: Placed) -> bool:
+def _calls(caller: FunctionInFile, callee: FunctionInFile) -> bool:
     return callee.function.name in identifiers_of(caller) and caller.function.name != callee.function.name
 
 
-def _is_free(placed: Placed) -> bool:
+def _is_free(placed: FunctionInFile) -> bool:
     """Neither a method nor a closure, so that anyone could call it."""
     return "." not in placed.function.qualified
 

@@ -4,14 +4,14 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from theseus_guard.model import Facts, Placed, TheseusError
+from theseus_guard.model import Facts, FunctionInFile, TheseusError
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rules.copies import clones, purpose
 from theseus_guard.rules.copies.near import Neighbours, Pair
-from theseus_guard.rules.copies.terms import folded
 from theseus_guard.source.languages import LANGUAGES
 from theseus_guard.source.syntax.facts import read_facts
 from theseus_guard.source.syntax.table import Language
+from theseus_guard.source.words import one_spelling, stems_of
 
 _COMPARED, _RELATED = 60, 5  # functions that are scored for each draft, and the most that are shown
 _LEAST_SUBJECT, _HELD_NAME = 0.25, 0.25
@@ -32,20 +32,20 @@ class Match(NamedTuple):
 
 class Draft(NamedTuple):
     family: str
-    function: Placed
+    function: FunctionInFile
 
 
-def _match(placed: Placed, kind: str, query: str = "") -> Match:
+def _match(placed: FunctionInFile, kind: str, query: str = "") -> Match:
     one = placed.function
     return Match(placed.path, one.line, one.name, one.end_line, one.signature, purpose.summary(one.doc), kind, query)
 
 
-def _functions(snapshot: Snapshot, paths: Sequence[str]) -> list[Placed]:
+def _functions(snapshot: Snapshot, paths: Sequence[str]) -> list[FunctionInFile]:
     return [*snapshot.bodies(paths), *snapshot.callbacks(paths)]
 
 
 def by_words(snapshot: Snapshot, words: str, most: int) -> list[Match]:
-    if not purpose.stems_of(words):
+    if not stems_of(words):
         raise TheseusError("give a few words for what the function does, such as: jwt payload")
     found = purpose.by_purpose(words, _functions(snapshot, snapshot.sources))
     return [_match(placed, "related") for placed in found[:most]]
@@ -53,13 +53,13 @@ def by_words(snapshot: Snapshot, words: str, most: int) -> list[Match]:
 
 def by_name(snapshot: Snapshot, name: str) -> list[Match]:
     """Whatever its case and underscores. If nothing has the name, those whose names share two words with it."""
-    functions, wanted = _functions(snapshot, snapshot.sources), "." + folded(name.replace("::", "."))
-    found = [placed for placed in functions if f".{folded(placed.function.qualified)}".endswith(wanted)]
+    functions, wanted = _functions(snapshot, snapshot.sources), "." + one_spelling(name.replace("::", "."))
+    found = [placed for placed in functions if f".{one_spelling(placed.function.qualified)}".endswith(wanted)]
     if found:
         return [_match(placed, "name") for placed in sorted(found, key=lambda placed: placed.function.name != name)]
-    words = purpose.stems_of(name)
+    words = stems_of(name)
     ranked = purpose.by_purpose(name, functions) if len(words) > 1 else []
-    related = [placed for placed in ranked if len(words & purpose.stems_of(placed.function.name)) > 1]
+    related = [placed for placed in ranked if len(words & stems_of(placed.function.name)) > 1]
     return [_match(placed, "related") for placed in related[:_RELATED]]
 
 
@@ -86,7 +86,7 @@ def drafts_in(content: bytes, language: Language | None, source: str, snapshot: 
     readings = [(one.family, _reading(content, one)) for one in languages]
     sound = [(family, facts) for family, facts in readings if facts.functions and not facts.error_line]
     drafts = {
-        (family, function.line, function.name): Draft(family, Placed(source, function, function.body))
+        (family, function.line, function.name): Draft(family, FunctionInFile(source, function, function.body, family))
         for family, facts in reversed(sound or readings)
         for function in (*facts.functions, *facts.callbacks)
         if function.body
@@ -102,7 +102,9 @@ def _closeness(pair: Pair) -> float:
     return pair.subject + (_HELD_NAME if len(shorter) > 1 and shorter <= longer else 0.0)
 
 
-def _like_one(query: Placed, others: Sequence[Placed], neighbours: Neighbours, snapshot: Snapshot) -> Iterator[Match]:
+def _like_one(
+    query: FunctionInFile, others: Sequence[FunctionInFile], neighbours: Neighbours, snapshot: Snapshot
+) -> Iterator[Match]:
     copies = clones.matches(query, [one for one in others if one.label != query.label], snapshot.settings)
     yield from (_match(placed, kind, query.function.name) for kind, placed in copies)
     told = {query.label, *(placed.label for _, placed in copies)}

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from theseus_guard.model import Place, Placed
+from theseus_guard.model import FunctionInFile, Place
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rules.copies import clones
 from theseus_guard.rules.copies.fragments import Fragment, Locator, could_be_sure, fragment_of, lies_mostly_in
@@ -20,7 +20,7 @@ def _are_duplicates(repeat: Repeat, settings: Settings) -> bool:
 
 def _sure_fragments(snapshot: Snapshot) -> Iterator[Fragment]:
     settings, locator = snapshot.settings, Locator(snapshot)
-    families: dict[str, list[Placed]] = defaultdict(list)
+    families: dict[str, list[FunctionInFile]] = defaultdict(list)
     for placed in clones.outside_others([*snapshot.bodies(snapshot.sources), *snapshot.callbacks(snapshot.sources)]):
         families[snapshot.family(placed.path)].append(placed)
     for repeat in (repeat for functions in families.values() for repeat in all_repeats(functions, _SHORTEST)):

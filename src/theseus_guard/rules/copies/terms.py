@@ -1,34 +1,21 @@
 """What a function is about, as weighted words, so that two can be compared though they are written differently."""
 
-import re
 from collections.abc import Callable, Mapping
-from functools import lru_cache
 from math import sqrt
 
-from theseus_guard.model import Placed
+from theseus_guard.model import FunctionInFile
+from theseus_guard.source.words import parts_of
 
 Terms = Mapping[str, float]
 
 _NAME, _LOCAL = 2.0, 0.6  # against 1 for each word of a callee, a member or a string
-_PART = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|[^\W\d_A-Za-z]+")
 
 
-@lru_cache(maxsize=65_536)
-def parts_of(text: str) -> tuple[str, ...]:
-    """`decode`, `jwt` and `payload` for `decodeJWTPayload`, `decode_jwt_payload` and "decode JWT payload"."""
-    return tuple(part.lower() for part in _PART.findall(text) if len(part) > 1)
-
-
-def folded(name: str) -> str:
-    """One spelling for `_max_size`, `maxSize` and `max-size`."""
-    return re.sub(r"[_$#-]", "", name).lower()
-
-
-def identifiers_of(placed: Placed) -> list[str]:
+def identifiers_of(placed: FunctionInFile) -> list[str]:
     return [word for word in placed.body.vocabulary.split("\n") if word and not word.startswith('"')]
 
 
-def terms_of(placed: Placed) -> Terms:
+def terms_of(placed: FunctionInFile) -> Terms:
     """Whole identifiers, their parts, and the words of the function's name."""
     terms = dict.fromkeys(parts_of(placed.body.local_names), _LOCAL)
     for word in placed.body.vocabulary.split("\n"):

@@ -7,8 +7,9 @@ import re
 from collections.abc import Collection, Iterable
 
 from theseus_guard.ledger.entries import MARKER_PATH, RELEASE, Entry, release_in
-from theseus_guard.model import Placed
+from theseus_guard.model import FunctionInFile
 from theseus_guard.repo.attributes import GeneratedMarks, attribute_files, generated_patterns
+from theseus_guard.repo.history import commits_that_changed
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.repo.workspace import Workspace
 from theseus_guard.rules.copies.allowance import Unseen
@@ -20,14 +21,14 @@ _FIRST_LANGUAGES = ("python", "javascript", "typescript", "tsx", "go", "rust", "
 
 
 def unseen_among(
-    workspace: Workspace, index: Snapshot, marker: bytes, copies: Collection[Placed], entries: Iterable[Entry]
+    workspace: Workspace, index: Snapshot, marker: bytes, copies: Collection[FunctionInFile], entries: Iterable[Entry]
 ) -> Unseen:
     """`marker` is the content of the ledger's own file."""
     release, git = release_in(marker), workspace.git
     if release == RELEASE or not copies:
         return Unseen()
     if release:
-        unseen, since = set(copies), git.ask("rev-list", "--max-count=1", "HEAD", "--", MARKER_PATH)
+        unseen, since = set(copies), next(iter(commits_that_changed(git, MARKER_PATH)), None)
     else:
         missed = _missed_by_the_first_release(index, {copy.path for copy in copies})
         # It recorded nothing inside a copy, and some of its copies no longer count as such.
@@ -39,12 +40,12 @@ def unseen_among(
     return Unseen(unseen - fresh, fresh)
 
 
-def _holders(copy: Placed) -> list[tuple[str, str]]:
+def _holders(copy: FunctionInFile) -> list[tuple[str, str]]:
     names = copy.function.qualified.split(".")
     return [(copy.path, ".".join(names[:size])) for size in range(1, len(names))]
 
 
-def _new_since(workspace: Workspace, index: Snapshot, commit: str | None) -> set[Placed]:
+def _new_since(workspace: Workspace, index: Snapshot, commit: str | None) -> set[FunctionInFile]:
     return set(Comparison(workspace.change(commit, None, index.files)).new) if commit else set()
 
 

@@ -8,22 +8,22 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from theseus_guard.model import Placed
+from theseus_guard.model import FunctionInFile
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.snapshot import Snapshot
-from theseus_guard.repo.words import words_of
 from theseus_guard.rules.copies import candidates, clones
 from theseus_guard.rules.decisions.decision import Decision, Site, is_scattered, unpaired_sites, without_echoes
 from theseus_guard.rules.decisions.detectors.mentions import named_strings, with_strings
-from theseus_guard.rules.decisions.detectors.stream import Mention, folded
+from theseus_guard.rules.decisions.detectors.stream import Mention
 from theseus_guard.rules.decisions.following import ruling_on
 from theseus_guard.rules.decisions.functions import clone_groups, port_groups, port_words, site_of
 from theseus_guard.rules.decisions.neighbours import Query, families_in, files_holding, name_cue, query_for
 from theseus_guard.rules.decisions.reading import mentions_in
 from theseus_guard.rules.decisions.rulings import rulings_in
 from theseus_guard.rules.decisions.spelled import Found, sites_of, spelled_groups
-from theseus_guard.source.languages import family_of
+from theseus_guard.shares import covered
 from theseus_guard.source.syntax.fingerprint import NEAR_FLOOR, copy_keys
+from theseus_guard.source.words import ascii_words_in, one_spelling
 
 _NEAR_SIZE = 0.5  # of two functions a few edits apart, the shorter has at least this share of the tokens
 
@@ -56,10 +56,10 @@ def decision_changes(change: Change) -> list[DecisionChange]:
     """The greatest growth first."""
     pairs: dict[Decision, DecisionChange] = {}
     for grouped in (_functions(change), _spelled(change)):
-        for group in _rejoined(grouped, change.renames):
+        for group in _rejoined(grouped, change.new_paths):
             old, new = group.among(grouped.before), group.among(grouped.after)
             if is_scattered(old, change.settings) or is_scattered(new, change.settings):
-                pairs[group] = _compared(old, new, grouped.edited, change.renames)
+                pairs[group] = _compared(old, new, grouped.edited, change.new_paths)
     rulings = rulings_in(change.head).values() if pairs else ()
     found = []
     for group in (group for group in without_echoes(pairs) if pairs[group].growth):
@@ -72,34 +72,34 @@ def decision_changes(change: Change) -> list[DecisionChange]:
 
 def _functions(change: Change) -> _Grouped:
     old, new = list(change.base.bodies(change.old_sources)), list(change.head.bodies(change.new_sources))
-    counts = Counter((family_of(placed.path), placed.body.prints.exact) for placed in new)
-    counts.subtract((family_of(placed.path), placed.body.prints.exact) for placed in old)
-    touched = [placed for placed in (*old, *new) if counts[family_of(placed.path), placed.body.prints.exact]]
+    counts = Counter((placed.family, placed.body.prints.exact) for placed in new)
+    counts.subtract((placed.family, placed.body.prints.exact) for placed in old)
+    touched = [placed for placed in (*old, *new) if counts[placed.family, placed.body.prints.exact]]
     if not touched:
         return _Grouped([], set(), set(), set())
     # An edit seldom makes or ends a port, and looking for one in every other language is slow.
-    lasting = {(change.renames.get(one.path), one.function.qualified) for one in old} & {one.label for one in new}
-    come_or_gone = (one for one in touched if (change.renames.get(one.path, one.path), one.label[1]) not in lasting)
+    heirs = change.origins.heirs
+    lasting = {*heirs, *(heir.label for heir in heirs.values())}
+    come_or_gone = [one for one in touched if one.label not in lasting]
     alike, abroad = _possible_twins(change, touched), _possible_ports(change, come_or_gone)
     functions = {*old, *new, *alike, *abroad}
-    is_multilingual = len({family_of(placed.path) for placed in functions}) > 1
+    is_multilingual = len({placed.family for placed in functions}) > 1
     groups = [
         *clone_groups(sorted({*old, *new, *alike}, key=site_of), change.settings),
         *(port_groups(functions) if is_multilingual else ()),
     ]
     rest = set(map(site_of, (*alike, *abroad)))
-    sizes = {(change.renames.get(placed.path), placed.function.qualified): placed.body.tokens for placed in old}
-    edited = {site_of(placed) for placed in new if 2 * placed.body.tokens >= sizes.get(placed.label, 0) > 0}
+    edited = {site_of(now) for now, was in change.origins.of.items() if 2 * now.body.tokens >= was.body.tokens > 0}
     return _Grouped(groups, rest.union(map(site_of, old)), rest.union(map(site_of, new)), edited)
 
 
-def _unchanged(change: Change, paths: Iterable[str]) -> list[Placed]:
+def _unchanged(change: Change, paths: Iterable[str]) -> list[FunctionInFile]:
     head, others = change.head, sorted(set(paths) - change.paths)
     head.prepare(others)
     return list(head.bodies(filter(head.is_source, others)))
 
 
-def _possible_twins(change: Change, touched: Sequence[Placed]) -> list[Placed]:
+def _possible_twins(change: Change, touched: Sequence[FunctionInFile]) -> list[FunctionInFile]:
     head = change.head
     paths: set[str] = set()
     for placed in touched:
@@ -113,7 +113,7 @@ def _possible_twins(change: Change, touched: Sequence[Placed]) -> list[Placed]:
     long = sorted((one for one in touched if one.body.statements >= NEAR_FLOOR), key=lambda one: one.body.tokens)
     sizes = [placed.body.tokens for placed in long]
 
-    def is_twin(other: Placed) -> bool:
+    def is_twin(other: FunctionInFile) -> bool:
         size = other.body.tokens
         of_its_size = long[bisect(sizes, size * _NEAR_SIZE) : bisect(sizes, size / _NEAR_SIZE)]
         return not keys.isdisjoint(copy_keys(other.body)) or any(clones.is_near(one, other) for one in of_its_size)
@@ -121,24 +121,24 @@ def _possible_twins(change: Change, touched: Sequence[Placed]) -> list[Placed]:
     return list(filter(is_twin, _unchanged(change, paths)))
 
 
-def _possible_ports(change: Change, written: Iterable[Placed]) -> list[Placed]:
+def _possible_ports(change: Change, written: Iterable[FunctionInFile]) -> list[FunctionInFile]:
     """The functions of other languages that have half the words of one of these."""
     wordy = [(placed, words) for placed in written if (words := port_words(placed))]
     found = []
     for family in families_in(change.head) if wordy else ():
-        ported = {words: placed for placed, words in wordy if family_of(placed.path) != family}
+        ported = {words: placed for placed, words in wordy if placed.family != family}
         queries = {_port_query(placed, words) for words, placed in ported.items()}
         for other in _unchanged(change, files_holding(change.head, [family], queries)):
             own = port_words(other)
-            if own and any(2 * len(own & words) >= max(len(own), len(words)) for words in ported):
+            if own and any(min(covered(own, words), covered(words, own)) >= 0.5 for words in ported):
                 found.append(other)
     return found
 
 
-def _port_query(placed: Placed, words: frozenset[str]) -> Query:
+def _port_query(placed: FunctionInFile, words: frozenset[str]) -> Query:
     written = (word.removeprefix('"') for word in placed.body.vocabulary.split("\n"))
-    names = [name for name in written if folded(name) in words]
-    cues = {name_cue(name if name.isidentifier() else max(words_of(name), key=len, default="")) for name in names}
+    names = [name for name in written if one_spelling(name) in words]
+    cues = {name_cue(name if name.isidentifier() else max(ascii_words_in(name), key=len, default="")) for name in names}
     seen = frozenset(filter(None, cues))
     return seen, max(1, len(seen) - len(words) // 2)
 
@@ -183,7 +183,7 @@ def _spelled(change: Change) -> _Grouped:
     before, after = sites_of(rest | old), sites_of(rest | new)
     terms = {term for _, site in before ^ after for term in site.terms}
     groups = spelled_groups(found for found in before | after if not terms.isdisjoint(found[1].terms))
-    edited = _respelled(before - after, after - before, change.renames)
+    edited = _respelled(before - after, after - before, change.new_paths)
     return _Grouped(groups, {site for _, site in before}, {site for _, site in after}, edited)
 
 

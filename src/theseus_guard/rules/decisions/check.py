@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from theseus_guard.ledger.entries import DECISIONS_FOLDER, Acceptance, Entry
+from theseus_guard.messages import say
 from theseus_guard.model import Finding, Place, TheseusError
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.snapshot import Snapshot
@@ -62,8 +63,8 @@ def _loosened(change: Change, before: Mapping[str, "Ruling"], now: Mapping[str, 
     kept = {ruling.id for ruling in now.values()}
     for path, ruling in before.items():
         if path in change.paths and ruling.id not in kept:
-            message = f'a named decision is no longer guarded: "{ruling.name}"'
-            yield Finding(finding_id("settings", ruling.id), "settings", path, 1, message, quote=ruling.name)
+            message = say("a named decision is no longer guarded").quoting(ruling.name)
+            yield Finding(finding_id("settings", ruling.id), "settings", path, 1, message)
 
 
 def _other_sites(head: Snapshot, gain: "Gain") -> list["Site"]:
@@ -81,21 +82,18 @@ def _finding(gain: "Gain", others: list["Site"]) -> Finding:
     ruling, site = gain.ruling, gain.site
     related = tuple(Place(one.path, one.line, one.name, one.end_line) for one in others[:MAX_RELATED])
     home = related[0] if related else Place(gain.owner, 1)
-    owned = f"{home.name} in {home.path}" if home.name else home.path
-    repeats = "writes out again" if gain.is_sure else "seems to write out again"
+    owned = say("{} in {}", home.name, home.path) if home.name else say("{}", home.path)
+    repeats = say("writes out again" if gain.is_sure else "seems to write out again")
     return Finding(
         finding_id("decision", ruling.id, site.path, site.name),
         "decision",
         site.path,
         site.line,
-        f'{site.name or "this"} {repeats} a decision that belongs to {owned}: "{ruling.name}"',
+        say("{} {} a decision that belongs to {}", site.name or say("this"), repeats, owned).quoting(ruling.name),
         related=related or (home,),
-        advice="Import it from its owner. If this site must stand apart",
         level="block" if gain.is_sure else "warn",
         subject=ruling.id,
-        quote=ruling.name,
         end_line=site.end_line,
-        remedy="Import the rule from its owner, the first related place, and delete this copy of it.",
         evidence=(owned,),
     )
 

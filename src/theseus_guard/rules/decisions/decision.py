@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from theseus_guard.model import Place, digest
-from theseus_guard.rules.copies.clones import family_of
+from theseus_guard.rules.copies.clones import parallel_row
 from theseus_guard.settings import Settings
 
 
@@ -46,8 +46,12 @@ class Site(NamedTuple):
     def place(self) -> Place:
         return Place(self.path, self.line, self.name)
 
+    @property
+    def span(self) -> Place:
+        return Place(self.path, self.line, self.name, self.end_line)
+
     def holds(self, other: "Site") -> bool:
-        return self.path == other.path and self.line <= other.line and other.end_line <= self.end_line
+        return self.span.holds(other.span)
 
 
 class Decision(NamedTuple):
@@ -115,7 +119,7 @@ def _unpaired(sites: Sequence[Site], keys: Sequence[object], others: Sequence[ob
 
 def is_scattered(decision: Decision, settings: Settings) -> bool:
     """A family that is parallel by design counts as one place."""
-    spread, families = DETECTORS[decision.detector], {path: family_of(path, settings) for path in decision.paths}
+    spread, families = DETECTORS[decision.detector], {path: parallel_row(path, settings) for path in decision.paths}
     places = {path if number is None else number for path, number in families.items()}
     outside = sum(families[site.path] is None for site in decision.sites)
     return len(places) >= spread.files or (spread.sites_in_one_file is not None and outside >= spread.sites_in_one_file)

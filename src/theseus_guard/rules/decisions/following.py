@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from theseus_guard.model import Placed, digest
+from theseus_guard.model import FunctionInFile, digest
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rules.copies import clones
 from theseus_guard.rules.decisions.decision import OF_CODE, Decision, Site, outermost_sites
@@ -23,11 +23,11 @@ _FEWEST_WORDS = 5  # fewer meet by chance
 _WORDS_OF_A_FRAGMENT = 0.9
 
 
-def words_of(placed: Placed) -> tuple[str, ...]:
+def words_of(placed: FunctionInFile) -> tuple[str, ...]:
     return tuple(sorted({word for word in placed.body.vocabulary.split("\n") if word.strip()}))
 
 
-def fingerprints_of(placed: Placed, snapshot: Snapshot) -> set[str]:
+def fingerprints_of(placed: FunctionInFile, snapshot: Snapshot) -> set[str]:
     return {f"f{key:016x}" for key in (placed.body.prints.exact, *clones.twin_keys(placed.body, snapshot.settings))}
 
 
@@ -35,7 +35,7 @@ def _fingerprint(site: Site) -> str:
     return f"f{site.terms[0]:0>16}"
 
 
-def _fragment_words(snapshot: Snapshot, site: Site, holder: Placed) -> tuple[str, ...]:
+def _fragment_words(snapshot: Snapshot, site: Site, holder: FunctionInFile) -> tuple[str, ...]:
     text = "\n".join(snapshot.text(site.path).split("\n")[site.line - 1 : site.end_line])
     written = set(re.findall(r"\w+", text))
     return tuple(word for word in words_of(holder) if word in written or (word[0] == '"' and word[1:] in text))
@@ -117,7 +117,7 @@ class Follower:
 
     def __init__(self, mark: Mark, homes: Iterable[tuple[Snapshot, str]]) -> None:
         self._mark = mark
-        self._models: list[Placed] = []
+        self._models: list[FunctionInFile] = []
         self._spellings: list[tuple[str, ...]] = []
         self._homes = [(snapshot, path) for snapshot, path in homes if snapshot.is_source(path)]
         for snapshot, path in self._homes:
@@ -134,7 +134,7 @@ class Follower:
         alike = [site.terms for site in sites if _says(mark, site)]
         return alike or [site.terms for site in sites if site.name in names and _has_old_terms(mark, site)]
 
-    def _heirs(self, snapshot: Snapshot, path: str) -> list[Placed]:
+    def _heirs(self, snapshot: Snapshot, path: str) -> list[FunctionInFile]:
         """The function of a home that is most like the decision. Gathering renames it and gives it parameters."""
         if self._mark.detector == "fragment":
             return []
@@ -145,7 +145,7 @@ class Follower:
         ]
         return [max(fitting, key=self._overlap)] if fitting else []
 
-    def _overlap(self, placed: Placed) -> float:
+    def _overlap(self, placed: FunctionInFile) -> float:
         words = words_of(placed)
         return max((jaccard(words, version) for version in self._mark.versions if version), default=0)
 
@@ -188,21 +188,21 @@ class Follower:
     def sites(self, snapshot: Snapshot, paths: Collection[str]) -> list[Site]:
         return [sighting.site for sighting in self.sightings(snapshot, paths) if not sighting.is_apart]
 
-    def _is_surely(self, snapshot: Snapshot, placed: Placed) -> bool:
+    def _is_surely(self, snapshot: Snapshot, placed: FunctionInFile) -> bool:
         if not fingerprints_of(placed, snapshot).isdisjoint(self._mark.fingerprints):
             return True
         if placed.label in self._mark.seats and self._mark.detector != "fragment" and placed.body.statements > 1:
             return self._overlap(placed) >= _SAME_WORDS  # a copy that was only edited is still a copy
         return any(self._repeats(placed, model) for model in self._models)
 
-    def _repeats(self, placed: Placed, model: Placed) -> bool:
+    def _repeats(self, placed: FunctionInFile, model: FunctionInFile) -> bool:
         prints, models = placed.body.prints, model.body.prints
         if prints.exact == models.exact:
             return True
         shares_words = jaccard(words_of(placed), words_of(model)) >= _SAME_WORDS
         return shares_words and (prints.loose == models.loose or clones.is_near(placed, model))
 
-    def _has_the_words(self, placed: Placed) -> bool:
+    def _has_the_words(self, placed: FunctionInFile) -> bool:
         """A port and a fragment have no fingerprint."""
         if self._mark.detector not in ("port", "fragment"):
             return False

@@ -4,14 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from statistics import median
 
-from theseus_guard.model import Placed, digest
+from theseus_guard.model import FunctionInFile, digest
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rules.copies import clones
 from theseus_guard.rules.decisions.decision import Decision, Site
-from theseus_guard.rules.decisions.detectors.stream import folded, words
+from theseus_guard.rules.decisions.detectors.stream import words
 from theseus_guard.settings import Settings
 from theseus_guard.shares import jaccard
-from theseus_guard.source.languages import family_of
+from theseus_guard.source.words import one_spelling
 
 _DETECTORS = {"exact": "clone", "renamed": "clone", "similar": "near-clone", "tiny": "tiny-rule"}
 _SHARED_VOCABULARY = 0.2
@@ -28,39 +28,39 @@ _IDIOMS = words(
 )
 
 
-def site_of(placed: Placed) -> Site:
+def site_of(placed: FunctionInFile) -> Site:
     function = placed.function
     return Site(placed.path, function.line, function.end_line, function.qualified, (f"{placed.body.prints.exact:x}",))
 
 
-def _label(members: Sequence[Placed]) -> str:
+def _label(members: Sequence[FunctionInFile]) -> str:
     names = sorted(Counter(member.function.name for member in members).items(), key=lambda row: (-row[1], row[0]))
     shown = [name for name, _ in names[:_LABEL_NAMES]]
     return ", ".join([*shown, "…"] if len(names) > _LABEL_NAMES else shown)
 
 
-def _decision(detector: str, members: Sequence[Placed]) -> Decision:
+def _decision(detector: str, members: Sequence[FunctionInFile]) -> Decision:
     cohesion = 1.0 if detector == "port" else _cohesion(members)
     return Decision(detector, _label(members), tuple(sorted(map(site_of, members))), cohesion=cohesion)
 
 
-def _cohesion(members: Sequence[Placed]) -> float:
+def _cohesion(members: Sequence[FunctionInFile]) -> float:
     first, *others = (member.body.vocabulary.split("\n") for member in members)
     return median(jaccard(first, other) for other in others)
 
 
-def clone_groups(functions: Sequence[Placed], settings: Settings) -> Iterator[Decision]:
+def clone_groups(functions: Sequence[FunctionInFile], settings: Settings) -> Iterator[Decision]:
     for kind, members in clones.all_groups(functions, settings):
         if kind in clones.BLOCKING_KINDS or _say_the_same(members):
             yield _decision(_DETECTORS[kind], members)
 
 
-def functions_in(snapshot: Snapshot, paths: Collection[str]) -> list[Placed]:
+def functions_in(snapshot: Snapshot, paths: Collection[str]) -> list[FunctionInFile]:
     """Anonymous ones too, since they hold many fragments."""
     return [*snapshot.bodies(paths), *snapshot.callbacks(paths)]
 
 
-def holder_of(snapshot: Snapshot, site: Site) -> Placed | None:
+def holder_of(snapshot: Snapshot, site: Site) -> FunctionInFile | None:
     """The function that a site is, or the innermost one around it."""
     around = (placed for placed in functions_in(snapshot, [site.path]) if site_of(placed).holds(site))
     return min(around, key=lambda placed: (site_of(placed) != site, -placed.function.line), default=None)
@@ -81,7 +81,7 @@ def fragment_groups(snapshot: Snapshot) -> Iterator[Decision]:
             yield Decision("fragment", f"part of {_label(holders)}", tuple(sorted(sites)))
 
 
-def _say_the_same(members: Sequence[Placed]) -> bool:
+def _say_the_same(members: Sequence[FunctionInFile]) -> bool:
     """Short functions of one shape and no words in common follow a habit, not a rule."""
     is_long = median(member.body.statements for member in members) >= _LONG_BODY
     return is_long or _cohesion(members) >= _SHARED_VOCABULARY
@@ -89,24 +89,24 @@ def _say_the_same(members: Sequence[Placed]) -> bool:
 
 def port_spellings(vocabulary: Iterable[str]) -> set[str]:
     """`row["unit_price"]` and `row.unitPrice` are one word."""
-    return {folded(word.removeprefix('"')) for word in vocabulary} - _IDIOMS
+    return {one_spelling(word.removeprefix('"')) for word in vocabulary} - _IDIOMS
 
 
-def port_words(placed: Placed) -> frozenset[str]:
+def port_words(placed: FunctionInFile) -> frozenset[str]:
     """Too few words identify nothing."""
     spelled = port_spellings(placed.body.vocabulary.split("\n"))
     return frozenset(spelled if len(spelled) >= _PORT_WORDS else ())
 
 
-def _ports(functions: Iterable[Placed]) -> Iterator[tuple[Placed, Placed]]:
+def _ports(functions: Iterable[FunctionInFile]) -> Iterator[tuple[FunctionInFile, FunctionInFile]]:
     vocabularies = {placed: found for placed in functions if (found := port_words(placed))}
-    holders: dict[str, dict[str, list[Placed]]] = defaultdict(lambda: defaultdict(list))
+    holders: dict[str, dict[str, list[FunctionInFile]]] = defaultdict(lambda: defaultdict(list))
     for placed, vocabulary in vocabularies.items():
-        of_family = holders[family_of(placed.path)]
+        of_family = holders[placed.family]
         for word in vocabulary:
             of_family[word].append(placed)
     for placed, vocabulary in vocabularies.items():
-        abroad = [found for family, found in holders.items() if family < family_of(placed.path)]
+        abroad = [found for family, found in holders.items() if family < placed.family]
         shared = Counter(other for found in abroad for word in vocabulary for other in found.get(word, ()))
         for other, count in shared.items():
             overlap = count / (len(vocabulary) + len(vocabularies[other]) - count)
@@ -114,8 +114,8 @@ def _ports(functions: Iterable[Placed]) -> Iterator[tuple[Placed, Placed]]:
                 yield placed, other
 
 
-def port_groups(functions: Iterable[Placed]) -> Iterator[Decision]:
-    groups: dict[Placed, frozenset[Placed]] = {}
+def port_groups(functions: Iterable[FunctionInFile]) -> Iterator[Decision]:
+    groups: dict[FunctionInFile, frozenset[FunctionInFile]] = {}
     for one, other in _ports(functions):
         if other not in groups.get(one, ()):
             joined = frozenset((one, other)).union(groups.get(one, ()), groups.get(other, ()))
@@ -123,6 +123,6 @@ def port_groups(functions: Iterable[Placed]) -> Iterator[Decision]:
     return (_decision("port", list(members)) for members in dict.fromkeys(groups.values()))
 
 
-def _is_port(one: Placed, other: Placed, overlap: float) -> bool:
+def _is_port(one: FunctionInFile, other: FunctionInFile, overlap: float) -> bool:
     shorter, longer = sorted((one.body.statements, other.body.statements))
     return overlap >= _PORT_OVERLAP and longer <= 2 * shorter + 1

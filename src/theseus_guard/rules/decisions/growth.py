@@ -13,6 +13,8 @@ from theseus_guard.repo.change import Change
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rules.decisions.decision import OF_CODE, Site, unpaired_sites
 from theseus_guard.rules.decisions.rulings import Mark, Ruling
+from theseus_guard.shares import covered
+from theseus_guard.source.words import one_spelling
 
 if TYPE_CHECKING:
     from theseus_guard.rules.decisions.following import Sighting
@@ -37,10 +39,6 @@ class _Edit(NamedTuple):
     text: str  # the whole file, on both sides
 
 
-def _folded(text: str) -> str:
-    return text.replace("_", "").lower()
-
-
 def _cues(mark: Mark) -> Iterator[list[str]]:
     """For each version, the words that a site of it must spell."""
     for terms in mark.versions:
@@ -49,7 +47,7 @@ def _cues(mark: Mark) -> Iterator[list[str]]:
         if mark.detector == "record":
             terms = tuple(term.partition(":")[0] for term in terms)
         # Of `State.PAID`, only the member is sure to be written. Of a pattern, only its letters are.
-        pieces = (re.findall(r"[a-z0-9]+", _folded(term.rpartition(".")[2])) for term in terms)
+        pieces = (re.findall(r"[a-z0-9]+", one_spelling(term.rpartition(".")[2])) for term in terms)
         yield [max(found, key=len, default="") for found in pieces]
 
 
@@ -64,7 +62,7 @@ class Growth:
     def __init__(self, change: Change) -> None:
         self._change = change
         # What a mended file seems to gain may have been there all along.
-        self._unknown = {change.renames.get(path) for path in change.old_sources if change.base.problem(path)}
+        self._unknown = {change.new_paths.get(path) for path in change.old_sources if change.base.problem(path)}
 
     @cached_property
     def _edits(self) -> list[_Edit]:
@@ -73,8 +71,8 @@ class Growth:
         for file in change.files:
             old_path = file.old_path if file.old_path in old_sources else ""
             path = file.path if file.path in new_sources else ""
-            before = _folded(change.base.text(old_path)) if old_path else ""
-            after = _folded(change.head.text(path)) if path else ""
+            before = one_spelling(change.base.text(old_path)) if old_path else ""
+            after = one_spelling(change.head.text(path)) if path else ""
             old, new = Counter(before.split("\n")), Counter(after.split("\n"))
             edits.append(_Edit(old_path, path, "\n".join(new - old), "\n".join(old - new), before + after))
         return edits
@@ -88,16 +86,16 @@ class Growth:
         bodies = [placed.body for placed in written]
         more = Counter(body.prints.exact for body in bodies) - old
         return [
-            (f"f{body.prints.exact:016x}", set(_folded(body.vocabulary).replace('"', "").split("\n")))
+            (f"f{body.prints.exact:016x}", set(one_spelling(body.vocabulary).replace('"', "").split("\n")))
             for body in bodies
             if body.prints.exact in more
         ]
 
     def _may_gain_code(self, mark: Mark) -> bool:
-        versions = [{_folded(word).replace('"', "") for word in version} for version in mark.versions]
+        versions = [{one_spelling(word).replace('"', "") for word in version} for version in mark.versions]
         return any(
             fingerprint in mark.fingerprints
-            or any(len(words & version) > _FEWEST_SHARED_WORDS * len(version) for version in versions)
+            or any(version and covered(version, words) > _FEWEST_SHARED_WORDS for version in versions)
             for fingerprint, words in self._new_bodies
         )
 
@@ -121,13 +119,13 @@ class Growth:
             return []
         from theseus_guard.rules.decisions.following import Follower
 
-        owner = change.renames.get(ruling.owner, ruling.owner)
+        owner = change.new_paths.get(ruling.owner, ruling.owner)
         follower = Follower(ruling.mark, [(change.base, ruling.owner), (change.head, owner)])
         after = {seen.site: seen for seen in follower.sightings(change.head, new_paths)}
         before = [seen.site for seen in follower.sightings(change.base, old_paths)] if after else []
-        _, new = unpaired_sites(before, list(after), change.renames)
+        _, new = unpaired_sites(before, list(after), change.new_paths)
         # The owner may take the rule in before the others let go of it.
-        is_first_at_home = all(change.renames.get(site.path) != owner for site in before)
+        is_first_at_home = all(change.new_paths.get(site.path) != owner for site in before)
         at_home = [site for site in new if site.path == owner][:1] if is_first_at_home else []
         room = len(at_home) if at_home and len(after) - len(before) == len(new) else 0
         strangers = [site for site in new if site not in at_home and self._is_to_blame(after[site])]
@@ -148,5 +146,5 @@ class Growth:
             return sum((one.detector, one.name) == (mark.detector, site.name) for one in found)
 
         change = self._change
-        old_paths = [path for path in change.old_sources if change.renames.get(path) == site.path]
+        old_paths = [path for path in change.old_sources if change.new_paths.get(path) == site.path]
         return 0 < namesakes(change.head, [site.path]) <= namesakes(change.base, old_paths)

@@ -6,10 +6,9 @@ from functools import cache
 from math import ceil
 
 from theseus_guard.repo.snapshot import Snapshot
-from theseus_guard.repo.words import words_of
 from theseus_guard.rules.decisions.detectors.stream import Mention
 from theseus_guard.rules.decisions.spelled import NEAR, NEAR_TERMS
-from theseus_guard.source.languages import family_of
+from theseus_guard.source.words import ascii_words_in
 
 Cue = frozenset[str]  # words, any one of which may stand for a term; empty if the index cannot see it
 Query = tuple[frozenset[Cue], int]  # cues, and how many of them a file must hold
@@ -18,13 +17,13 @@ Query = tuple[frozenset[Cue], int]  # cues, and how many of them a file must hol
 @cache
 def name_cue(name: str) -> Cue:
     """`maxSize` may be written `MAX_SIZE` or `_max_size` elsewhere."""
-    snake = "_".join(words_of(re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name))).strip("_")
+    snake = "_".join(ascii_words_in(re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name))).strip("_")
     spellings = (snake, snake.replace("_", "")) if snake and name.isascii() else ()
     return frozenset(prefix + spelling for spelling in spellings for prefix in ("", "_"))
 
 
 def _text_cue(text: str) -> Cue:
-    return frozenset(sorted(words_of(text), key=len)[-1:])
+    return frozenset(sorted(ascii_words_in(text), key=len)[-1:])
 
 
 def query_for(mention: Mention, aliases: Mapping[str, Collection[str]]) -> Query:
@@ -33,7 +32,7 @@ def query_for(mention: Mention, aliases: Mapping[str, Collection[str]]) -> Query
     if detector in ("constant", "comparison"):
         cues = {name_cue(terms[0]), _text_cue(terms[1] if terms[1].startswith('"') else "")}
     elif detector == "contract":
-        cues = {frozenset([word]) for word in words_of(terms[0])}
+        cues = {frozenset([word]) for word in ascii_words_in(terms[0])}
     else:
         written = (term.partition(": ")[0] if detector == "record" else term for term in terms)
         rows = [(_text_cue(term), aliases.get(term, ())) for term in written]
@@ -50,7 +49,7 @@ def _holding(holders: Sequence[set[str]], needed: int) -> set[str]:
 
 
 def families_in(snapshot: Snapshot) -> set[str]:
-    return set(map(family_of, snapshot.candidates))
+    return set(map(snapshot.family, snapshot.candidates))
 
 
 def files_holding(snapshot: Snapshot, families: Iterable[str], queries: Collection[Query]) -> set[str]:

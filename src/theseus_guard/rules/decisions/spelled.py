@@ -8,8 +8,9 @@ from math import ceil
 
 from theseus_guard.rules.decisions.decision import Decision, Site
 from theseus_guard.rules.decisions.detectors.mentions import named_strings, with_strings
-from theseus_guard.rules.decisions.detectors.stream import Mention, folded
+from theseus_guard.rules.decisions.detectors.stream import Mention
 from theseus_guard.shares import jaccard
+from theseus_guard.source.words import one_spelling
 
 Found = tuple[str, Site]  # with its detector
 Terms = tuple[str, ...]
@@ -39,7 +40,7 @@ def sites_of(mentions: Mapping[str, Sequence[Mention]]) -> set[Found]:
 def are_alike(detector: str, one: Terms, other: Terms) -> bool:
     """Whether two sites say the same, or what is the same but for drift."""
     if detector in ("constant", "comparison"):
-        return (folded(one[0]), one[1]) == (folded(other[0]), other[1])
+        return (one_spelling(one[0]), one[1]) == (one_spelling(other[0]), other[1])
     may_drift = detector in NEAR and min(len(one), len(other)) >= NEAR_TERMS
     return set(one) == set(other) or (may_drift and jaccard(one, other) >= NEAR[detector])
 
@@ -49,7 +50,7 @@ def spelled_groups(found: Iterable[Found]) -> list[Decision]:
     alike: dict[str, dict[Terms, list[Site]]] = defaultdict(lambda: defaultdict(list))
     for detector, site in found:
         is_named = detector in ("constant", "comparison")
-        alike[detector][(folded(site.terms[0]), site.terms[1]) if is_named else site.terms].append(site)
+        alike[detector][(one_spelling(site.terms[0]), site.terms[1]) if is_named else site.terms].append(site)
     comparisons = alike.pop("comparison", {})
     groups = [group for detector, sites in alike.items() for group in _gathered(detector, sites)]
     sets = [site for sites in alike["string-set"].values() for site in sites]
@@ -74,7 +75,12 @@ def _own_rules(
     different chains happen to share, is no rule of its own.
     """
     scattered = [site for group in groups if len(group.paths) > 1 for site in group.sites if site.subject]
-    tags = {(folded(site.subject), term) for site in scattered if len(site.terms) >= _LONG_CHAIN for term in site.terms}
+    tags = {
+        (one_spelling(site.subject), term)
+        for site in scattered
+        if len(site.terms) >= _LONG_CHAIN
+        for term in site.terms
+    }
     is_reported, is_link = _links_of(scattered), _links_of(sets)
     return {
         terms: list(filterfalse(is_reported, tests))

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from theseus_guard.messages import Message, joined, say
 from theseus_guard.model import Finding, Place, digest
 from theseus_guard.repo.change import Change
 from theseus_guard.rules import finding_id
+from theseus_guard.shares import covered
 
 if TYPE_CHECKING:
     from theseus_guard.rules.reasons.fates import Loss
@@ -20,39 +22,35 @@ def quote_of(loss: "Loss") -> str:
     return text if len(text) <= _QUOTE_LENGTH else text[: _QUOTE_LENGTH - 1].rstrip() + "…"
 
 
-def _what_is_gone(loss: "Loss") -> str:
+def _what_is_gone(loss: "Loss") -> Message:
     content = loss.reason.prose.content
-    is_left = any(2 * len(one.prose.content & content) >= len(content) for one in loss.remnants)
+    is_left = any(covered(content, one.prose.content) >= 0.5 for one in loss.remnants)
     if loss.tickets and is_left:
-        return f"the comment no longer cites {', '.join(sorted(loss.tickets))}"
-    return "this reason is gone"
+        return say("the comment no longer cites {}", joined(", ", sorted(loss.tickets)))
+    return say("this reason is gone")
 
 
 def _finding(loss: "Loss") -> Finding | None:
     if loss.home is None or loss.fate == "with-code":
         return None
     reason, scope, comment = loss.reason, loss.home.scope, loss.reason.comment
-    if loss.survivor:
-        outcome = f"its code is still here, though {loss.doubt}" if loss.doubt else "its code is still here"
-        advice, remedy = "If it no longer holds", "Put the comment back at this code, with its tickets."
+    if not loss.survivor:
+        outcome = say("its code in {} was rewritten", scope.name or say("this file"))
+    elif loss.doubt:
+        outcome = say("its code is still here, though {}", say(loss.doubt))
     else:
-        outcome = f"its code in {scope.name or 'this file'} was rewritten"
-        advice = "If it still holds, say it beside the new code. If not"
-        remedy = "If the comment still holds, say it again beside the new code, with its tickets."
+        outcome = say("its code is still here")
     quote, rule = quote_of(loss), f"reason-{loss.fate}"
     return Finding(
         finding_id(rule, reason.document.path, reason.home.scope.name, reason.prose.words),
         rule,
         loss.home.document.path,
         loss.line or scope.line,
-        f'{_what_is_gone(loss)}, and {outcome}: "{quote}"',
+        say("{}, and {}", _what_is_gone(loss), outcome).quoting(quote),
         (Place(reason.document.path, comment.line, "before this change", comment.end_line),),
-        advice,
         level="warn" if loss.doubt else "block",
         subject=f"{digest(reason.prose.words)} {digest(*reason.code)}",
         restorable=loss.survivor is not None and not loss.survivor.is_ambiguous,
-        quote=quote,
-        remedy=remedy,
         evidence=(quote if comment.kind == "docstring" else " ".join(comment.text.split()),),
     )
 

@@ -216,14 +216,9 @@ class Side(CodeIndex):
     def unread(self) -> str:
         return "\n".join(f" {document.unread} " for document in self.documents.values() if document.unread)
 
-    @cached_property
-    def homes_called(self) -> dict[str, list[Home]]:
-        """By the last part of their names."""
-        homes = defaultdict(list)
-        for document in self.documents.values():
-            for number, scope in enumerate(document.outline.scopes):
-                homes[scope.name.rpartition(".")[2]].append(Home(document, number))
-        return homes
+    @property
+    def outlines(self) -> dict[str, Outline]:
+        return {path: document.outline for path, document in self.documents.items()}
 
 
 def _run_from(first: Span, rows: Sequence[Sequence[Span]]) -> tuple[Span, ...]:

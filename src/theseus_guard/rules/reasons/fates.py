@@ -1,9 +1,10 @@
 """What became of each reason: kept, dropped, rewritten, or gone with its code."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from theseus_guard.repo.change import Change
 from theseus_guard.rules.reasons import survival
 from theseus_guard.rules.reasons.documents import Copy, Document, Home, Remark, Side
 from theseus_guard.rules.reasons.doubts import Doubts
@@ -33,8 +34,8 @@ class Loss(NamedTuple):
         ]
 
 
-def lost_reasons(before: Side, after: Side, renames: Mapping[str, str]) -> list[Loss]:
-    inquiry = _Inquiry(before, after, renames)
+def lost_reasons(before: Side, after: Side, change: Change) -> list[Loss]:
+    inquiry = _Inquiry(before, after, change)
     thinned = [remarks for words, remarks in before.saying.items() if len(after.saying.get(words, ())) < len(remarks)]
     losses = [
         loss
@@ -46,8 +47,8 @@ def lost_reasons(before: Side, after: Side, renames: Mapping[str, str]) -> list[
 
 
 class _Inquiry:
-    def __init__(self, before: Side, after: Side, renames: Mapping[str, str]) -> None:
-        self._homes, self._fresh = Homes(before, after, renames), FreshComments(before, after)
+    def __init__(self, before: Side, after: Side, change: Change) -> None:
+        self._homes, self._fresh = Homes(before, after, change), FreshComments(before, after)
         self._rewrites, self._doubts = Rewrites(self._homes), Doubts(self._homes, self._fresh)
 
     def losses(self, remarks: Sequence[Remark]) -> list[Loss]:

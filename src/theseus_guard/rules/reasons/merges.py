@@ -6,8 +6,10 @@ It is in no other parent, and not in the base of a range, so the usual compariso
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from theseus_guard.messages import say
 from theseus_guard.model import Finding, Place
 from theseus_guard.repo.change import Change, change_from
+from theseus_guard.repo.history import list_commits
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rules.reasons.check import identified
 
@@ -37,8 +39,8 @@ def merged_sides(changes: Sequence[Change]) -> Iterator[MergedSide]:
 
 def _committed_sides(change: Change, tip: str, bases: Sequence[str]) -> Iterator[MergedSide]:
     git = change.head.store.git
-    listing = git.ask("rev-list", "--parents", tip, "--not", *(f"{base}^{{commit}}" for base in bases), "--") or ""
-    parents_of = {commit: parents for commit, *parents in map(str.split, listing.splitlines())}
+    excluded = [f"{base}^{{commit}}" for base in bases]
+    parents_of = {commit.id: commit.parents for commit in list_commits(git, tip, "--not", *excluded)}
     for merge, parents in parents_of.items():
         # With one base, the usual comparison has all that a parent from outside the range can lose.
         sides = [parent for parent in parents if parent in parents_of or len(bases) > 1]
@@ -87,4 +89,4 @@ def lost_from(side: MergedSide) -> Iterator[tuple[Finding, "Loss"]]:
     old = "\n".join(words_of(text) for path in side.ancestor.old_sources for text in start.facts(path).remarks)
     for finding, loss in identified(loss for loss in losses if not _is_among(loss, old)):
         was = Place(*finding.related[0][:2], f"in {(side.change.base.commit or '')[:10]}, before it was merged")
-        yield finding._replace(message=f"since a merge, {finding.message}", related=(was,)), loss
+        yield finding._replace(message=say("since a merge, {}", finding.message), related=(was,)), loss

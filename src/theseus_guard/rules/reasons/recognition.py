@@ -8,6 +8,7 @@ from typing import NamedTuple
 from theseus_guard.model import Comment
 from theseus_guard.rules.reasons import cues
 from theseus_guard.rules.reasons.tickets import tickets_in
+from theseus_guard.source.words import words_in
 
 _BANNER_WORDS = 8
 _PROSE_WORDS = 12  # from this length, one hint makes a reason
@@ -74,7 +75,7 @@ def _said_and_core(
 
 
 def words_of(text: str) -> str:
-    return " ".join(re.findall(r"\w+", text.lower()))
+    return " ".join(words_in(text))
 
 
 def stems_in(text: str) -> set[str]:

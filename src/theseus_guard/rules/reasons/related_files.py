@@ -8,6 +8,7 @@ from theseus_guard.repo.git import FileChange
 from theseus_guard.rules.reasons.fates import Loss
 from theseus_guard.rules.reasons.recognition import stems_in
 from theseus_guard.rules.reasons.tickets import is_cited
+from theseus_guard.shares import covered
 
 
 def files_with_a_lead(change: Change, losses: Sequence[Loss], read: Set[str]) -> list[FileChange]:
@@ -30,14 +31,14 @@ def files_with_a_lead(change: Change, losses: Sequence[Loss], read: Set[str]) ->
 
 
 def _has_half_of_one(words: Set[str], wanted: Iterable[Set[str]]) -> bool:
-    return any(2 * len(words & one) >= len(one) for one in wanted)
+    return any(covered(one, words) >= 0.5 for one in wanted)
 
 
 def _code_words(loss: Loss, change: Change) -> list[set[str]]:
     """Of each piece of the governed code; and of the name and body of its function, unless that stayed in its file."""
     reason, document = loss.reason, loss.reason.document
     homes = [reason.home, *filter(None, map(document.defined_by, reason.spans[:1]))]
-    heir = change.renames.get(document.path)
+    heir = change.new_paths.get(document.path)
     strays = homes[1:] if loss.home and loss.home.document.path == heir else homes
     pieces = [*reason.code, *(document.code(home.scope) for home in strays)]
     names = [home.scope.name.rpartition(".")[2] for home in strays if home.scope.name]

@@ -8,17 +8,16 @@ from typing import NamedTuple
 from theseus_guard.model import DOCSTRING
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.snapshot import Snapshot
-from theseus_guard.repo.words import words_of as indexed_words
 from theseus_guard.rules.reasons.documents import Document, Remark, Side, names_in
 from theseus_guard.rules.reasons.fates import Loss, lost_reasons
 from theseus_guard.rules.reasons.recognition import may_be_reason, words_of
 from theseus_guard.rules.reasons.related_files import files_with_a_lead
 from theseus_guard.rules.reasons.tickets import ticket_order, tickets_in
 from theseus_guard.source import tokens as t
-from theseus_guard.source.languages import PARSED_SUFFIXES
 from theseus_guard.source.syntax.editing import source_lines
 from theseus_guard.source.syntax.fingerprint import copy_keys
 from theseus_guard.source.syntax.outline import read_outline
+from theseus_guard.source.words import ascii_words_in
 
 _MOST_CALLEES = 20  # files that are parsed for one reason
 
@@ -49,7 +48,7 @@ def _document(snapshot: Snapshot, path: str) -> Document:
 
 def _still_read(change: Change, path: str) -> bool:
     """A file that left the scope, by a move or a generated-code header, has lost nothing that we can see."""
-    heir = change.renames.get(path)
+    heir = change.new_paths.get(path)
     return heir is None or change.head.is_source(heir)
 
 
@@ -75,8 +74,8 @@ def losses_of(change: Change, only: Set[str] | None = None) -> list[Loss]:
 def _losses_in(change: Change, thinned: list[str], old_paths: list[str]) -> list[Loss]:
     base, head = change.base, change.head
     # Most edited comments are settled within their own files, which spares reading the others closely.
-    heirs = [change.renames[path] for path in thinned if path in change.renames]
-    losses = lost_reasons(read_side(base, thinned), read_side(head, heirs), change.renames)
+    heirs = [change.new_paths[path] for path in thinned if path in change.new_paths]
+    losses = lost_reasons(read_side(base, thinned), read_side(head, heirs), change)
     if not losses:
         return []
     twins, leads = _unchanged_twins(change, losses), files_with_a_lead(change, losses, set(thinned))
@@ -84,7 +83,7 @@ def _losses_in(change: Change, thinned: list[str], old_paths: list[str]) -> list
         return losses
     old = sorted({*thinned, *{file.old_path for file in leads}.intersection(old_paths)}) + twins
     new = sorted({*heirs, *{file.path for file in leads}.intersection(change.new_sources)}) + twins
-    return lost_reasons(read_side(base, old), read_side(head, new), change.renames)
+    return lost_reasons(read_side(base, old), read_side(head, new), change)
 
 
 def _unchanged_twins(change: Change, losses: Iterable[Loss]) -> list[str]:
@@ -110,7 +109,9 @@ def _callees_that_say_it(change: Change, loss: Loss) -> Iterator[str]:
         return
     new_names = names_in([loss.home.document.code(loss.home.scope)]) - set(reason.document.code(reason.home.scope))
     called = set(map(t.spelling, new_names))
-    holders = head.words(reason.document.language.family).with_all(indexed_words(reason.comment.text)) if called else []
+    holders = (
+        head.words(reason.document.language.family).with_all(ascii_words_in(reason.comment.text)) if called else []
+    )
     for path in [path for path in holders if path not in change.paths][:_MOST_CALLEES]:
         says_it = any(reason.prose.words in words_of(remark) for remark in head.facts(path).remarks)
         if says_it and any(function.name in called for function in head.functions(path)):
@@ -123,7 +124,7 @@ def _outside_names(reason: Remark) -> set[str]:
     members = (index for index in range(scope.start, scope.end) if outline.tokens[index].startswith(t.MEMBER))
     start = min((span.start for span in reason.document.statements[reason.home.number]), default=scope.end)
     names = (outline.tokens[index] for index in members if index >= start and index not in outline.annotations)
-    return set(indexed_words(" ".join(map(t.spelling, names))))
+    return set(ascii_words_in(" ".join(map(t.spelling, names))))
 
 
 def _only_moves_comments(change: Change, old_paths: Iterable[str]) -> bool:
@@ -162,7 +163,7 @@ def _comments_in(snapshot: Snapshot, paths: Iterable[str]) -> tuple[dict[str, li
 def measure_retention(change: Change, losses: list[Loss]) -> Retention:
     """A file that is broken on either side counts on neither."""
     broken = {*filter(change.base.problem, change.old_sources), *filter(change.head.problem, change.new_sources)}
-    broken |= {path for pair in change.renames.items() if broken.intersection(pair) for path in pair}
+    broken |= {path for pair in change.new_paths.items() if broken.intersection(pair) for path in pair}
     old_paths = [path for path in change.old_sources if path not in broken and _still_read(change, path)]
     before, old_lines = _comments_in(change.base, old_paths)
     after, new_lines = _comments_in(change.head, (path for path in change.new_sources if path not in broken))
@@ -178,7 +179,7 @@ def _still_cited(change: Change, tickets: Set[str]) -> dict[str, list[str]]:
     endings = {re.split(r"\W", ticket)[-1] for ticket in tickets}
     cited: dict[str, list[str]] = {}
     for path in sorted(head.files) if tickets else ():
-        if path in sources or not path.endswith(PARSED_SUFFIXES) or head.scope.kind(path) == "excluded":
+        if path in sources or not head.is_readable(path) or head.scope.kind(path) == "excluded":
             continue
         # Plain text rules most files out, before any is parsed.
         text = head.text(path)

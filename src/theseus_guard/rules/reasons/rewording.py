@@ -13,6 +13,7 @@ from itertools import takewhile
 from theseus_guard.rules.reasons import cues
 from theseus_guard.rules.reasons.documents import Copy, Home, Remark, Side, names_in
 from theseus_guard.rules.reasons.recognition import content_of, stems_in, words_of
+from theseus_guard.shares import covered
 from theseus_guard.source import tokens as t
 
 _SAME_SUBJECT = 0.5  # the share of its words that marks a comment anywhere as the same one
@@ -159,11 +160,11 @@ def _narrates(remark: Remark, reason: Remark) -> bool:
     spelled = " ".join(t.spelling(token) for code in (*remark.code, *reason.code) for token in code)
     code_words = stems_in(re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", spelled))
     said, told = content_of(remark.prose.said), content_of(reason.prose.core) - code_words
-    if not reason.prose.explains or 2 * len(said & told) >= len(told):
+    if not reason.prose.explains or covered(told, said) >= 0.5:
         return False
     opening = stems_in(remark.prose.said.partition(" ")[0])
     is_an_instruction = remark.comment.kind != "docstring" and opening <= code_words | cues.NARRATING_VERBS
-    return is_an_instruction or 2 * len(said & code_words) >= len(said)
+    return is_an_instruction or covered(said, code_words) >= 0.5
 
 
 def _keep_its_claims(reason: Remark, successors: Sequence[Remark]) -> bool:

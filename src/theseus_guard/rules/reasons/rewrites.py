@@ -7,6 +7,7 @@ from functools import cached_property
 
 from theseus_guard.rules.reasons.documents import Code, Home, Remark, is_trivial, names_in
 from theseus_guard.rules.reasons.whereabouts import Homes
+from theseus_guard.shares import jaccard
 from theseus_guard.source import tokens as t
 
 _GAP_CONTEXT = 8  # tokens on each side
@@ -126,7 +127,7 @@ class _Edit:
 
         def likeness(candidate: int) -> tuple[float, int]:
             theirs = _words(now[candidate][1])
-            return len(words & theirs) / len(words | theirs), -abs(candidate - expected)
+            return jaccard(words, theirs), -abs(candidate - expected)
 
         return now[max(near, key=likeness, default=expected)][0]
 

@@ -32,7 +32,7 @@ class Absences:
 
     def _is_ignored(self, path: str) -> bool:
         for folder in folders_above(path.lstrip("/")):
-            ruling = patterns.ruling(self._rules(joined(folder, ".gitignore")), path[len(folder) :].lstrip("/"))
+            ruling = patterns.last_match(self._rules(joined(folder, ".gitignore")), path[len(folder) :].lstrip("/"))
             if ruling is not None:
                 return ruling
         return False

@@ -9,7 +9,7 @@ from hashlib import blake2b
 from itertools import filterfalse, pairwise, repeat
 from zlib import crc32
 
-from theseus_guard.model import Body, Prints
+from theseus_guard.model import Body, BodyHashes
 from theseus_guard.source import tokens as t
 from theseus_guard.source.syntax import codes
 from theseus_guard.source.syntax.walker import Unit
@@ -86,14 +86,14 @@ class Fingerprinter:
 
     def _prints(
         self, body: list[bytes], distinct: Collection[bytes], unit: Unit, local: set[bytes]
-    ) -> tuple[Prints, list[bytes]]:
+    ) -> tuple[BodyHashes, list[bytes]]:
         numbered = {name: b"$%d" % number for number, name in enumerate(filter(local.__contains__, distinct))}
         order = _operand_order(body, unit.parameters, numbered)
         exact = [*map(numbered.get, body, body), *order]
         kept = _meaningful_literals(body, list(filter(self._literals.__contains__, distinct)))
         renamed = [*map(self._literals.get, exact, exact), *kept]
         loose = list(map(self._loosened.get, body, body))
-        return Prints(*map(self._hash, (exact, renamed, loose))), loose
+        return BodyHashes(*map(self._hash, (exact, renamed, loose))), loose
 
     def _hash(self, stream: Sequence[bytes]) -> int:
         digest = self._empty_hash.copy()

@@ -13,6 +13,7 @@ from theseus_guard.console.command import CLEAN, Command, add_format, show, show
 from theseus_guard.console.worktree import files_under, path_in
 from theseus_guard.model import TheseusError
 from theseus_guard.repo.git import MAX_BLOB_BYTES, Git, decode
+from theseus_guard.source.syntax.table import decode_utf8
 from theseus_guard.tools.boilerplate import study as boilerplate
 from theseus_guard.tools.boilerplate.study import NORMALISATIONS, UNITS, Corpus, Figure, Method
 from theseus_guard.tools.boilerplate.text import boilerplate_text, left_out
@@ -78,7 +79,7 @@ def _untracked(paths: Sequence[str], exclude: Sequence[patterns.Pattern]) -> lis
     with closing(Git()) as git:
         inside = [path_in(git.root, path) for path in paths]
         listed = git.run("--literal-pathspecs", "ls-files", "-z", "--others", "--exclude-standard", "--", *inside)
-    return sorted(path for path in decode(listed).split("\0")[:-1] if not patterns.ruling(exclude, path))
+    return sorted(path for path in decode(listed).split("\0")[:-1] if not patterns.last_match(exclude, path))
 
 
 def _is_binary(content: bytes) -> bool:
@@ -100,7 +101,7 @@ def _read_corpus(args: Namespace) -> tuple[Corpus, dict[str, object]]:
     """The documents, and how they were chosen."""
     tracked = _from_index(args.paths)
     files = dict(sorted((tracked or _from_disk(args.paths)).items()))
-    excluded = [path for path in files if patterns.ruling(args.exclude, path)]
+    excluded = [path for path in files if patterns.last_match(args.exclude, path)]
     binary = [path for path in sorted(files.keys() - excluded) if _is_binary(files[path])]
     untracked = _untracked(args.paths, args.exclude) if tracked else []
     skipped = {"binary": binary, "untracked": untracked}
@@ -112,7 +113,7 @@ def _read_corpus(args: Namespace) -> tuple[Corpus, dict[str, object]]:
     if len(kept) < 2:
         problem = f"boilerplate needs two UTF-8 text files or more, and {', '.join(args.paths)} gives {len(kept)}"
         raise TheseusError(problem + "".join(f"; {path} is {why}" for path, why in left_out(skipped)[:3]))
-    corpus = {path: content.decode("utf-8-sig", "replace").replace("\r\n", "\n") for path, content in kept.items()}
+    corpus = {path: decode_utf8(content) for path, content in kept.items()}
     source = "the index" if tracked else "disk"
     return corpus, {
         "corpus": args.paths,

@@ -9,7 +9,9 @@ from statistics import median
 from typing import NamedTuple
 
 from theseus_guard.rules.decisions.decision import Decision
-from theseus_guard.rules.decisions.detectors.stream import folded, words
+from theseus_guard.rules.decisions.detectors.stream import words
+from theseus_guard.shares import covered
+from theseus_guard.source.words import one_spelling
 
 CREDIBLE = 0.3  # below this, a group is more often noise than not
 
@@ -53,7 +55,9 @@ def has_drifted(decision: Decision) -> bool:
 
 def _shares_a_name(decision: Decision) -> bool:
     """Whether two files, and half of all its sites, call it the same."""
-    names = Counter(name for name, _ in {(folded(site.name.split(".")[-1]), site.path) for site in decision.sites})
+    names = Counter(
+        name for name, _ in {(one_spelling(site.name.split(".")[-1]), site.path) for site in decision.sites}
+    )
     name, count = names.most_common(1)[0]
     return bool(name) and count > 1 and 2 * count >= len(decision.sites)
 
@@ -83,7 +87,7 @@ def _of_code(decision: Decision) -> Evidence:
 def _of_set(decision: Decision) -> Evidence:
     members = {term.strip('"').lower() for term in decision.usual}
     found = Evidence(_SET_WEIGHTS.get(len(decision.usual), _LARGE_SET_WEIGHT), (f"{len(decision.usual)} members",))
-    if any(len(members & protocol) > 0.75 * len(members) for protocol in _PROTOCOLS):
+    if any(members and covered(members, protocol) > 0.75 for protocol in _PROTOCOLS):
         return found.times(0.2, "the words of a protocol")
     if any(re.match(r"--?[a-z]", member) for member in members):
         return found.times(0.3, "the arguments of a command")

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rules.areas.knots import import_map
-from theseus_guard.rules.decisions.detectors.stream import folded
 from theseus_guard.rules.decisions.reading import accesses_in
+from theseus_guard.source.words import one_spelling
 
 
 class Use(NamedTuple):
@@ -36,14 +36,14 @@ class FieldUses(NamedTuple):
 
 def _uses(snapshot: Snapshot, field: str) -> set[Use]:
     """`order_state` and `orderState` are the same field, as they are on the two sides of an API."""
-    wanted = folded(field)
+    wanted = one_spelling(field)
     # Plain text rules most files out, before any is read closely.
-    paths = [path for path in snapshot.sources if not wanted.isascii() or wanted in folded(snapshot.text(path))]
+    paths = [path for path in snapshot.sources if not wanted.isascii() or wanted in one_spelling(snapshot.text(path))]
     return {
         Use(path, access.line, access.scope, snapshot.area_map.area_of(path), access.kind)
         for path, accesses in accesses_in(snapshot, paths).items()
         for access in accesses
-        if folded(access.field) == wanted
+        if one_spelling(access.field) == wanted
     }
 
 

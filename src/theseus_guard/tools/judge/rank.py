@@ -162,7 +162,7 @@ def _is_counted(path: str, tree: Snapshot, start: Snapshot) -> bool:
     """The start says what is left out. An attempt wins nothing by a mark, a name or a folder that says "generated"."""
     if path in start.files:
         return start.is_parsed(path)
-    is_excluded = patterns.ruling(start.settings.exclude, path)
+    is_excluded = patterns.last_match(start.settings.exclude, path)
     return tree.is_readable(path) and tree.scope.kind(path) != "test" and not is_excluded
 
 

@@ -14,7 +14,7 @@ from theseus_guard.rules.reasons.listing import Reason
 from theseus_guard.tools.census.ranking import source_of
 from theseus_guard.tools.plan import differences, owners, surroundings
 from theseus_guard.tools.plan.prediction import Prediction
-from theseus_guard.tools.plan.subjects import Scattered, Subject, Tangle, Thicket, kind_of, moves_for
+from theseus_guard.tools.plan.subjects import ComplexFunction, Scattered, Subject, Tangle, kind_of, moves_for
 
 _MAIN_BRANCHES = ("origin/HEAD", "main", "master")
 
@@ -50,7 +50,7 @@ def _expected(subject: Subject, move: str, is_python: bool) -> dict[str, int]:
         count = len(subject.sides[0] if isinstance(subject, Tangle) else subject.sites)
         return {"sites": count, "knots_tied": 0, "source_files_changed": 0, **judged}
     kept = {"knots_tied": 0, "map_edits": 0, "reasons_lost": 0, **judged}
-    if isinstance(subject, Thicket):
+    if isinstance(subject, ComplexFunction):
         return {"sites": 0, "worst_complexity": COMPLEX, "decision_points": subject.function.complexity - 2, **kept}
     return {"sites": 0, "moved_code_edited": 0, **kept} if isinstance(subject, Tangle) else {"sites": 1, **kept}
 

@@ -11,7 +11,7 @@ from theseus_guard.rules.areas.labels import Labels
 from theseus_guard.rules.decisions.following import Follower, covers, mark_of
 from theseus_guard.rules.decisions.functions import fragment_groups
 from theseus_guard.rules.decisions.rulings import Ruling
-from theseus_guard.tools.plan.subjects import Scattered, Subject, Tangle, Thicket
+from theseus_guard.tools.plan.subjects import ComplexFunction, Scattered, Subject, Tangle
 
 
 class Count(NamedTuple):
@@ -30,7 +30,7 @@ def count_sites(subject: Subject, origin: Snapshot, change: Change) -> Count:
 def _of_decision(subject: Scattered, origin: Snapshot, change: Change) -> Count:
     base, head, ruling = change.base, change.head, subject.ruling
     if ruling and ruling.owner:
-        owner = change.renames.get(ruling.owner, ruling.owner)
+        owner = change.new_paths.get(ruling.owner, ruling.owner)
         follower = Follower(ruling.mark, [(base, ruling.owner), (head, owner)])
         mark = ruling.mark
     else:
@@ -59,17 +59,15 @@ def _of_knot(subject: Tangle, change: Change) -> Count:
     return Count(len(sides[0]), [Place(edge.path, edge.line) for edge in sides[1]])
 
 
-def _of_function(subject: Thicket, change: Change) -> Count:
-    base, head = change.base, change.head
-    path = change.renames.get(subject.path, subject.path)
-    others = {
-        (change.renames.get(old), function.qualified) for old in change.old_sources for function in base.functions(old)
-    } - {(path, subject.label)}
-    heirs = [
-        (heir, function)
-        for heir in sorted({*change.new_sources, *filter(head.is_source, [path])})
-        for function in head.functions(heir)
-        if (heir, function.qualified) not in others and (heir in change.paths or function.qualified == subject.label)
-    ]
+def _of_function(subject: ComplexFunction, change: Change) -> Count:
+    base, head, label_now = change.base, change.head, change.origins.label_now
+    target = label_now((subject.path, subject.label))
+    old = {label_now((path, one.qualified)) for path in change.old_sources for one in base.functions(path)}
+    heirs = []
+    for path in sorted({*change.new_sources, *filter(head.is_source, [target[0]])}):
+        for function in head.functions(path):
+            label = path, function.qualified
+            if label == target or (path in change.paths and label not in old):
+                heirs.append((path, function))
     left = [Place(heir, function.line, function.qualified) for heir, function in heirs if function.complexity > COMPLEX]
     return Count(1, left, tuple(function for _, function in heirs))

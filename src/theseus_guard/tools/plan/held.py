@@ -6,6 +6,7 @@ from typing import NamedTuple
 from theseus_guard.model import TheseusError
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.git import Git
+from theseus_guard.repo.history import commits_that_changed
 from theseus_guard.tools.plan.prediction import TICKETS_FOLDER, Prediction, decoded, edits_between, parse_prediction
 
 
@@ -37,14 +38,14 @@ def _first_version(git: Git, change: Change, path: str) -> bytes | None:
         return change.base.content(path)
     if change.base.commit is None:
         return None
-    commits = git.ask("rev-list", "--reverse", f"{change.base.commit}..{change.head.commit or 'HEAD'}", "--", path)
-    blob = git.ask("rev-parse", "--verify", "--quiet", f"{commits.split()[0]}:{path}") if commits else None
+    commits = commits_that_changed(git, path, change.head.commit or "HEAD", since=change.base.commit)
+    blob = git.ask("rev-parse", "--verify", "--quiet", f"{commits[-1]}:{path}") if commits else None
     return git.blob(blob) if blob else None
 
 
 def prediction_edits(git: Git, change: Change, path: str, last: Prediction | None = None) -> list[str]:
     """From its first version to `last`, or to the one at head."""
-    first, heir = _first_version(git, change, path), change.renames.get(path, path)
+    first, heir = _first_version(git, change, path), change.new_paths.get(path, path)
     if first is None or (last is None and heir not in change.head.files):
         return []
     with suppress(TheseusError):

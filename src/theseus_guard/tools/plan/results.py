@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from theseus_guard.messages import Message, joined, say
 from theseus_guard.model import TheseusError
 from theseus_guard.repo.change import Change
 from theseus_guard.tools.plan.prediction import decoded
@@ -11,7 +12,7 @@ from theseus_guard.tools.plan.prediction import decoded
 
 class Measured(NamedTuple):
     value: int | None  # None if there is no verdict
-    note: str = ""
+    note: Message = Message()
 
 
 def _loaded(content: bytes, file: str, command: str, shape: dict[str, type]) -> dict[str, Any]:
@@ -37,8 +38,8 @@ def read_replay(content: bytes, file: str, change: Change) -> Measured:
     _require_commits(file, "replay", (data["base"], data["head"]), (change.base.commit, change.head.commit))
     check, warnings = data.get("self_check"), data.get("warnings") or ()
     if not data["differences"] and isinstance(check, dict) and not check.get("ok"):
-        return Measured(None, "the self-check of the replay failed, so its result cannot be relied on")
-    return Measured(len(data["differences"]), "; ".join([f"{data['inputs']:,} inputs", *map(str, warnings)]))
+        return Measured(None, say("the self-check of the replay failed, so its result cannot be relied on"))
+    return Measured(len(data["differences"]), joined("; ", [say(f"{data['inputs']:,} inputs"), *map(str, warnings)]))
 
 
 def read_probes(files: Sequence[tuple[bytes, str]], change: Change) -> Measured:
@@ -56,5 +57,5 @@ def read_probes(files: Sequence[tuple[bytes, str]], change: Change) -> Measured:
             pins.update(str(test) for fate in fates for test in trial.get(fate) or ())
             has_errors = has_errors or bool(trial.get("error"))
     if has_errors and not pins:
-        return Measured(None, "a rewrite of the probe ended in an error")
-    return Measured(len(pins), "; ".join([*sorted(pins)[:3], *doubts]))
+        return Measured(None, say("a rewrite of the probe ended in an error"))
+    return Measured(len(pins), joined("; ", [*sorted(pins)[:3], *doubts]))

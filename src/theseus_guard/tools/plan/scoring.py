@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 
+from theseus_guard.messages import say
 from theseus_guard.model import TheseusError
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.git import Git
@@ -18,8 +19,8 @@ from theseus_guard.tools.plan.results import Measured
 from theseus_guard.tools.plan.subjects import find_subject
 
 _NOT_GIVEN = {
-    "replay_differences": Measured(None, "give report the JSON of theseus replay with --replay"),
-    "pins": Measured(None, "give report the JSON of theseus probe with --probe"),
+    "replay_differences": Measured(None, say("give report the JSON of theseus replay with --replay")),
+    "pins": Measured(None, say("give report the JSON of theseus probe with --probe")),
 }
 
 
@@ -45,12 +46,13 @@ def _sites(change: Change, count: Count) -> Measured:
     hidden = [
         heir
         for path in change.old_sources
-        if (heir := change.renames.get(path)) and (not change.head.is_source(heir) or change.head.problem(heir))
+        if (heir := change.new_paths.get(path)) and (not change.head.is_source(heir) or change.head.problem(heir))
     ]
     if hidden:
-        return Measured(None, f"cannot tell, since these are no longer fully read: {listed(hidden)}")
+        return Measured(None, say("cannot tell, since these are no longer fully read: {}", listed(hidden)))
     places = listed([f"{place.path}:{place.line}" for place in count.left])
-    return Measured(len(count.left), f"was {count.before:,}, now at {places}" if places else f"was {count.before:,}")
+    was = say(f"was {count.before:,}")
+    return Measured(len(count.left), say("{}, now at {}", was, places) if places else was)
 
 
 def _reasons_lost(change: Change, report: Report, count: Count) -> Measured:
@@ -61,7 +63,7 @@ def _reasons_lost(change: Change, report: Report, count: Count) -> Measured:
         f"{found.path}:{found.line}"
         for found in report.findings
         if found.rule.startswith("reason-") and found.level != "accepted"
-        if found.rule == "reason-dropped" or not any(found.quote.rstrip("…") in text for text in kept)
+        if found.rule == "reason-dropped" or not any(found.message.quote.rstrip("…") in text for text in kept)
     ]
     return _tally(lost)
 
@@ -69,7 +71,7 @@ def _reasons_lost(change: Change, report: Report, count: Count) -> Measured:
 def _meters(change: Change, report: Report, count: Count) -> dict[str, Callable[[], Measured]]:
     complexities = [function.complexity for function in count.functions]
     same_map = change.base_settings.areas == change.head_settings.areas
-    no_function = Measured(None, "no function of the target is left to measure")
+    no_function = Measured(None, say("no function of the target is left to measure"))
     return {
         "sites": lambda: _sites(change, count),
         "knots_tied": lambda: _tally([" ↔ ".join(knot.areas) for knot, _ in report.knots.tied]),

@@ -53,7 +53,7 @@ class Tangle(NamedTuple):
         return [Place(edge.path, edge.line, f"imports {edge.target}") for side in self.sides for edge in side]
 
 
-class Thicket(NamedTuple):
+class ComplexFunction(NamedTuple):
     """A function that is too complex."""
 
     path: str
@@ -72,16 +72,16 @@ class Thicket(NamedTuple):
         return [Place(self.path, self.function.line, self.label, self.function.end_line)]
 
 
-Subject = Scattered | Tangle | Thicket
+Subject = Scattered | Tangle | ComplexFunction
 
 
 def kind_of(subject: Subject) -> str:
-    return {Scattered: "decision", Tangle: "knot", Thicket: "function"}[type(subject)]
+    return {Scattered: "decision", Tangle: "knot", ComplexFunction: "function"}[type(subject)]
 
 
 def moves_for(subject: Subject) -> tuple[str, ...]:
     """The move that clears it, then the one that can prepare for that."""
-    return {Scattered: "consolidate", Tangle: "untie", Thicket: "rebuild"}[type(subject)], "free-seam"
+    return {Scattered: "consolidate", Tangle: "untie", ComplexFunction: "rebuild"}[type(subject)], "free-seam"
 
 
 def tangles_in(snapshot: Snapshot) -> list[Tangle]:
@@ -89,15 +89,15 @@ def tangles_in(snapshot: Snapshot) -> list[Tangle]:
     return [Tangle(knot) for knot in import_map(snapshot).knots() if UNMAPPED not in knot.areas]
 
 
-def thickets_in(snapshot: Snapshot) -> list[Thicket]:
+def thickets_in(snapshot: Snapshot) -> list[ComplexFunction]:
     """The most complex first. Of namesakes in one file, only the worst."""
     found = [
-        Thicket(path, function)
+        ComplexFunction(path, function)
         for path in snapshot.sources
         for function in snapshot.functions(path)
         if function.complexity > COMPLEX
     ]
-    worst: dict[str, Thicket] = {}
+    worst: dict[str, ComplexFunction] = {}
     for thicket in sorted(found, key=lambda one: -one.function.complexity):
         worst.setdefault(thicket.id, thicket)
     return list(worst.values())

@@ -26,7 +26,7 @@ class Use(NamedTuple):
 
 def functions_around(snapshot: Snapshot, site: Place) -> list[Function]:
     """The outermost first."""
-    around = (one for one in snapshot.functions(site.path) if one.line <= site.line <= one.end_line)
+    around = (one for one in snapshot.functions(site.path) if site.line in one.place_in(site.path).lines)
     return sorted(around, key=lambda one: (one.line, -one.end_line))
 
 

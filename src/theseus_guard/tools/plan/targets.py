@@ -13,10 +13,10 @@ from theseus_guard.tools.census.evidence import CREDIBLE, has_drifted
 from theseus_guard.tools.census.ranking import Census, Ranked
 from theseus_guard.tools.plan.subjects import (
     KINDS,
+    ComplexFunction,
     Scattered,
     Subject,
     Tangle,
-    Thicket,
     kind_of,
     tangles_in,
     thickets_in,
@@ -66,7 +66,7 @@ def _of_knot(tangle: Tangle, churn: Churn) -> Target:
     return target
 
 
-def _of_function(thicket: Thicket, churn: Churn) -> Target:
+def _of_function(thicket: ComplexFunction, churn: Churn) -> Target:
     """It counts as the number of plain functions that would hold its branches."""
     function = thicket.function
     why = f"complexity {function.complexity:,} in {length(function):,} lines"

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from theseus_guard.repo.git import decode
+from theseus_guard.repo.history import list_commits
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.repo.workspace import Workspace
 from theseus_guard.report.shape import FileShape, file_shapes, length
@@ -76,14 +76,14 @@ def _trend(workspace: Workspace, snapshot: Snapshot, samples: int) -> list[Sampl
     """Evenly spaced first-parent commits. All are read under today's settings, so that only the code moves the line."""
     git = workspace.git
     tip = snapshot.commit or git.find_commit("HEAD")
-    history = decode(git.run("rev-list", "--first-parent", "--timestamp", tip, "--")).splitlines() if tip else []
+    history = list_commits(git, "--first-parent", tip) if tip else []
     count = min(samples, len(history))
     trend = []
     for number in range(count):
-        time, commit = history[number * (len(history) - 1) // max(1, count - 1)].split()
+        commit, time, _ = history[number * (len(history) - 1) // max(1, count - 1)]
         past = Snapshot(workspace.store, commit, git.files(commit), snapshot.settings)
         groups, knots = blocking_groups(past), import_map(past).knots()
         copies = sum(len(group.members) for group in groups)
-        trend.append(Sample(commit, int(time), len(past.sources), len(groups), copies, len(knots)))
+        trend.append(Sample(commit, time, len(past.sources), len(groups), copies, len(knots)))
         workspace.progress("sampling history", len(trend), count)
     return trend[::-1]

@@ -62,11 +62,6 @@ def quoted(token: bytes) -> str:
     return f'"{t.spelling(token)}"'
 
 
-def folded(name: str) -> str:
-    """One spelling for `max_size`, `maxSize` and `MAX_SIZE`."""
-    return name.replace("_", "").lstrip("$").lower()
-
-
 class Stream:
     def __init__(self, outline: Outline) -> None:
         self.outline = outline

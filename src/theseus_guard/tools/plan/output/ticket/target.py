@@ -10,7 +10,7 @@ from theseus_guard.tools.plan.brief import Brief, Excerpt
 from theseus_guard.tools.plan.differences import Variant
 from theseus_guard.tools.plan.output.ticket.pieces import at, bullets, codes, fenced, question
 from theseus_guard.tools.plan.owners import Candidate
-from theseus_guard.tools.plan.subjects import Scattered, Tangle, Thicket
+from theseus_guard.tools.plan.subjects import ComplexFunction, Scattered, Tangle
 
 _SHOWN_LINES, _SHOWN_PATCH, _SHOWN_OWNERS, _SHOWN_PULLS, _QUOTED_IMPORTS = 8, 40, 5, 15, 20
 _SHOWN_DATA, _SHOWN_MISSES = 30, 8
@@ -103,7 +103,7 @@ def _what_of_knot(brief: Brief, subject: Tangle) -> Iterator[str]:
     yield bullets(_site(one, 1 if number < _QUOTED_IMPORTS else 0) for number, one in enumerate(brief.excerpts))
 
 
-def _what_of_function(brief: Brief, subject: Thicket) -> Iterator[str]:
+def _what_of_function(brief: Brief, subject: ComplexFunction) -> Iterator[str]:
     function, (excerpt,) = subject.function, brief.excerpts
     yield f"{code(subject.label)} has complexity {function.complexity:,}, in {counted(length(function), 'line')}."
     if brief.prediction.move == "rebuild":
