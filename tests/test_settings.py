@@ -54,7 +54,7 @@ def test_cached_form_is_equal():
     [
         (b"\nexlude: []\n", ":2: unknown key 'exlude'; did you mean 'exclude'?"),
         (b"rules:\n  duplicates: warn\n", ":2: unknown key 'duplicates'; did you mean 'duplicate'?"),
-        (b"rules: {knot: false}\n", ":1: 'knot' must be one of: block, warn, off"),
+        (b"rules: {knot: false}\n", ":1: 'knot' must be one of: block, warn, ask, off"),
         (b"include_tests: yes\n", ":1: 'include_tests' must be true or false"),
         (b"duplicates: {min_tokens: 0}\n", ":1: 'min_tokens' must be a whole number"),
         (b"exclude: legacy/\n", ":1: 'exclude' must be a list"),
@@ -90,7 +90,8 @@ SCHEMA = json.loads((PROJECT / "src/theseus_guard/config.schema.json").read_text
 def test_schema_has_the_keys_and_defaults_of_the_code(repo):
     top = SCHEMA["properties"]
     sections = {name: top[name]["properties"] for name in ("duplicates", "reasons", "rank")}
-    items = {"areas": top["areas"], "parallel": sections["duplicates"]["parallel"]}
+    items = {name: top[name] for name in ("areas", "forbid", "overrides")}
+    items["parallel"] = sections["duplicates"]["parallel"]
     found = {"": top, **sections, **{name: schema["items"]["properties"] for name, schema in items.items()}}
     assert {name: tuple(keys) for name, keys in found.items()} == KEYS
     assert {name: (rule["default"], tuple(rule["enum"])) for name, rule in top["rules"]["properties"].items()} == {

@@ -38,11 +38,17 @@ class Repository:
         self._workspace.__exit__()
 
     def judge(
-        self, base: str | None = None, head: str | None = None, *, only: Collection[str] = (), worktree: bool = False
+        self,
+        base: str | None = None,
+        head: str | None = None,
+        *,
+        only: Collection[str] = (),
+        worktree: bool = False,
+        questions: bool = False,
     ) -> list[Finding]:
         """Of the staged change, of merge-base(base, head)..head, or of the files on disk. Blocks come first."""
         _check_choice("check", only, CHECKS)
-        return gate.judge(self._workspace.changes(base, head, worktree), only)
+        return gate.judge(self._workspace.changes(base, head, worktree), only, questions=questions)
 
     def report(
         self, base: str | None = None, head: str | None = None, *, move: str | None = None, worktree: bool = False

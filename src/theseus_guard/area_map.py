@@ -25,6 +25,7 @@ _FEWEST_AREAS, _PROPOSED_ROWS = 10, 30
 class Area(NamedTuple):
     name: str
     paths: tuple[Pattern, ...]
+    loose: bool = False  # it is the rest of a folder whose parts are areas of their own
 
 
 def is_hidden(path: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, get_args
 
 from theseus_guard.messages import Message
 
-Level = Literal["block", "warn", "accepted"]
+Level = Literal["block", "warn", "ask", "accepted"]
 LEVEL_ORDER: tuple[Level, ...] = get_args(Level)
 DOCSTRING = '"'  # starts each docstring in `Facts.remarks`
 
@@ -202,6 +202,26 @@ class GroupMark(NamedTuple):
     uses: tuple[str, ...]
 
 
+class Difference(NamedTuple):
+    """Source text in which a copy differs from its twin."""
+
+    here: str
+    there: str
+
+
+class Mend(NamedTuple):
+    """How to get rid of a copy."""
+
+    kind: Literal["call", "export", "parameterise", "extract"]
+    home: str  # the file that should hold the one copy; empty if there is none that both places can import
+    differences: tuple[Difference, ...]
+    twin: Place  # what the copy was compared with
+    obstacle: str = ""  # why the twin's file cannot be imported
+    signature: str = ""  # of the twin, if it is a whole function
+    import_line: str = ""
+    fixable: bool = False  # `theseus fix` will make it
+
+
 class Finding(NamedTuple):
     id: str
     rule: str
@@ -219,6 +239,8 @@ class Finding(NamedTuple):
     evidence: tuple[str, ...] = ()  # repository text that a mend needs, such as a signature or a lost comment
     twin_file: str = ""  # set if most of its file is like most of that one
     parts: tuple["Finding", ...] = ()  # the findings that it says at once
+    likelihood: float = 0.0  # from 0 to 1; the likeliest question is asked first
+    mend: Mend | None = None
 
     @property
     def place(self) -> Place:

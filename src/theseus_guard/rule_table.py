@@ -39,9 +39,17 @@ RULES = {
     "same-job": Rule(
         "duplicates",
         "warn",
-        "A new function does in other words what an existing one does",
+        "A new function may do in other words what an existing one does",
         help="Call the existing function instead, if it does this job.",
         accept_if="the jobs differ",
+        never_above="duplicate",
+    ),
+    "copied-data": Rule(
+        "duplicates",
+        "warn",
+        "A new type, list of fields or table repeats an existing one",
+        help="Import or extend the existing one, so that a change to it reaches both places.",
+        accept_if="they only happen to be alike",
         never_above="duplicate",
     ),
     "drift": Rule(
@@ -89,6 +97,13 @@ RULES = {
         accept_if=_TOGETHER,
         never_above="knot",
     ),
+    "forbidden": Rule(
+        "knots",
+        "block",
+        "A new import breaks a row of `forbid`",
+        help="Move what is needed to an area that both may import, or pass it in.",
+        accept_if="this one must cross",
+    ),
     "layer": Rule(
         "knots",
         "block",
@@ -127,5 +142,5 @@ RULES = {
 }
 
 CHECKS = tuple(dict.fromkeys(rule.check for rule in RULES.values() if rule.check))
-LEVELS = ("block", "warn", "off")  # strictest first
+LEVELS = ("block", "warn", "ask", "off")  # strictest first
 MOVES = ("rebuild", "untie", "free-seam", "consolidate")

@@ -12,7 +12,6 @@ from theseus_guard.yamlfile import Value
 
 SETTINGS_PATH = ".theseus/config.yaml"
 RANK_CRITERIA = ("green", "passed", "mutation", "lines")
-
 ACCEPTANCE = ("any", "approved")
 
 KEYS = {
@@ -20,27 +19,48 @@ KEYS = {
         "version",
         "areas",
         "layers",
+        "forbid",
         "acceptance",
         "exclude",
         "include_tests",
         "rules",
+        "overrides",
         "duplicates",
         "reasons",
         "rank",
     ),
-    "areas": ("name", "paths"),
+    "areas": ("name", "paths", "loose"),
+    "forbid": ("from", "to", "reason"),
+    "overrides": ("paths", "rules"),
     "duplicates": ("min_statements", "min_tokens", "parallel"),
     "parallel": ("paths", "reason"),
-    "reasons": ("tickets",),
+    "reasons": ("tickets", "cues"),
     "rank": ("test", "mutation", "order", "timeout"),
 }
+
+RuleLevels = tuple[tuple[str, str], ...]  # pairs of a rule and its level
+
+
+class Forbidden(NamedTuple):
+    """No area among `sources` may import one among `targets`, other than itself."""
+
+    sources: tuple[str, ...]
+    targets: tuple[str, ...]
+    reason: str
+
+
+class Override(NamedTuple):
+    """Other levels for the findings in some files."""
+
+    paths: tuple[Pattern, ...]
+    rules: RuleLevels
 
 
 class Settings(NamedTuple):
     areas: tuple[Area, ...] = ()
     exclude: tuple[Pattern, ...] = ()
     include_tests: bool = False
-    rules: tuple[tuple[str, str], ...] = ()
+    rules: RuleLevels = ()
     min_statements: int = 5
     min_tokens: int = 40
     parallel: tuple[tuple[Pattern, ...], ...] = ()
@@ -51,13 +71,31 @@ class Settings(NamedTuple):
     rank_timeout: int = 600
     layers: tuple[tuple[str, ...], ...] = ()  # rows of areas, top first
     acceptance: str = "any"
+    forbid: tuple[Forbidden, ...] = ()
+    overrides: tuple[Override, ...] = ()
+    cues: tuple[str, ...] = ()  # a team's own words of cause
 
-    def level(self, rule: str) -> str:
+    def named_levels(self, path: str = "") -> dict[str, str]:
+        """Gives the levels that the settings name for a file. The last override that matches wins."""
         named = dict(self.rules)
+        for override in self.overrides:
+            if path and patterns.last_match(override.paths, path):
+                named.update(override.rules)
+        return named
+
+    def level(self, rule: str, path: str = "") -> str:
+        """Gives the level of a rule in a file. Without a path, no override applies."""
+        named = self.named_levels(path)
         if rule in named:
             return named[rule]
         default, ceiling = RULES[rule].default, RULES[rule].never_above
-        return max(default, self.level(ceiling), key=LEVELS.index) if ceiling else default
+        return max(default, self.level(ceiling, path), key=LEVELS.index) if ceiling else default
+
+    def is_on(self, rule: str) -> bool:
+        """Tells whether a rule may speak of any file at all, so that a check can skip one that cannot."""
+        related = (rule, RULES[rule].never_above)
+        overridden = [level for override in self.overrides for name, level in override.rules if name in related]
+        return any(level != "off" for level in (self.level(rule), *overridden))
 
 
 def parse_settings(content: bytes, file: str = SETTINGS_PATH) -> Settings:
@@ -66,73 +104,111 @@ def parse_settings(content: bytes, file: str = SETTINGS_PATH) -> Settings:
     duplicates, reasons, rank = (top.get(key, absent).mapping(KEYS[key]) for key in ("duplicates", "reasons", "rank"))
     if "version" in top:
         top["version"].number()
+    areas = _each(_area)(top["areas"]) if "areas" in top else ()
+    names = list(dict.fromkeys(area.name for area in areas))
+    # Each field of `Settings`, with where it is written and how it is read.
     readers: dict[str, tuple[Value | None, Callable[[Value], object]]] = {
-        "areas": (top.get("areas"), lambda value: tuple(map(_area, value.items()))),
+        "layers": (top.get("layers"), lambda value: _layers(value, names)),
+        "forbid": (top.get("forbid"), _each(lambda row: _forbidden(row, names))),
+        "acceptance": (top.get("acceptance"), lambda value: value.choice(ACCEPTANCE)),
         "exclude": (top.get("exclude"), _patterns),
         "include_tests": (top.get("include_tests"), Value.flag),
         "rules": (top.get("rules"), _levels),
+        "overrides": (top.get("overrides"), _each(_override)),
         "min_statements": (duplicates.get("min_statements"), Value.number),
         "min_tokens": (duplicates.get("min_tokens"), Value.number),
-        "parallel": (duplicates.get("parallel"), lambda value: tuple(map(_family, value.items()))),
-        "tickets": (reasons.get("tickets"), lambda value: tuple(map(_ticket_pattern, value.items()))),
+        "parallel": (duplicates.get("parallel"), _each(_parallel_row)),
+        "tickets": (reasons.get("tickets"), _each(_ticket_pattern)),
+        "cues": (reasons.get("cues"), _each(Value.text)),
         "rank_test": (rank.get("test"), Value.text),
         "rank_mutation": (rank.get("mutation"), Value.text),
-        "rank_order": (rank.get("order"), lambda value: tuple(item.choice(RANK_CRITERIA) for item in value.items())),
+        "rank_order": (rank.get("order"), _each(lambda item: item.choice(RANK_CRITERIA))),
         "rank_timeout": (rank.get("timeout"), Value.number),
-        "acceptance": (top.get("acceptance"), lambda value: value.choice(ACCEPTANCE)),
     }
     given: dict[str, Any] = {field: read(value) for field, (value, read) in readers.items() if value}
-    settings = Settings(**given)
-    return settings._replace(layers=_layers(top["layers"], settings.areas)) if "layers" in top else settings
+    return Settings(areas, **given)
 
 
 def settings_from_json(data: list[Any]) -> Settings:
-    """The inverse of `json.dumps(settings)`, which lets a warm run skip importing ruamel.yaml and pathspec."""
+    """Undoes `json.dumps(settings)`, which lets a warm run skip importing ruamel.yaml and pathspec."""
 
     def frozen(value: Any) -> Any:
         return tuple(map(frozen, value)) if isinstance(value, list) else value
 
-    def revived(rows: Any) -> tuple[Pattern, ...]:
+    def as_patterns(rows: Any) -> tuple[Pattern, ...]:
         return tuple(Pattern(*row) for row in rows)
 
     plain = Settings(*frozen(data))
     return plain._replace(
-        areas=tuple(Area(name, revived(paths)) for name, paths in plain.areas),
-        exclude=revived(plain.exclude),
-        parallel=tuple(map(revived, plain.parallel)),
+        areas=tuple(Area(name, as_patterns(paths), loose) for name, paths, loose in plain.areas),
+        exclude=as_patterns(plain.exclude),
+        parallel=tuple(map(as_patterns, plain.parallel)),
+        forbid=tuple(Forbidden(*row) for row in plain.forbid),
+        overrides=tuple(Override(as_patterns(paths), rules) for paths, rules in plain.overrides),
     )
 
 
+def _each(read: Callable[[Value], Any]) -> Callable[[Value], tuple[Any, ...]]:
+    """Makes a reader for a list out of a reader for one item."""
+    return lambda value: tuple(map(read, value.items()))
+
+
 def _area(value: Value) -> Area:
-    fields = value.mapping(KEYS["areas"], required=KEYS["areas"])
+    fields = value.mapping(KEYS["areas"], required=("name", "paths"))
     if fields["name"].text() == UNMAPPED:
         fields["name"].fail(f"'{UNMAPPED}' names the files that no area claims; choose another name")
-    return Area(fields["name"].text(), _patterns(fields["paths"]))
+    return Area(fields["name"].text(), _patterns(fields["paths"]), "loose" in fields and fields["loose"].flag())
 
 
-def _layers(value: Value, areas: Sequence[Area]) -> tuple[tuple[str, ...], ...]:
-    rows = [row.items() if isinstance(row.data, list) else [row] for row in value.items()]
-    names = list(dict.fromkeys(area.name for area in areas))
+def _one_or_more(value: Value) -> list[Value]:
+    return value.items() if isinstance(value.data, list) else [value]
+
+
+def _area_name(value: Value, names: Sequence[str], key: str) -> str:
+    name = value.text()
+    if not names:
+        value.fail(f"'{key}' names areas of the map, so it needs 'areas'; `theseus init` proposes them")
+    if name not in names:
+        value.fail(f"no area is called '{name}'; {yamlfile.nearest(name, names)}")
+    return name
+
+
+def _layers(value: Value, names: Sequence[str]) -> tuple[tuple[str, ...], ...]:
+    rows = [_one_or_more(row) for row in value.items()]
     seen = set()
-    for item in (item for row in rows for item in row):
-        name = item.text()
-        if not names:
-            item.fail("'layers' orders the areas of the map, so it needs 'areas'; `theseus init` proposes them")
-        if name not in names:
-            item.fail(f"no area is called '{name}'; {yamlfile.nearest(name, names)}")
-        if name in seen:
-            item.fail(f"'{name}' stands in 'layers' twice")
-        seen.add(name)
+    for row in rows:
+        for item in row:
+            name = _area_name(item, names, "layers")
+            if name in seen:
+                item.fail(f"'{name}' stands in 'layers' twice")
+            seen.add(name)
     return tuple(tuple(item.text() for item in row) for row in rows)
 
 
-def _family(value: Value) -> tuple[Pattern, ...]:
+def _forbidden(value: Value, names: Sequence[str]) -> Forbidden:
+    fields = value.mapping(KEYS["forbid"], required=("from", "to"))
+
+    def areas_under(key: str) -> tuple[str, ...]:
+        items = _one_or_more(fields[key])
+        if not items:
+            fields[key].fail(f"'{key}' must name an area")
+        return tuple(_area_name(item, names, "forbid") for item in items)
+
+    return Forbidden(areas_under("from"), areas_under("to"), fields["reason"].text() if "reason" in fields else "")
+
+
+def _override(value: Value) -> Override:
+    fields = value.mapping(KEYS["overrides"], required=KEYS["overrides"])
+    return Override(_patterns(fields["paths"]), _levels(fields["rules"]))
+
+
+def _parallel_row(value: Value) -> tuple[Pattern, ...]:
     fields = value.mapping(KEYS["parallel"], required=KEYS["parallel"])
     fields["reason"].text()
     return _patterns(fields["paths"])
 
 
-def _levels(value: Value) -> tuple[tuple[str, str], ...]:
+def _levels(value: Value) -> RuleLevels:
     return tuple(sorted((rule, level.choice(LEVELS)) for rule, level in value.mapping(RULES).items()))
 
 

@@ -35,6 +35,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
     add_range(parser)
     parser.add_argument("--all", action="store_true", help="judge the whole index against the ledger and the locks")
     parser.add_argument("--only", action="append", choices=CHECKS, default=[], help="run this check; may be repeated")
+    parser.add_argument("--questions", action="store_true", help="also give what a coding agent would be asked")
     add_format(parser, list(FORMATS))
 
 
@@ -63,7 +64,7 @@ def commands_for(args: Namespace) -> CommandFor:
 
 
 def reader_of(args: Namespace) -> Reader:
-    return Reader(commands_for(args), use_colour(), bool(args.base))
+    return Reader(commands_for(args), use_colour(), bool(args.base), getattr(args, "questions", False))
 
 
 def show_findings(findings: Sequence[Finding], args: Namespace) -> int:
@@ -101,12 +102,14 @@ def _unstaged_notice(head: Snapshot, unstaged: Sequence[str]) -> str:
 
 
 def _run(args: Namespace) -> int:
+    if args.questions and args.format not in ("text", "json"):
+        raise TheseusError("--questions goes with --format text or json; a code host is never shown questions")
     with open_workspace(args) as workspace:
         if args.all:
             return show_findings(findings_for(workspace, args, args.only), args)
         unstaged = None if args.base or args.worktree else _unstaged_meanwhile(workspace.git)
         changes = changes_for(workspace, args)
-        findings = gate.judge(changes, args.only)
+        findings = gate.judge(changes, args.only, questions=args.questions)
         head = changes[0].head
         notices = [unread_line(unread_files(head, set.intersection(*(change.paths for change in changes))))]
         if unstaged:

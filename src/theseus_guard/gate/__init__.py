@@ -32,17 +32,31 @@ def blocks(findings: Iterable[Finding]) -> bool:
     return any(finding.level == "block" for finding in findings)
 
 
-def judge(changes: Sequence[Change], only: Collection[str] = (), move: str | None = None) -> list[Finding]:
+def judge(
+    changes: Sequence[Change], only: Collection[str] = (), move: str | None = None, questions: bool = False
+) -> list[Finding]:
     """`changes` holds one head against each of its parents. A finding counts if it is new against all of them.
 
-    The exception is a reason that one side of a merge added and its resolution lost.
+    The exception is a reason that one side of a merge added and its resolution lost. With `questions`, the findings
+    at the level `ask` are given too.
     """
-    findings, *others = (_judge_one(change, only or CHECKS, move) for change in changes)
-    for against_other in others:
-        findings = [merged for finding in findings if (merged := confirmed(finding, against_other, changes[0].head))]
-    if "reasons" in _switched_on(only or CHECKS, changes[0].settings):
+    for change in changes:
+        change.wants_questions = questions
+    checks = only or CHECKS
+    findings = _judge_one(changes[0], checks, move)
+    for change in changes[1:]:
+        against_other = _judge_one(change, checks, move)
+        results = [confirmed(finding, against_other, change.head) for finding in findings]
+        findings = [finding for finding in results if finding]
+    if "reasons" in _switched_on(checks, changes[0].settings):
         findings += _lost_in_merges(changes, findings, move)
+    if not questions:
+        findings = without_questions(findings)
     return _in_order(said_once(findings))
+
+
+def without_questions(findings: Iterable[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding.level != "ask"]
 
 
 def _lost_in_merges(changes: Sequence[Change], told: Sequence[Finding], move: str | None) -> list[Finding]:
@@ -71,8 +85,9 @@ def judge_all(workspace: Workspace, only: Collection[str] = (), revision: str | 
     found += locks.check_all(snapshot) if "locks" in checks else []
     found += notices.unreadable_files(snapshot, snapshot.sources)
     # An accepted duplicate has raised its allowance already.
-    rulings = [entry for entry in ledger.values() if isinstance(entry, Acceptance) and entry.rule != "duplicate"]
-    return _in_order(with_acceptances(_with_levels(found, snapshot.settings), rulings, snapshot))
+    accepted = [entry for entry in ledger.values() if isinstance(entry, Acceptance) and entry.rule != "duplicate"]
+    findings = with_acceptances(_with_levels(found, snapshot.settings), accepted, snapshot)
+    return _in_order(without_questions(findings))
 
 
 def read_ledger(snapshot: Snapshot, paths: Iterable[str]) -> dict[str, Entry]:
@@ -81,7 +96,7 @@ def read_ledger(snapshot: Snapshot, paths: Iterable[str]) -> dict[str, Entry]:
 
 
 def _switched_on(checks: Collection[str], settings: Settings) -> list[str]:
-    on = {rule.check for name, rule in RULES.items() if settings.level(name) != "off"}
+    on = {rule.check for name, rule in RULES.items() if settings.is_on(name)}
     return [check for check in CHECKS if check in checks and check in on]
 
 
@@ -117,6 +132,10 @@ def _with_levels(
 
 
 def _in_order(findings: Iterable[Finding]) -> list[Finding]:
-    return sorted(
-        findings, key=lambda finding: (LEVEL_ORDER.index(finding.level), finding.path, finding.line, finding.id)
-    )
+    """Puts the gravest first. Questions go by their likelihood, and all others by their place."""
+
+    def position(finding: Finding) -> tuple[int, float, str, int, str]:
+        likelihood = finding.likelihood if finding.level == "ask" else 0.0
+        return LEVEL_ORDER.index(finding.level), -likelihood, finding.path, finding.line, finding.id
+
+    return sorted(findings, key=position)

@@ -21,35 +21,61 @@ def _is_same_fault(one: Finding | Acceptance, other: Finding, head: Snapshot) ->
     return is_same_rule and is_same_file and bool(set(one.subject.split()) & set(other.subject.split()))
 
 
-def _whole_rulings(findings: Sequence[Finding], acceptances: Sequence[Acceptance]) -> dict[str, str]:
-    """The reason for each finding that a ruling on a whole edit of the map covers."""
-    entries = filter(accepts_whole_edit, acceptances)
-    return {finding.id: entry.reason for entry in entries for finding in covered_by(entry, findings)}
-
-
 def with_acceptances(findings: Sequence[Finding], acceptances: Sequence[Acceptance], head: Snapshot) -> list[Finding]:
-    """Each acceptance covers one finding: its own if that is there. One on a whole edit of the map covers its files."""
+    """Marks the findings that are accepted, and leaves out the questions that are."""
+    # A question uses up no acceptance, so that the verdict is the same whether or not questions are asked.
+    reasons = _reasons_for([finding for finding in findings if finding.level != "ask"], acceptances, head)
+    answered = {entry.finding for entry in acceptances}
+    results = []
+    for finding in findings:
+        if finding.id in reasons:
+            results.append(finding._replace(level="accepted", reason=reasons[finding.id]))
+        elif finding.id not in answered:
+            results.append(finding)
+    return results
+
+
+def _reasons_for(findings: Sequence[Finding], acceptances: Sequence[Acceptance], head: Snapshot) -> dict[str, str]:
+    """Gives the reason of each accepted finding, by its id.
+
+    An acceptance covers its own finding if that is there, or else one other for the same fault. An acceptance of a
+    whole edit of the map covers all files of that edit.
+    """
     ids = {finding.id for finding in findings}
-    reasons = _whole_rulings(findings, acceptances)
-    reasons |= {entry.finding: entry.reason for entry in acceptances if entry.finding in ids}
-    for entry in (entry for entry in acceptances if entry.finding not in ids and not accepts_whole_edit(entry)):
-        uncovered = (finding for finding in findings if finding.id not in reasons)
-        if stand_in := next((finding for finding in uncovered if _is_same_fault(entry, finding, head)), None):
-            reasons[stand_in.id] = entry.reason
-    return [
-        finding._replace(level="accepted", reason=reasons[finding.id]) if finding.id in reasons else finding
-        for finding in findings
-    ]
+    reasons = {}
+    without_their_finding = []
+    for entry in acceptances:
+        if entry.finding in ids:
+            reasons[entry.finding] = entry.reason
+        elif accepts_whole_edit(entry):
+            for finding in covered_by(entry, findings):
+                reasons.setdefault(finding.id, entry.reason)
+        else:
+            without_their_finding.append(entry)
+    for entry in without_their_finding:
+        for finding in findings:
+            if finding.id not in reasons and _is_same_fault(entry, finding, head):
+                reasons[finding.id] = entry.reason
+                break
+    return reasons
 
 
 def confirmed(finding: Finding, against_other: Sequence[Finding], head: Snapshot) -> Finding | None:
-    """The finding, at the milder of its levels, if it is new against the other parent too."""
-    same = next((other for other in against_other if other.id == finding.id), None)
-    nearby = (other for other in against_other if finding.group or other.line == finding.line)
-    kin = same or next((other for other in nearby if _is_same_fault(finding, other, head)), None)
-    if kin is None:
+    """Gives the finding at the milder of its two levels, if it is new against the other parent of a merge too."""
+    counterpart = _counterpart(finding, against_other, head)
+    if counterpart is None:
         return None
-    mildest = max(finding, kin, key=lambda one: LEVEL_ORDER.index(one.level))
+    mildest = max(finding, counterpart, key=lambda one: LEVEL_ORDER.index(one.level))
     # Each branch brought one copy and neither did wrong, so the merge is told and not stopped.
-    met_in_merge = same is None and finding.group is not None and mildest.level == "block"
+    met_in_merge = counterpart.id != finding.id and finding.group is not None and mildest.level == "block"
     return finding._replace(level="warn" if met_in_merge else mildest.level, reason=mildest.reason)
+
+
+def _counterpart(finding: Finding, others: Sequence[Finding], head: Snapshot) -> Finding | None:
+    for other in others:
+        if other.id == finding.id:
+            return other
+    for other in others:
+        if (finding.group or other.line == finding.line) and _is_same_fault(finding, other, head):
+            return other
+    return None

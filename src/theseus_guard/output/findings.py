@@ -13,8 +13,8 @@ CommandFor = Callable[[str, str], str]
 
 _SHOWN_PER_RULE = 40
 _SHOWN_RELATED = 6
-_COLOURS = {"block": "1;31", "warn": "33", "accepted": "32"}
-_PREFIXES = {"block": "", "warn": "warning: ", "accepted": "accepted: "}
+_COLOURS = {"block": "1;31", "warn": "33", "ask": "36", "accepted": "32"}
+_PREFIXES = {"block": "", "warn": "warning: ", "ask": "question: ", "accepted": "accepted: "}
 
 
 def span_text(place: Place) -> str:
@@ -32,7 +32,7 @@ def own_lines(finding: Finding) -> list[str]:
 
 
 def can_be_accepted(finding: Finding) -> bool:
-    return bool(RULES[finding.rule].accept_if) and not finding.awaits_approval
+    return bool(RULES[finding.rule].accept_if) and finding.level != "ask" and not finding.awaits_approval
 
 
 def tally(findings: Sequence[Finding]) -> str:
@@ -40,6 +40,7 @@ def tally(findings: Sequence[Finding]) -> str:
     parts = [
         f"{levels['block']:,} blocking" if levels["block"] else "nothing blocks",
         counted(levels["warn"], "warning") if levels["warn"] else "",
+        counted(levels["ask"], "question") if levels["ask"] else "",
         f"{levels['accepted']:,} accepted" if levels["accepted"] else "",
     ]
     return ", ".join(filter(None, parts))

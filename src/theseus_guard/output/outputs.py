@@ -17,6 +17,7 @@ class Reader(NamedTuple):
     command: CommandFor
     colour: bool
     is_range: bool  # the change is a range of commits, so `accept` needs its base
+    wants_questions: bool = False
 
 
 class Format(NamedTuple):
@@ -38,7 +39,10 @@ def _report_text(report: "Report", reader: Reader) -> str:
 
 
 def _findings_json(findings: Sequence[Finding], reader: Reader) -> str:
-    return json_text({"findings": findings_json(findings)})
+    data: dict[str, object] = {"findings": findings_json([one for one in findings if one.level != "ask"])}
+    if reader.wants_questions:
+        data["questions"] = findings_json([one for one in findings if one.level == "ask"])
+    return json_text(data)
 
 
 def _report_json(report: "Report", reader: Reader) -> str:

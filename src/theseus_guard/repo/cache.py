@@ -91,6 +91,8 @@ class Cache:
     def _tidy(self) -> None:
         with suppress(OSError):
             os.makedirs(os.path.dirname(self._path), exist_ok=True)
+            # It holds comments and strings of uncommitted files, so only its owner may read it.
+            os.close(os.open(self._path, os.O_CREAT | os.O_WRONLY, 0o600))
             for file in os.scandir(os.path.dirname(self._path)):
                 unused = file.path != self._path and file.stat().st_mtime < time.time() - _UNUSED_SECONDS
                 if re.fullmatch(_OUR_FILES, file.name) and (unused or file.stat().st_size > _MAX_BYTES):

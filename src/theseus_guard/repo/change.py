@@ -25,6 +25,7 @@ class Change:
         self.new_paths = {file.old_path: file.path for file in files if file.old_path and file.path}
         self.old_paths = {new: old for old, new in self.new_paths.items()}
         self.unapproved: Collection[str] = ()  # ledger entries that wait for a review, and do not count yet
+        self.wants_questions = False  # if not, a check may spare the search for what it could only ask about
 
     @property
     def is_first(self) -> bool:

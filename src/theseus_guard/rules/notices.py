@@ -130,7 +130,7 @@ def _new_outside(change: Change) -> set[str]:
 
 def _out_of_scope(change: Change) -> Iterator[Finding]:
     head = change.head
-    outside = _new_outside(change) if change.settings.level("out-of-scope") != "off" else set()
+    outside = _new_outside(change) if change.settings.is_on("out-of-scope") else set()
     for path in change.new_sources if outside else ():
         for written in (written for written in head.imports(path) if not written.test):
             imported = outside.intersection(head.resolve(path, written) or ())

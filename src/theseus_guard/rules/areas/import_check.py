@@ -105,12 +105,12 @@ def _unresolved(links: LinkChanges) -> Iterator[Finding]:
 
 
 def check(change: Change) -> Iterator[Finding]:
-    links, level = LinkChanges(change, Labels(change)), change.settings.level
+    links, is_on = LinkChanges(change, Labels(change)), change.settings.is_on
     if links.is_empty:
         return
     rules = {"layer": _layers, "knot": _knots, "cycle": _cycles, "knot-deepened": _deepened}
-    found = [finding for rule, find in rules.items() if level(rule) != "off" for finding in find(links)]
-    if change.settings.layers and level("layer") != "off":
+    found = [finding for rule, find in rules.items() if is_on(rule) for finding in find(links)]
+    if change.settings.layers and is_on("layer"):
         found += _detours(links)
     graver = {(finding.path, finding.line) for finding in found if finding.rule != "knot-deepened"}
     yield from (one for one in found if one.rule != "knot-deepened" or (one.path, one.line) not in graver)

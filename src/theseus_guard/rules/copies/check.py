@@ -95,7 +95,7 @@ def _one_for_each_copy(comparison: Comparison, findings: Iterable[Finding]) -> l
         # A function that holds a paste is like the source of the paste, and that is no second finding.
         is_told = bool(overlapping) and finding.rule in ("similar", "same-job")
         is_told = is_told or lies_mostly_in(span, [*overlapping, *judged[span.path]])
-        if not is_told and comparison.settings.level(finding.rule) != "off":
+        if not is_told and comparison.settings.level(finding.rule, finding.path) != "off":
             kept.append(finding)
             told[span.path].append(span)
     return kept

@@ -11,7 +11,7 @@ from theseus_guard.rules import MAX_RELATED
 def said_once(findings: Iterable[Finding]) -> list[Finding]:
     alone, mirrored = [], defaultdict(list)
     for finding in findings:
-        if finding.twin_file and finding.level != "accepted":
+        if finding.twin_file and finding.level in ("block", "warn"):
             mirrored[finding.path, finding.twin_file].append(finding)
         else:
             alone.append(finding)
