@@ -63,6 +63,25 @@ def _planes(first: int, last: int) -> str:
 # For character classes in patterns.
 KEYWORDS, MEMBERS, KEYS = _planes(_KEYWORD, _KEYWORD), _planes(_MEMBER, _MEMBER), _planes(_KEY, _KEY)
 NAMES, LOCALS, LITERALS = _planes(_NAME, _NAME), _planes(_LOCAL, _LOCAL), _planes(_STRING, _NUMBER)
+WORDS = _planes(_MEMBER, _MODULE)  # all but punctuation and keywords
+FIRST_WORD = chr(_MEMBER << 16)
+_LONGEST_OPERAND = 8  # tokens
+
+
+def is_member(code: str) -> bool:
+    """Tells whether a token is a field, a method or a key."""
+    return _MEMBER <= ord(code) >> 16 <= _KEY
+
+
+def is_operand(codes: str) -> bool:
+    """Tells whether a few tokens could be part of one argument. No tokens at all could."""
+    if len(codes) > _LONGEST_OPERAND or END_STATEMENT in codes or END_BLOCK in codes:
+        return False
+    return not codes or max(codes) >= FIRST_WORD
+
+
+def without_words(codes: str) -> str:
+    return re.sub(f"[{WORDS}]", ANY_NAME, codes)
 
 
 def is_local(code: str) -> bool:

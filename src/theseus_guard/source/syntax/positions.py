@@ -31,12 +31,14 @@ class Layout(NamedTuple):
     lines: list[int]  # of each code
     statements: list[Piece]
     callbacks: list[tuple[Piece, int]]  # the body of each anonymous function, and how many statements it has
+    tokens: list[bytes]  # the token that each code stands for
 
     def only(self, kept: Sequence[int]) -> "Layout":
         """As if the body held just the codes at these positions."""
         statements = [piece for piece in (one.among(kept) for one in self.statements) if piece.start < piece.end]
         callbacks = [(piece.among(kept), count) for piece, count in self.callbacks]
-        return Layout([self.lines[position] for position in kept], statements, callbacks)
+        tokens = [self.tokens[position] for position in kept]
+        return Layout([self.lines[position] for position in kept], statements, callbacks, tokens)
 
 
 class _LineWalker(Walker):
@@ -104,4 +106,5 @@ class Positions:
                 body = body_extent(walker.tokens, unit)
                 whole = Piece(body.start, body.stop, line_of(unit.node), end_line_of(unit.node))
                 callbacks += [(piece, unit.statements) for piece in pieces([whole])]
-        return Layout([walker.lines[index] for index in coded], sorted(pieces(walker.pieces)), callbacks)
+        lines, tokens = [walker.lines[index] for index in coded], [walker.tokens[index] for index in coded]
+        return Layout(lines, sorted(pieces(walker.pieces)), callbacks, tokens)
