@@ -63,9 +63,20 @@ class Function(NamedTuple):
     signature: str = ""
     doc: str = ""  # how its documentation begins
     method: bool = False
+    private: bool = False  # a method that no interface or parent can have asked for
 
     def place_in(self, path: str) -> "Place":
         return Place(path, self.line, self.name, self.end_line)
+
+
+class Data(NamedTuple):
+    """A type, a list of fields or a table, outside any function."""
+
+    name: str
+    line: int
+    end_line: int
+    kind: Literal["type", "table"]
+    entries: tuple[str, ...]  # its distinct fields or rows, without their quotes and layout
 
 
 class Import(NamedTuple):
@@ -93,6 +104,7 @@ class Facts(NamedTuple):
     refusal: str = ""  # why the blob was not parsed at all
     broken: tuple[tuple[int, int], ...] = ()  # the first and last line of each part that an error spoils
     callbacks: tuple[Function, ...] = ()  # anonymous functions outside any other, named after what holds them
+    data: tuple[Data, ...] = ()
 
 
 class Span(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import lru_cache, partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from theseus_guard.model import Body, BodyHashes, Facts, Function, Import
+from theseus_guard.model import Body, BodyHashes, Data, Facts, Function, Import
 from theseus_guard.repo.cache import Cache, Entry
 from theseus_guard.repo.git import Git
 from theseus_guard.repo.workers import on_every_core
@@ -69,6 +69,7 @@ def _revive_facts(data: list[Any]) -> Facts:
         remarks=tuple(plain.remarks),
         broken=tuple(map(tuple, plain.broken)),
         callbacks=_revive_functions(plain.callbacks),
+        data=tuple(Data._make([*row, tuple(entries)]) for *row, entries in plain.data),
     )
     return facts
 

@@ -175,11 +175,8 @@ def _split_at_differences(here: str, there: str, run: Run, renamed: dict[str, st
         own, other = here[position], there[position + shift]
         if own < c.FIRST_WORD:
             continue
-        if c.is_local(own) and c.is_local(other):
-            is_same = renamed.setdefault(own, other) == other
-        else:
-            is_same = own == other
-        if not is_same:
+        expected = renamed.setdefault(own, other) if c.is_local(own) and c.is_local(other) else own
+        if other != expected:
             if start < position:
                 yield Run(start, start + shift, position - start)
             is_name = c.is_member(own) or c.is_member(other) or here.startswith("(", position + 1)
