@@ -11,10 +11,9 @@ CONFIG = ".theseus/config.yaml"
 
 
 def clean_environment():
-    """No git or CI state of the machine leaks in, and the commands beside this Python come first."""
-    environment = {
-        key: value for key, value in os.environ.items() if not key.startswith(("GIT_", "GITHUB_", "PRE_COMMIT"))
-    }
+    """No state of git, CI or a coding agent leaks in, and the commands beside this Python come first."""
+    theirs = ("GIT_", "GITHUB_", "PRE_COMMIT", "AI_AGENT", "CLAUDE", "CODEX_", "COPILOT_", "CURSOR_", "GEMINI_")
+    environment = {key: value for key, value in os.environ.items() if not key.startswith(theirs)}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # compiling would take longer than most commands run
     identity = {
         f"GIT_{role}_{field}": value

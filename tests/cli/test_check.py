@@ -17,6 +17,12 @@ def copied(repo):
     return repo
 
 
+def test_agents_shell_is_told_to_ask_the_user(copied):
+    said = copied.theseus("check", expect=1, COPILOT_CLI="1").stdout
+    assert "ask the user, who alone may rule on d-" in said
+    assert "accept" not in said
+
+
 def test_whole_message(copied):
     identity = copied.findings()[0]["id"]
     assert copied.theseus("check", expect=1).stdout == (

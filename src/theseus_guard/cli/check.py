@@ -1,5 +1,6 @@
 """`theseus check`."""
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
@@ -29,6 +30,9 @@ from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.repo.workspace import Workspace
 from theseus_guard.rule_table import CHECKS
 from theseus_guard.rules.unread import unread_files, unread_line
+
+# A coding agent sets one of these in its shell.
+_AGENT_VARIABLES = ("AI_AGENT", "CLAUDECODE", "CODEX_THREAD_ID", "COPILOT_CLI", "CURSOR_AGENT", "GEMINI_CLI")
 
 
 def _add_arguments(parser: ArgumentParser) -> None:
@@ -60,7 +64,14 @@ def commands_for(args: Namespace) -> CommandFor:
     switches = [f"--{switch}" for switch in ("all", "worktree") if getattr(args, switch, False)]
     tail = shlex.join([*flags, *switches])
     theseus = program()
-    return lambda verb, finding: f"{theseus} {verb} {finding} {tail}".rstrip()
+    is_agent = any(map(os.environ.get, _AGENT_VARIABLES))
+
+    def command(verb: str, finding: str) -> str:
+        if is_agent and verb == "accept":
+            return ""  # an agent runs what it is shown
+        return f"{theseus} {verb} {finding} {tail}".rstrip()
+
+    return command
 
 
 def reader_of(args: Namespace) -> Reader:

@@ -8,7 +8,7 @@ from theseus_guard.output.plain import counted, inert
 from theseus_guard.rule_table import RULES
 from theseus_guard.rules.areas.relabels import with_relabels_joined
 
-# From a verb and the id of a finding to the command line that does it.
+# From a verb and the id of a finding to the command line that does it. It is empty if the reader may not.
 CommandFor = Callable[[str, str], str]
 
 _SHOWN_PER_RULE = 40
@@ -63,7 +63,9 @@ def _finding_lines(finding: Finding, command: CommandFor, colour: bool) -> list[
     elif RULES[finding.rule].accept_if:  # a notice says all in its message
         lines.append(f"  {RULES[finding.rule].help}")
     if can_be_accepted(finding):
-        lines.append(f'  If {RULES[finding.rule].accept_if}: {command("accept", finding.id)} --reason "…"')
+        accept = command("accept", finding.id)
+        way_out = f'{accept} --reason "…"' if accept else f"ask the user, who alone may rule on {finding.id}."
+        lines.append(f"  If {RULES[finding.rule].accept_if}: {way_out}")
     return lines
 
 
