@@ -74,7 +74,7 @@ def without_reason(text):
 
 
 def test_every_language_has_a_sample_and_agrees_with_its_row():
-    assert {*SAMPLES, "tsx"} == set(LANGUAGES)
+    assert {*SAMPLES, "tsx", "notebook"} == set(LANGUAGES)
     for name, language in LANGUAGES.items():
         assert {languages.name_of(f"a{suffix}") for suffix in language.suffixes} == {name} == {language.name}
         assert languages.family_of(f"a{language.suffixes[0]}") == language.family

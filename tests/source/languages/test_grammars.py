@@ -30,6 +30,21 @@ VALID = [
     ("kt", "class A\ninternal actual constructor(val a: Int) {\n  val b = object : B { val c = 1 }\n  fun f() {}\n}\n"),
     ("kt", 'fun f() {\n  val a = 1\n  get("/a") { g() }\n}'),
     ("swift", 'func f() {\n  #warning("soon")\n  a\n#if B\n    .b()\n#endif\n  return .success(())\n}\n'),
+    ("c", 'void f(void) { g("version " VERSION " (" HASH ")", "a" +B_C "d"); }'),
+    ("h", "class A {\n  Q_OBJECT\n  explicit A(const Path &path = {}, int b = 1);\n  void f(B b = {1, 2}) {}\n};"),
+    ("h", "class A {\n  Q_PROPERTY(int b READ b\n    NOTIFY c)\nsignals:\n  void c();\nprivate slots:\n  void f() Q_DECL_OVERRIDE {}\n};"),
+    ("cc", "void f() {\n  Q_D(const A);\n  Q_UNUSED(a)\n  connect(a, SIGNAL(b(const C &, int)));\n  forever {\n    g(Q_ARG(const B &, b));\n  }\n}"),
+    ("cc", "void f() {\n  if (a)\n    emit b->c(1);\n  Q_EMIT const_cast<A *>(this)->d();\n  g(static_cast<void (A::*)(int)>(h));\n}"),
+    ("ino", "void f() { pinMode(LED, OUTPUT); }"),
+    ("module", "<?php function f() {}"),
+    ("kt", 'class A\n    @Suppress("Long")\n    @Inject\n    constructor(\n        val b: B,\n    ) : C() {\n        fun f() {}\n    }\n'),
+    ("kt", "class A {\n  class B<T> // why\n    @Inject\n    @C(d = E(1))\n    internal constructor(val b: T) {\n      fun f() {}\n    }\n}\n"),
+    ("kt", "fun f() = when (a) {\n  is B<*> if a.c &&\n    a.d -> 0\n  C.D if a.any { it } -> 1\n  else if a.e -> 2\n  else -> 3\n}\n"),
+    ("kt", "class A {\n  val b: Flow<B>\n    field = MutableFlow(1)\n  fun f(c: @Composable (D.() -> Unit)) {}\n}\n"),
+    ("kt", "fun f() {\n  val a = 1\n  set(a, 2)\n  private = g { private: B -> 1 }\n  h(\n    dynamic,\n  )\n}\n"),
+    ("swift", "func f() async {\n  if await a.b { return } \n  while let c = await d(),\n    await c.e {\n    g()\n  }\n}\n"),
+    ("sh", "f() {\n  g <<END 2>&1 | tail -n 5\na\nEND\n  echo $((10#$1)) ${a:$b:1}\n}\n"),
+    ("vue", '<script setup generic="T extends A<B>" lang="ts">\nconst a = <number>b(), c = { d: [<T>(e: T) => e] };\nfunction f() {}\n</script>'),
     ("sh", "f() {\n  cat <<-EOF | tr a b\n\t} $a # (\n\tEOF\n}\n"),
     ("rb", "def f\n  g(<<~A, <<~B)\n    end\n  A\n    #{b}\n  B\nend\n__END__\ndef (\n"),
     ("php", "<p>it's</p>\n<?php function f() { ?>\n<b><?= $a ?></b>\n<?php } ?>"),
@@ -39,6 +54,8 @@ VALID = [
 ]  # fmt: skip
 
 SAME = [
+    ("py", "def f(): return 0.00001 + 1500.0", "def f(): return 1e-05 + 1.5E3"),
+    ("c", "void f() {\n#define A(b) g(); /* why */ \\\n h(b)\n}", "void f() {\n#define A(b) g(); h(b)\n}"),
     ("c", "int f(int n) { return n * f(n - 1); }", "int g(int k) { return k * g(k - 1); }"),
     ("c", "void f() { int *a[2], (*b)(int); again: b(a); goto again; }", "void f() { int *x[2], (*y)(int); top: y(x); goto top; }"),
     ("cc", "struct A { int f(int n) { return f(n); } };", "int A::g(int &k) { return g(k); }"),
@@ -55,6 +72,7 @@ SAME = [
 ]  # fmt: skip
 
 DIFFERENT = [
+    ("cc", "void f(int a) { emit opened(a); }", "void f(int a) { emit closed(a); }"),
     ("c", "int f(struct p *x) { return x->x; }", "int f(struct p *y) { return y->y; }"),
     ("c", "int f(int a) { return (a + 1) * 2; }", "int f(int a) { return a + 1 * 2; }"),
     ("cs", "class A { int f(B a) => a?.a; }", "class A { int f(B b) => b?.b; }"),
@@ -90,9 +108,11 @@ def test_valid_code_is_read(suffix, source):
     assert [function.name for function in functions(suffix, source)] == ["f"]
 
 
-@pytest.mark.parametrize("name", ["c", "kotlin", "swift"])
+@pytest.mark.parametrize("name", ["cpp", "kotlin", "swift", "shell"])
 def test_each_gap_has_an_example_and_spares_plain_code(name):
-    examples = [source.encode() for suffix, source in VALID if language_of(f"a.{suffix}").gaps == LANGUAGES[name].gaps]
+    examples = [
+        source.encode() for suffix, source in VALID if language_of(f"a.{suffix}").family == LANGUAGES[name].family
+    ]
     plain = (
         b"static const SIZE_T n = MAX_SIZE;\nBOOL f(DWORD a, int b) {\n  CHECK_EQ(a, b);\n  return MAX_OF(a, b);\n}\n"
     )
@@ -134,3 +154,16 @@ def test_a_kotlin_file_that_ends_in_an_annotation_is_read():
 def test_a_comment_after_a_macro_is_a_comment():
     outline = read_outline(LANGUAGES["c"], b'#define URL "http://a" // why\n#if A // and why\n#endif\n', False)
     assert [comment.text for comment in outline.comments] == ["why", "and why"]
+
+
+def test_a_comment_inside_a_macro_governs_the_macro():
+    source = b"#define PAY(row) do { \\\n  /* why,\n     at length */ \\\n  finish(row); \\\n} while (0)\nint other;\n"
+    outline = read_outline(LANGUAGES["c"], source, False)
+    (comment,) = outline.comments
+    assert (comment.line, comment.end_line, comment.text.split()) == (2, 3, ["why,", "at", "length"])
+    assert [(outline.spans[index].line, outline.spans[index].end_line) for index in comment.governs] == [(1, 5)]
+
+
+@pytest.mark.parametrize("start", ['<?xml version="1.0"?>\n<TS>', "\ufeff<!DOCTYPE TS>\n<TS>", '<TS version="2.1">'])
+def test_a_qt_translation_holds_no_code(start):
+    assert functions("ts", f"{start}<context><name>Cart</name></context></TS>\n") == []

@@ -22,19 +22,20 @@ class _Row(NamedTuple):
 
 _ROWS = {
     "python": _Row("python", "python", ".py .pyw", "tree_sitter_python", "python pypy uv"),
+    "notebook": _Row("python.notebooks", "python", ".ipynb", "tree_sitter_python"),
     "javascript": _Row("javascript", "javascript", ".js .jsx .mjs .cjs", "tree_sitter_javascript", "node nodejs"),
-    "typescript": _Row("javascript", "javascript", ".ts .mts .cts", "tree_sitter_typescript"),
+    "typescript": _Row("javascript", "javascript", ".ts .mts .cts", "tree_sitter_typescript", "deno bun tsx ts-node"),
     "tsx": _Row("javascript", "javascript", ".tsx", "tree_sitter_typescript"),
     "go": _Row("go", "go", ".go", "tree_sitter_go"),
     "rust": _Row("rust", "rust", ".rs", "tree_sitter_rust"),
     "java": _Row("java", "java", ".java", "tree_sitter_java"),
     "c": _Row("c", "c", ".c", "tree_sitter_c"),
-    "cpp": _Row("c", "c", ".cc .cpp .cxx .h .hh .hpp .hxx", "tree_sitter_cpp"),
+    "cpp": _Row("c", "c", ".cc .cpp .cxx .h .hh .hpp .hxx .ino", "tree_sitter_cpp"),
     "csharp": _Row("csharp", "csharp", ".cs", "tree_sitter_c_sharp"),
-    "kotlin": _Row("kotlin", "java", ".kt .kts", "tree_sitter_kotlin"),
-    "swift": _Row("swift", "swift", ".swift", "tree_sitter_swift"),
+    "kotlin": _Row("kotlin", "java", ".kt .kts", "tree_sitter_kotlin", "kotlin"),
+    "swift": _Row("swift", "swift", ".swift", "tree_sitter_swift", "swift"),
     "ruby": _Row("ruby", "ruby", ".rb .rake", "tree_sitter_ruby", "ruby"),
-    "php": _Row("php", "php", ".php", "tree_sitter_php", "php"),
+    "php": _Row("php", "php", ".php .module", "tree_sitter_php", "php"),
     "shell": _Row("shell", "shell", ".sh .bash", "tree_sitter_bash", "sh bash dash ash"),
     "vue": _Row("components", "javascript", ".vue", "tree_sitter_typescript"),
     "svelte": _Row("components", "javascript", ".svelte", "tree_sitter_typescript"),
@@ -52,12 +53,26 @@ _FAMILIES = {suffix: _ROWS[name].family for suffix, name in _BY_SUFFIX.items()}
 PARSED_SUFFIXES = tuple(_BY_SUFFIX)
 
 # Source that we do not parse. The area map still applies to it.
-UNPARSED_SUFFIXES = tuple(
+_UNPARSED = (
     ".scala .m .mm .dart .ex .exs .erl .hs .ml .clj .lua .pl .r .jl .zig .astro .groovy .fs .ps1 .sql .pyx "
     ".vb .cu .zsh .fish .elm .nim .sol .f90 .pm .ksh "
-    ".ipp .inl .tpp .cppm .ixx .razor .cshtml .phtml .erb".split()
+    ".ipp .inl .tpp .cppm .ixx .razor .cshtml .phtml .erb "
+    ".psm1 .gradle .rmd .qml .bat .cmd .vbs .tcl .coffee .cljs .fsx .pas .f .asm .gd .cuh .jsp"
 )
-_UNPARSED_INTERPRETERS = {"perl": ".pl", "zsh": ".zsh", "ksh": ".ksh", "fish": ".fish", "lua": ".lua", "pwsh": ".ps1"}
+UNPARSED_SUFFIXES = (*_UNPARSED.split(), *_UNPARSED.upper().split(), ".Rmd")
+_UNPARSED_INTERPRETERS = {
+    "perl": ".pl",
+    "zsh": ".zsh",
+    "ksh": ".ksh",
+    "fish": ".fish",
+    "lua": ".lua",
+    "pwsh": ".ps1",
+    "Rscript": ".r",
+    "julia": ".jl",
+    "groovy": ".groovy",
+    "tclsh": ".tcl",
+    "elixir": ".exs",
+}
 
 
 @cache

@@ -1,13 +1,15 @@
-"""Vue and Svelte: the scripts of a component are TypeScript, and its markup and styles are not read."""
+"""Vue and Svelte: the scripts of a component are TypeScript, and of its markup and styles only the comments count."""
 
 import re
 
 from theseus_guard.source.languages.javascript import TSX, TYPESCRIPT
-from theseus_guard.source.syntax.table import Tree
+from theseus_guard.source.languages.preprocessor import blanked
+from theseus_guard.source.syntax.table import Language, Tree
 
 _PASSED_OVER = rb"<!--(?:(?!<!--).)*?-->|<script[^<>]*/>"  # a comment that is never closed hides no script
 _SCRIPT = rb"""<script((?:\s(?:"[^"]*"|'[^']*'|[^<>"'])*+)?)>(.*?)(?:</script\s*>|\Z)"""
 _NOT_OURS = rb"""\b(lang=["']?(?![jt]sx?\b|javascript|typescript)|type=["']?(?!module|\w+/(java|type)script))\w"""
+_IN_TYPESCRIPT = rb"""<script\s(?:"[^"]*"|'[^']*'|[^<>"'])*?\blang=["']?(?:ts|typescript)\b"""
 
 
 def scripts(source: bytes) -> bytes:
@@ -21,17 +23,40 @@ def scripts(source: bytes) -> bytes:
     return b"".join([*pieces, b"\n" * source.count(b"\n", position)])
 
 
+def markup(source: bytes) -> bytes:
+    """Everything but the scripts, each line in its place."""
+    return re.sub(_PASSED_OVER + b"|" + _SCRIPT, _unless_a_script, source, flags=re.DOTALL)
+
+
+def _unless_a_script(match: re.Match[bytes]) -> bytes:
+    return blanked(match[0]) if match[2] else match[0]
+
+
 def _auto_imports(tree: Tree) -> str:
     if any(re.search(r"(^|/)(nuxt\.config\.\w+|components\.d\.ts|auto-imports\.d\.ts)$", path) for path in tree.files):
         return "Nuxt and its like supply Vue components and composables without an import, so those links are not seen."
     return ""
 
 
-VUE = TSX._replace(name="vue", suffixes=(".vue",), embedded=scripts, unseen_imports=_auto_imports)
+def _dialect_of_vue(content: bytes) -> Language:
+    """A script in plain TypeScript may cast with `<T>x`. Any other may hold JSX."""
+    return _VUE_IN_TYPESCRIPT if re.search(_IN_TYPESCRIPT, content) else VUE
+
+
+_VUE_IN_TYPESCRIPT = TYPESCRIPT._replace(embedded=scripts, markup=markup)
+VUE = TSX._replace(
+    name="vue",
+    suffixes=(".vue",),
+    embedded=scripts,
+    markup=markup,
+    dialect=_dialect_of_vue,
+    unseen_imports=_auto_imports,
+)
 SVELTE = TYPESCRIPT._replace(
     name="svelte",
     suffixes=(".svelte",),
     embedded=scripts,
+    markup=markup,
     directives=TYPESCRIPT.directives + r"|svelte-ignore\b",
     generated_paths=TYPESCRIPT.generated_paths + r"|(^|/)\.svelte-kit/",
 )

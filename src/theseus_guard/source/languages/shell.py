@@ -7,7 +7,7 @@ from theseus_guard.source import tokens as t
 from theseus_guard.source.languages.included import PathResolver
 from theseus_guard.source.syntax.readers import interpolated, literal, sequence
 from theseus_guard.source.syntax.selectors import select
-from theseus_guard.source.syntax.table import Fence, Language, Parts, Syntax
+from theseus_guard.source.syntax.table import Fence, Gap, Language, Parts, Syntax
 from theseus_guard.source.syntax.walker import Walker, text_of, word_of
 
 if TYPE_CHECKING:
@@ -161,5 +161,10 @@ SHELL = Language(
     line_comment="#",
     doc_comments=(),
     fences=(Fence(rb"<<-?[ \t]*['\"\\]?(?P<word>[\w.-]+)", rb"\n[ \t]*WORD", "heredoc_start"),),
+    gaps=(
+        Gap(rb"\b\d+#(?=\$)"),  # the base of a number in a variable
+        Gap(rb"\$\{\w+:(\$)\w+:", b"_"),  # an offset in a variable
+        Gap(rb"<<-? ?['\"]?\w+['\"]?((?: +\d?[<>&]+ ?(?:\"[^\"\n]*\"|[^\s|;&]+))+)(?= *\|(?!\|))"),  # <<END 2>&1 | tail
+    ),
     misreads="a heredoc or unusual quoting",
 )

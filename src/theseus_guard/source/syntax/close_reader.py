@@ -101,6 +101,11 @@ class CloseReader(Walker):
         self._signature_starts[unit] = len(self.tokens)
         self.visit(nodes)
 
+    def comment(self, node: "Node") -> None:
+        """A reader may find a comment inside a token, where no visit comes."""
+        super().comment(node)
+        self.holders[node.id] = (self._parent, self._scope)
+
     def leave_out(self, node: "Node") -> None:
         self.not_code.append(node)
 

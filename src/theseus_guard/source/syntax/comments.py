@@ -22,6 +22,8 @@ _BEFORE_AN_ITEM = frozenset((t.COMMA, t.END_STATEMENT, t.END_BLOCK, *(t.FIXED + 
 
 
 def _without_markers(comment: str, language: Language) -> str:
+    if comment.startswith("<!--"):
+        return comment[4:-3].strip()
     if comment.startswith("/*"):
         inside = comment.removesuffix("*/").rstrip("*")
         return re.sub(r"(?m)^[ \t]*\*+ ?", "", re.sub(r"^/\**[!<]? ?", "", inside)).strip("\n")

@@ -76,6 +76,8 @@ def spliced(language: Language, content: bytes, insertions: Sequence[Insertion])
 
 def insert_comments(language: Language, content: bytes, insertions: Sequence[Insertion]) -> bytes:
     """Raises TheseusError instead of returning a file whose code has changed."""
+    if not language.is_editable:
+        raise TheseusError(f"a {language.name} is not edited, so put the comment back by hand")
     try:
         if language.insert_comments:
             edited = language.insert_comments(content, insertions)
@@ -83,7 +85,7 @@ def insert_comments(language: Language, content: bytes, insertions: Sequence[Ins
             edited = spliced(language, content, insertions)
     except UnicodeError as error:
         raise TheseusError("the encoding of the file cannot hold the comment") from error
-    was, now = read_outline(language, content, True), read_outline(language, edited, True)
+    was, now = read_outline(language, content, True, ()), read_outline(language, edited, True, ())
     if now.tokens != was.tokens:
         raise TheseusError("a comment there would change the code")
     if _written(now) == _written(was):

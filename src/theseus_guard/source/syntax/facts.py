@@ -18,6 +18,7 @@ _DEEPEST_BODY = 16  # each body holds all that lie deeper, so without a limit th
 
 def read_facts(language: Language, content: bytes) -> Facts:
     try:
+        language = parsing.dialect_of(language, content)
         source = parsing.decoded(language, content)
         if language.looks_generated and language.looks_generated(source):
             return Facts(generated=True)
@@ -28,10 +29,22 @@ def read_facts(language: Language, content: bytes) -> Facts:
         if facts.error_line or unclosed_row(language, source, walker.module.node) is not None:
             from theseus_guard.source.syntax.broken import salvaged
 
-            return salvaged(language, source, walker, facts, lambda piece: _facts(language, walked(language, piece)))
+            facts = salvaged(language, source, walker, facts, lambda piece: _facts(language, walked(language, piece)))
+        if facts.broken or language.markup or language.prepare:
+            facts = _with_every_comment(language, content, facts)
     except parsing.RefusedError as refusal:
         return Facts(refusal=str(refusal))
     return facts
+
+
+def _with_every_comment(language: Language, content: bytes, facts: Facts) -> Facts:
+    """Adds the comments of the lines that have no tree. One that the tree of a broken part gave too counts twice."""
+    from theseus_guard.source.syntax.plain_lines import plain_parts
+
+    remarks = list(facts.remarks)
+    for plain, text in plain_parts(language, content, facts.broken):
+        remarks += (comment for _, comment in _comment_runs(walked(plain, text)))
+    return facts._replace(remarks=tuple(remarks))
 
 
 def _facts(language: Language, walker: Walker) -> Facts:

@@ -2,7 +2,7 @@
 
 _LONG_STRING = rb'"""(?s:.*?)"""|' + rb"'''(?s:.*?)'''|`[^`]*`"
 STRING = rb'"(?:\\.|[^"\\\n])*"|' + rb"'(?:\\.|[^'\\\n])*'"
-_COMMENTS = {"//": rb"//.*|/\*(?s:.*?)\*/", "#": rb"(?<!\S)#.+"}
+_COMMENTS = {"//": rb"//.*|/\*(?s:.*?)\*/", "#": rb"(?<!\S)#.*"}
 
 
 def strings_and_comments(line_comment: str) -> bytes:

@@ -18,6 +18,10 @@ MAX_SOURCE_BYTES = 5 * 1024 * 1024
 MAX_NESTING = 25_000
 _FRAMES_PER_LEVEL = 5
 
+# Decoding gives the replacement character for a byte that is not UTF-8, which is still some letter. Where the file
+# itself has that character, an editor has destroyed the letter. A check must be able to tell the two apart.
+LOST_CHARACTER = "\N{OBJECT REPLACEMENT CHARACTER}"
+
 _grammars: dict[str, "Grammar"] = {}
 _tables: dict[tuple[str, bool], list[Any]] = {}
 
@@ -42,6 +46,11 @@ def actions_of(language: Language, annotations: bool) -> list[Any]:
     return _tables[key]
 
 
+def dialect_of(language: Language, content: bytes) -> Language:
+    """The language of one file, where its suffix does not say which grammar reads it."""
+    return language.dialect(content) if language.dialect else language
+
+
 def decoded(language: Language, content: bytes) -> bytes:
     if len(content) > MAX_SOURCE_BYTES:
         raise RefusedError(f"it is larger than the limit of {MAX_SOURCE_BYTES >> 20} MiB")
@@ -51,6 +60,7 @@ def decoded(language: Language, content: bytes) -> bytes:
         raise RefusedError("it is binary")
     if re.match(rb"version https://git-lfs\S+\r?\noid ", content):
         raise RefusedError("it is a Git LFS pointer")
+    content = content.replace("\N{REPLACEMENT CHARACTER}".encode(), LOST_CHARACTER.encode())
     try:
         source = language.decode(content).encode()
     except (UnicodeError, SyntaxError, LookupError) as error:
@@ -90,6 +100,19 @@ def _parsed_as(parser: "Parser", shown: bytes, source: bytes) -> "Node":
     root = parser.parse(buffer).root_node
     buffer[: len(source)] = source  # nodes read their text from it
     return root
+
+
+def parse_part(language: Language, source: bytes, holder: "Node", start: int, end: int) -> "Node":
+    """A node of its own for a part of a token. `start` and `end` are offsets in the text of that token."""
+    from tree_sitter import Parser, Range
+
+    def point(offset: int) -> tuple[int, int]:
+        row = holder.start_point[0] + source.count(b"\n", holder.start_byte, offset)
+        return row, offset - source.rfind(b"\n", 0, offset) - 1
+
+    first, last = holder.start_byte + start, holder.start_byte + end
+    parser = Parser(grammar_of(language), included_ranges=[Range(point(first), point(last), first, last)])
+    return parser.parse(source).root_node.children[0]
 
 
 def walked(language: Language, source: bytes, kind: type[Walker] = Walker) -> Walker:

@@ -170,6 +170,10 @@ class Language(NamedTuple):
     validate: Validator | None = None
     insert_comments: Callable[[bytes, Sequence[Insertion]], bytes] | None = None
     embedded: Callable[[bytes], bytes] | None = None  # the code inside a file of markup, each line in its place
+    markup: Callable[[bytes], bytes] | None = None  # the rest of such a file, each line in its place
+    dialect: "Callable[[bytes], Language] | None" = None  # chooses the grammar by what a file says of itself
+    is_editable: bool = True  # its decoded lines are the lines of the file, so an edit of them can be written back
+    part_at: Callable[[bytes, int], str] | None = None  # names the part that holds a line, where editors show no lines
     prepare: Callable[[bytes], bytes] | None = None  # what the parser is always shown, with every offset kept
     misreads: str = ""  # why the grammar often rejects valid code, so that its errors are not the author's
     unseen_imports: Callable[[Tree], str] = lambda tree: ""  # a sentence on dependencies that the text does not show

@@ -279,13 +279,7 @@ class Walker:
         self.tokens.append(prefix + self.source[node.start_byte : node.end_byte])
 
     def number(self, node: "Node") -> None:
-        spelled = text_of(node).lower().replace(b"_", b"")
-        if not spelled.startswith(b"0x"):
-            digits, e, exponent = spelled.partition(b"e")
-            if b"." in digits:
-                digits = (b"0" if digits.startswith(b".") else b"") + digits.rstrip(b"0").removesuffix(b".") + b"."
-            spelled = digits + e + exponent.lstrip(b"+")
-        self.tokens.append(t.NUMBER + spelled)
+        self.tokens.append(t.number(text_of(node)))
 
     def boolean(self, node: "Node") -> None:
         self.tokens.append(t.BOOLEAN + text_of(node))

@@ -4,8 +4,10 @@ import re
 from typing import TYPE_CHECKING
 
 from theseus_guard.source import tokens as t
+from theseus_guard.source.languages.c import qt
 from theseus_guard.source.languages.c.includes import IncludeResolver, include
 from theseus_guard.source.languages.c.macros import GAPS, prepared
+from theseus_guard.source.syntax import parsing
 from theseus_guard.source.syntax.readers import literal, verbatim
 from theseus_guard.source.syntax.table import ALL_CHILDREN, Language, Parts, Syntax
 from theseus_guard.source.syntax.walker import Walker, text_of, unescaped
@@ -13,15 +15,18 @@ from theseus_guard.source.syntax.walker import Walker, text_of, unescaped
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_PIECE_OF_MACRO = rb'"((?:\\.|[^"\\])*)"|(\d[\w.]*)|(\w+)|([^\s\\])'
+_PIECE_OF_MACRO = rb'(/\*(?s:.*?)\*/)|"((?:\\.|[^"\\])*)"|(\d[\w.]*)|(\w+)|([^\s\\])'
 
 
 def _macro_text(walker: Walker, node: "Node") -> None:
-    """The grammar gives the value of a macro as one piece of text."""
+    """The grammar gives the value of a macro as one piece of text, with the comments inside it."""
     if node.parent and node.parent.type == "preproc_def":
         walker.fixed(b"=")
-    for string, number, name, mark in re.findall(_PIECE_OF_MACRO, text_of(node)):
-        if number:
+    for piece in re.finditer(_PIECE_OF_MACRO, text_of(node)):
+        comment, string, number, name, mark = piece.groups(b"")
+        if comment:
+            walker.comment(parsing.parse_part(C, walker.source, node, *piece.span()))
+        elif number:
             walker.tokens.append(t.NUMBER + number.lower())
         else:
             walker.tokens.append(name or (t.FIXED + mark if mark else t.STRING + unescaped(string)))
@@ -104,6 +109,8 @@ C = Language(
 )
 CPP = C._replace(
     name="cpp",
-    suffixes=(".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx"),
+    suffixes=(".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", ".ino"),
     grammar=("tree_sitter_cpp", "language"),
+    gaps=(*qt.GAPS, *GAPS),
+    prepare=lambda source: qt.without_emit(prepared(source)),
 )

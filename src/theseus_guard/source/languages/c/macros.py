@@ -8,8 +8,8 @@ from theseus_guard.source.syntax.table import Gap
 _MACRO = rb"(?:_*[A-Z][A-Z\d]*_[A-Z\d_]*|[A-Z]{3,}|__[a-z]\w*)\b"
 _ARGUMENTS = rb"\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)"
 _LOOP = rb"(?m)^[ \t]+\w*(?i:for_?each)\w* ?" + _ARGUMENTS + rb"(?: +(?=\{)|\n[ \t])"
-_DIRECTIVE = rb"(?m)^[ \t]*#[ \t]*(define|pragma|error|warning|undef|line)\b(?:\\\n|[^\n])*"
-_STRING_OR_COMMENT = rb"(?s)\"(?:\\.|[^\"\\\n])*\"|/\*.*?\*/|//[^\n]*"
+_STRING_OR_COMMENT = rb'"(?:\\(?s:.)|[^"\\\n])*"|/\*(?s:.*?)\*/|//(?:\\\n|.)*'
+_DIRECTIVE = rb"(?m)^[ \t]*#[ \t]*(define|pragma|error|warning|undef|line)\b(?:\\\n|%b|.)*+" % _STRING_OR_COMMENT
 _TYPE_AS_ARGUMENT = rb",\s*((?:(?:const|unsigned|struct|union|enum) )+)\w+\s*[,)]"
 
 
@@ -28,8 +28,8 @@ def _directive(match: re.Match[bytes]) -> bytes:
 
     def respelled(piece: re.Match[bytes]) -> bytes:
         if written[piece.end() :].strip() or piece[0].startswith(b'"'):
-            return piece[0].replace(b"/", b"_")
-        return b"/*" + b" " * (len(piece[0]) - 4) + b"*/" if re.match(rb"//..", piece[0]) else piece[0]
+            return re.sub(rb".(?=\n)", rb"\\", piece[0].replace(b"/", b"_"))  # each of its lines goes on
+        return b"/*" + blanked(piece[0][2:-2]) + b"*/" if re.match(rb"//..", piece[0]) else piece[0]
 
     return re.sub(_STRING_OR_COMMENT, respelled, written)
 
@@ -42,7 +42,7 @@ GAPS = (
     Gap(rb"(?m)^#define \w+\(.*(?=\n[ \t]+[A-Z_]+\(\w+\)$)"),  # for a list macro that fills an enumeration
     Gap(rb"(?m)(?:,|^[ \t]+[A-Z_]+(?: = .*)?)\n(#[ \t]*define \w+ .*[^\\\n])$"),  # beside a member of an enumeration
     Gap(rb"__declspec\(\w+\(\w*\)\)"),
-    Gap(rb"\((\w+::)\*\w+\)"),  # a pointer to a member
+    Gap(rb"\((\w+::)\*\w*\)"),  # a pointer to a member
     Gap(rb"(?<=[\w)])->\*", b"*"),
     Gap(rb"(?<!define )\b[A-Z\d_]*" + _SPECIFIER + rb"\b(?=\s+[A-Za-z_~(])", cue=_SPECIFIER),  # LIB_INLINE Table()
     Gap(rb"[(,]\s*(" + _MACRO + rb"|_(?:In|Out)\w*_)" + _BEFORE_A_DECLARATION),  # (__unused int fd)
@@ -66,6 +66,10 @@ GAPS = (
     Gap(rb"(?m)[;{}]\n+[ \t]+[A-Z]+_[A-Z_]+" + _ARGUMENTS + rb"( )\{", b";"),  # WITH_LOCK(mutex) {
     Gap(rb"new [\w:]+ ?(\*+)(?=\[)"),  # new Node*[size]
     Gap(_TYPE_AS_ARGUMENT),  # container_of(link, struct node, next)
+    # "version " VERSION, and then "version " VERSION " beta"
+    Gap(rb'(?<!extern "C)"\s*( )(?=' + _MACRO + rb'\s*[("),;+}])', b"+"),
+    Gap(rb'"\s*\+' + _MACRO + rb"(?:" + _ARGUMENTS + rb')?\s*( )(?=")', b"+", cue=rb'"\s*\+'),
     Gap(rb"\" *((?:PRI|SCN)[a-zX]\w+)"),  # "%" PRIu64
     Gap(rb"\((" + _MACRO + rb") *\*\s*\w+\)\s*\("),  # int (WINAPI *open)(...)
+    Gap(rb"=\s*(\{[^{};]*\})(?=\s*[,)])", b"0", within="parameter_list"),  # braces as a default value
 )

@@ -240,6 +240,12 @@ _SYNTAX = Syntax(
     decorations="decorator",
 )
 
+
+def _unless_xml(source: bytes) -> bytes:
+    """Qt's translations end in `.ts` and Tiled's tile sets in `.tsx`. They hold no code."""
+    return b"" if re.match(rb"\s*<(\?xml|!DOCTYPE TS|TS )", source) else source
+
+
 JAVASCRIPT = Language(
     name="javascript",
     family="javascript",
@@ -266,6 +272,7 @@ TYPESCRIPT = JAVASCRIPT._replace(
     suffixes=(".ts", ".mts", ".cts"),
     grammar=("tree_sitter_typescript", "language_typescript"),
     gaps=TYPESCRIPT_GAPS,
+    embedded=_unless_xml,
 )
 TSX = TYPESCRIPT._replace(
     name="tsx", suffixes=(".tsx",), grammar=("tree_sitter_typescript", "language_tsx"), gaps=TSX_GAPS

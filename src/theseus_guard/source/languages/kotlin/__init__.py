@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 
 from theseus_guard.source import tokens as t
 from theseus_guard.source.languages.java import JAVA
+from theseus_guard.source.languages.kotlin.gaps import GAPS
 from theseus_guard.source.languages.kotlin.packages import add_named_imports
 from theseus_guard.source.syntax.readers import interpolated, keyed, sequence
 from theseus_guard.source.syntax.selectors import first, select
-from theseus_guard.source.syntax.table import ALL_CHILDREN, Gap, Language, Parts, Syntax
+from theseus_guard.source.syntax.table import ALL_CHILDREN, Language, Parts, Syntax
 from theseus_guard.source.syntax.walker import Walker, word_of
 
 if TYPE_CHECKING:
@@ -19,7 +20,6 @@ _KEYWORDS = {
     **{word: t.BOOLEAN + word for word in (b"true", b"false")},
     **{word: t.FIXED + word for word in (b"null", b"break", b"continue")},
 }
-_MODIFIER = rb"(?:final|open|actual|expect|inner|operator|annotation|external|sealed|override|internal|suspend)"
 _PARAMETERS = ":function_value_parameters"
 _BODY = ":function_body | :block"
 _HOLDER = "^property_declaration/:variable_declaration/:identifier"
@@ -140,16 +140,7 @@ KOTLIN = Language(
     one_line_strings="string_literal",
     # After an error its scanner looks for the end of a raw string, and takes the end of the file for a semicolon.
     skips_to_the_end=b"$x",
-    gaps=(
-        Gap(rb"(?m)^[ \t]*(context\([^()\n]*\))"),
-        Gap(rb"(?m)^[ \t]*@[\w.:]+(?:\(.*\))?(?=\s+[gs]et\()"),
-        Gap(rb'(?<=[\s(])\$\$+(?=")'),  # a string in which one `$` is only text
-        Gap(rb'(?m)^[ \t]*([gs])et\("', b"_"),  # a call after a `val` is not its accessor
-        Gap(rb"\bactual (?=constructor\()"),
-        Gap(rb"(?m)^[ \t]*(?=" + _MODIFIER + rb"(?: [-+]?= |[.(\[?]))(\w)", b"_"),  # as the name of a variable
-        # A class body on one line.
-        Gap(rb"(?m)^(?=.{0,200}$)(?=.*\b(?:class|object|interface)\b[^{\n]*\{ (?:\w+ )*va[lr] ).*( )\}\)?$", b";"),
-    ),
+    gaps=GAPS,
     prepare=_with_last_line_ended,
     misreads="syntax that it does not know",
 )

@@ -124,6 +124,8 @@ SWIFT = Language(
     gaps=(
         Gap(rb"(?m)^[ \t]*(#(?:warning|error)\(.*)"),
         Gap(rb"(?:\(|: |return )(\(\))(?=[,)\n])", b"__"),  # the empty tuple as a value
+        # After `await`, the grammar takes the block that follows a condition for a trailing closure.
+        Gap(rb"(?m)^[ \t]*(?:\} else )?(?:if|while|switch|for \w+ in)\b[^{}]*\b(await) ", cue=b"await"),
     ),
     prepare=without_conditionals,
     misreads="`#if` or syntax that it does not know",
