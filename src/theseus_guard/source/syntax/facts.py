@@ -6,9 +6,11 @@ from zlib import crc32
 from theseus_guard.model import DOCSTRING, Facts, Function
 from theseus_guard.source import tokens as t
 from theseus_guard.source.syntax import fingerprint, parsing
+from theseus_guard.source.syntax.data import data_in
 from theseus_guard.source.syntax.generated import says_generated
 from theseus_guard.source.syntax.headings import Headings, holder_name
 from theseus_guard.source.syntax.parsing import walked
+from theseus_guard.source.syntax.privacy import is_private
 from theseus_guard.source.syntax.table import Language
 from theseus_guard.source.syntax.unclosed import unclosed_row
 from theseus_guard.source.syntax.walker import Unit, Walker, end_line_of, line_of, text_of
@@ -16,14 +18,15 @@ from theseus_guard.source.syntax.walker import Unit, Walker, end_line_of, line_o
 _DEEPEST_BODY = 16  # each body holds all that lie deeper, so without a limit the work is quadratic
 
 
-def read_facts(language: Language, content: bytes) -> Facts:
+def read_facts(language: Language, content: bytes, despite_header: bool = False) -> Facts:
+    """With `despite_header`, a file that says or seems to be generated is read like any other."""
     try:
         language = parsing.dialect_of(language, content)
         source = parsing.decoded(language, content)
-        if language.looks_generated and language.looks_generated(source):
+        if not despite_header and language.looks_generated and language.looks_generated(source):
             return Facts(generated=True)
         walker = walked(language, source)
-        if says_generated(walker):
+        if not despite_header and says_generated(walker):
             return Facts(generated=True)
         facts = _facts(language, walker)
         if facts.error_line or unclosed_row(language, source, walker.module.node) is not None:
@@ -59,6 +62,7 @@ def _facts(language: Language, walker: Walker) -> Facts:
         lines=len(walker.source.splitlines()),
         error_line=parsing.first_error_line(walker.module.node) or walker.suspect_line,
         callbacks=tuple(callbacks),
+        data=tuple(data_in(walker)),
     )
 
 
@@ -71,7 +75,7 @@ def _functions(language: Language, walker: Walker, headings: Headings) -> tuple[
     for unit in walker.units:
         while enclosing_ends and enclosing_ends[-1] <= unit.node.start_byte:
             enclosing_ends.pop()
-        function = _function(unit)
+        function = _function(unit)._replace(private=is_private(language.family, unit))
         if (unit.name or not enclosing_ends) and len(enclosing_ends) <= _DEEPEST_BODY:
             read = function._replace(
                 body=fingerprinter.body(unit), signature=headings.signature(unit), doc=headings.doc(unit)
