@@ -10,8 +10,12 @@ CORE = {
     "pyproject.toml": '[project]\nname = "Shop_Core"',
     "Cargo.toml": '[package]\nname = "shop_core"',
     "go.mod": "module e.invalid/core",
+    "composer.json": '{"name": "shop/core"}',
+    "pom.xml": '<project xmlns="urn:pom"><artifactId>core</artifactId></project>',
 }
 FAMILIES = {"package.json": "javascript", "pyproject.toml": "python", "Cargo.toml": "rust", "go.mod": "go"}
+FAMILIES |= {"composer.json": "php", "pom.xml": "java"}
+POM = "<project><artifactId>web</artifactId><{0}><dependency><artifactId>core</artifactId></dependency></{0}></project>"
 WEB = '[project]\nname = "web"\n'
 
 
@@ -27,6 +31,9 @@ WEB = '[project]\nname = "web"\n'
         ("Cargo.toml", '[package]\nname = "web"\n[target.x.dependencies]\nc = {package = "shop-core"}', True),
         ("Cargo.toml", '[package]\nname = "web"\n[workspace.dependencies]\nshop_core = "1"', False),
         ("go.mod", "module e.invalid/web\nrequire (\n\te.invalid/core v0.0.0\n)", True),
+        ("composer.json", '{"name": "shop/web", "require": {"shop/core": "*"}}', True),
+        ("pom.xml", POM.format("dependencies"), True),
+        ("pom.xml", POM.format("dependencyManagement"), False),
         ("go.mod", "module e.invalid/web\nrequire e.invalid/core/sdk v1.0.0", False),
     ],
 )
@@ -36,6 +43,33 @@ def test_only_a_declared_dependency_joins_two_packages(file_name, text, depends)
     assert are_shipped_apart(tree, "core/b", "web/src/a", family) != depends
     assert not manifests_allow(tree, "core/b", "web/src/a", family)
     assert manifests_allow(tree, "web/a", "web/src/b", family)
+
+
+def project(*references, tag="ProjectReference"):
+    return "<Project>" + "".join(f'<{tag} Include="{path}" />' for path in references) + "</Project>"
+
+
+@pytest.mark.parametrize(
+    ("files", "sees"),
+    [
+        ({"Web/Web.csproj": project("..\\Core\\Core.csproj")}, True),
+        ({"Web/Web.csproj": project("../Db/Db.csproj"), "Db/Db.csproj": project("$(Root)Core/Core.csproj")}, True),
+        ({"Web/Web.csproj": project(), "Directory.Build.props": project("Core/Core.csproj")}, True),
+        ({"Web/Web.csproj": project("Core", tag="PackageReference")}, True),
+        ({"Web/Web.csproj": project("..\\Core\\Money.cs", tag="Compile")}, True),
+        ({"Web/Web.csproj": project("../*/*.csproj")}, True),
+        ({"Web/Web.csproj": "<Project"}, True),
+        ({"Web/Web.csproj": project("../Db/Db.csproj"), "Db/Db.csproj": project("../Web/Web.csproj")}, False),
+        ({"Web/Web.csproj": '<Project><!-- <ProjectReference Include="Core.csproj" /> --></Project>'}, False),
+    ],
+)
+def test_dotnet_project_sees_what_its_references_reach(files, sees):
+    assert manifests_allow(TextTree(files | {"Core/Core.csproj": project()}), "Web/A.cs", "Core/B.cs", "csharp") == sees
+
+
+def test_setup_script_marks_a_package_only_outside_one():
+    tree = TextTree({"a/setup.py": "", "a/shop/setup.py": "", "a/shop/__init__.py": ""})
+    assert package_of(tree, "a/shop/x.py", "python").folder == "a"
 
 
 def test_file_outside_every_package_may_import_one_but_not_the_reverse():
@@ -48,7 +82,7 @@ def test_file_outside_every_package_may_import_one_but_not_the_reverse():
 @pytest.mark.parametrize("text", ["", "[]", "{", '{"name": 3, "dependencies": [1]}', "name = = 1", "project = 3"])
 @pytest.mark.parametrize("file_name", CORE)
 def test_broken_manifest_is_a_package_without_a_name(file_name, text):
-    assert package_of(TextTree({file_name: text}), "a", FAMILIES[file_name]) == ("", "", frozenset())
+    assert package_of(TextTree({file_name: text}), "a", FAMILIES[file_name]) == ("", "", frozenset(), file_name)
 
 
 def test_json_may_have_comments_and_trailing_commas():

@@ -4,12 +4,17 @@ import json
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
 
 Table = dict[str, Any]
+BROKEN_XML = "(broken)"
 
 _STRING = r'"(?:[^"\\\n]|\\.)*"'
 _COMMENT = r"//[^\r\n]*|/\*.*?\*/|^\ufeff"
+_CODE_TOKEN = r"""'[^'\n]*'|"[^"\n]*"|`[^`]*`|//[^\n]*|/\*(?s:.*?)\*/|[\w$]+|\S"""
 _TRAILING_COMMA = r",(?=\s*[}\]])"
 
 
@@ -71,3 +76,43 @@ def strings_in(value: object) -> Iterator[str]:
     elif isinstance(value, list | tuple):
         for inner in value:
             yield from strings_in(inner)
+
+
+@lru_cache(maxsize=1024)
+def read_xml(text: str) -> "Element":
+    """Tags lose their namespaces. A broken file reads as an element with the tag `BROKEN_XML`."""
+    from xml.etree import ElementTree
+
+    try:
+        root = ElementTree.fromstring(text)
+    except (ElementTree.ParseError, ValueError):
+        return ElementTree.Element(BROKEN_XML)
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2]
+    return root
+
+
+def xml_includes(text: str, *tags: str) -> list[str]:
+    """Gives what the items of an MSBuild file with these tags include."""
+    items = [element.get("Include", "") for element in read_xml(text).iter() if element.tag in tags]
+    return [part.strip() for item in items for part in item.split(";") if part.strip()]
+
+
+def code_tokens(text: str) -> list[str]:
+    """Splits a manifest that is a program, in JavaScript or Swift, into strings, words and marks, less comments."""
+    return [token for token in re.findall(_CODE_TOKEN, text) if not token.startswith(("//", "/*"))]
+
+
+def bracket_items(tokens: list[str]) -> Iterator[list[str]]:
+    """Yields the parts between the commas of the bracket with which `tokens` starts."""
+    depth, start = 0, 1
+    for position, token in enumerate(tokens):
+        if token in ("(", "[", "{"):
+            depth += 1
+        elif token in (")", "]", "}"):
+            depth -= 1
+        if depth == 0 or (depth == 1 and token == ","):
+            yield tokens[start:position]
+            start = position + 1
+        if depth == 0:
+            return

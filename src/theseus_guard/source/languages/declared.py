@@ -7,15 +7,38 @@ and a resolver reads only the files of the namespaces that it is asked about.
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from theseus_guard.model import Import
 from theseus_guard.source.languages import family_of
 from theseus_guard.source.syntax.facts import word_key
 from theseus_guard.source.syntax.table import Tree
 
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
 DECLARES = "declares"
+
+
+def nodes_at(file: "Node", pattern: bytes, *kinds: str) -> Iterator["Node"]:
+    """Yields the leaves of these kinds that start where the pattern matches. It is quicker than a second walk."""
+    for match in re.finditer(pattern, file.text or b""):
+        start = file.start_byte + match.start()
+        leaf = file.descendant_for_byte_range(start, start + 1)
+        if leaf is not None and leaf.type in kinds and leaf.start_byte == start:
+            yield leaf
+
+
+def by_first_line(own_namespace: Import, names: Iterable[str], code: str, start: int) -> list[Import]:
+    """A file imports from its own namespace by naming things, so each such import stands where its names first do."""
+    missing, imports = set(names), []
+    for number, line in enumerate(code.split("\n"), start):
+        if found := missing.intersection(re.findall(r"\w+", line)):
+            imports.append(own_namespace._replace(line=number, context=" ".join(sorted(found))))
+            missing -= found
+    return [own_namespace._replace(context=" ".join(sorted(missing))), *imports]
 
 
 def declaration(namespace: str, names: Iterable[str], line: int) -> Import:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from theseus_guard.model import Import
 from theseus_guard.source import tokens as t
-from theseus_guard.source.languages.declared import DECLARES, Declarations
+from theseus_guard.source.languages.declared import DECLARES, Declarations, by_first_line
 from theseus_guard.source.syntax.table import ALL_CHILDREN, Gap, Language, Syntax, Tree
 from theseus_guard.source.syntax.walker import Walker, code_children, declared_name, line_of, text_of, word_of
 
@@ -47,13 +47,17 @@ def _program(walker: Walker, node: "Node") -> None:
     walker.visit(node.children)
     code = code_of(node)
     walker.imports += named_in_full(code, line_of(node))
-    packages = [written for written in walker.imports if written.member in ("*", _DECLARES_PACKAGE)]
     explicit = {written.target.rpartition(".")[2] for written in walker.imports if not written.member}
     mentioned = set(re.findall(r"(?<![\w.])[A-Z]\w*", code)) - explicit - own_types(code)
-    walker.imports = [
-        written._replace(context=" ".join(sorted(mentioned))) if written in packages else written
-        for written in walker.imports
-    ]
+    imports = []
+    for written in walker.imports:
+        if written.member == _DECLARES_PACKAGE:
+            imports += by_first_line(written, mentioned, code, line_of(node))
+        elif written.member == "*":
+            imports.append(written._replace(context=" ".join(sorted(mentioned))))
+        else:
+            imports.append(written)
+    walker.imports = imports
 
 
 def _package_or_import(walker: Walker, node: "Node") -> None:

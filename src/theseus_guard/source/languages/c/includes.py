@@ -1,5 +1,6 @@
 """Reads an `#include`, and finds its header without knowing the folders that the build searches."""
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -24,14 +25,17 @@ def include(walker: Walker, node: "Node") -> None:
 
 class IncludeResolver(PathResolver):
     def resolve(self, importer: str, written: Import) -> Sequence[str] | None:
-        target = written.target
-        if not target or target.startswith("."):
-            return self.beside(importer, target) or None
+        target = re.sub(r"\\+", "/", written.target)
+        if not target:
+            return None
+        if target.startswith("."):
+            found = self.beside(importer, target) or self.in_any_case(importer, target)
+            return found or (None if self.is_missed(importer, target) else [])
         if written.member == _SYSTEM and "/" not in target:
             # A file called time.h is not <time.h>, unless it lies among the public headers.
             found = self.ending(importer, f"include/{target}")
         else:
             found = self.above(importer, target)
             if not found and not any(self.above(importer, target + suffix) for suffix in _TEMPLATES):
-                found = self.ending(importer, target)
+                found = self.ending(importer, target) or self.in_any_case(importer, target)
         return found if len(found) < 2 else None

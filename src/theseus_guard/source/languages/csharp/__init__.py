@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
-from theseus_guard.source.languages.csharp.namespaces import NamespaceResolver, compilation_unit, project_usings, using
+from theseus_guard.source.languages.csharp.namespaces import NamespaceResolver, compilation_unit, layout, using
 from theseus_guard.source.languages.preprocessor import blanked, without_conditionals
 from theseus_guard.source.syntax.readers import deciding_if, interpolated, keyed
 from theseus_guard.source.syntax.table import ALL_CHILDREN, Language, Parts, Syntax
@@ -110,8 +110,8 @@ CSHARP = Language(
     grammar=("tree_sitter_c_sharp", "language"),
     syntax=_SYNTAX,
     resolver=NamespaceResolver,
-    manifests=r".*\.csproj",
-    layout=lambda file_name, text: project_usings(text),
+    manifests=r".*\.csproj|Directory\.Build\.(props|targets)",
+    layout=layout,
     test_paths=r"(^|[/.])(Unit|Integration|Functional)?(Tests?|Specs)/|[a-z\d]Tests?\.cs$",
     generated_paths=r"(^|/)(obj|Migrations|Generated)/|\.(g|g\.i|[Dd]esigner|[Gg]enerated)\.cs$",
     directives=r"ReSharper (disable|restore|enable)|NOSONAR|@formatter:|csharpier-ignore|dotcover |<inheritdoc",

@@ -1,102 +1,81 @@
-"""A C# file depends on the types that it names, in the namespaces that it can see. A `using` alone links to nothing."""
+"""A C# file depends on the types that it names, in the namespaces and projects that it can see.
 
-import posixpath
+A `using` alone links to nothing.
+"""
+
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache
 from typing import TYPE_CHECKING
 
 from theseus_guard.model import Import
 from theseus_guard.source import tokens as t
+from theseus_guard.source.languages.csharp.type_names import TYPE_DECLARATIONS, named_types, with_arity
 from theseus_guard.source.languages.declared import Declarations, declaration, nearest
-from theseus_guard.source.syntax.table import Tree, folders_above
+from theseus_guard.source.manifests import xml_includes
+from theseus_guard.source.packages import manifests_allow, package_of
+from theseus_guard.source.syntax.selectors import first
+from theseus_guard.source.syntax.table import Tree
 from theseus_guard.source.syntax.walker import Walker, code_children, declared_name, line_of, word_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_NAMED, _USING, _TYPE = "named", "*", "type"
-_NOT_CODE = r"(?m)(?s:/\*.*?(?:\*/|\Z))|//.*|\"(?:\\.|[^\"\\\n])*\"|^(?:using|namespace) [\w.]+"
+_FAMILY = "csharp"
+_NAMED, _USING, _ALIAS = "named", "*", "alias"
 _GLOBAL_USINGS = "global using"  # a namespace of our own, in which they are declared
-_TYPES = tuple(f"{kind}_declaration" for kind in "class struct interface enum record delegate".split())
-_NEW, _ASSIGNS = t.FIXED + b"new", t.FIXED + b"="
 
 
 def compilation_unit(walker: Walker, node: "Node") -> None:
     walker.visit(node.children)
     declared = list(_declared(node, ""))
-    text = re.sub(_NOT_CODE, lambda match: "\n" * match[0].count("\n"), word_of(node))
-    attributes = (f"{name}Attribute" for name in re.findall(r"(?m)^[ \t]*\[([A-Z]\w*)", text))
-    named = sorted({*_named_types(walker.all_tokens()), *attributes})
-    lines = _first_lines(text, line_of(node))
-    for namespace in dict.fromkeys(namespace for namespace, _ in declared) or [""]:
-        walker.imports.append(
-            declaration(namespace, (declared_name(one) for at, one in declared if at == namespace), 1)
-        )
-        for name in named:
-            word = name.rpartition(".")[2]
-            line = lines.get(word) or lines.get(word.removesuffix("Attribute"), 1)
-            walker.imports.append(Import(name, line, _NAMED, namespace))
-
-
-def _first_lines(text: str, start: int) -> dict[str, int]:
-    lines: dict[str, int] = {}
-    for number, line in enumerate(text.split("\n"), start):
-        for word in re.findall(r"[A-Z]\w*", line):
-            lines.setdefault(word, number)
-    return lines
+    for namespace in dict.fromkeys(namespace for namespace, _ in declared):
+        names = [_name_of(one) for home, one in declared if home == namespace]
+        walker.imports.append(declaration(namespace, names, 1))
+    aliases = {written.context: written.target for written in walker.imports if written.member == _ALIAS}
+    first_lines: dict[tuple[str, str], int] = {}
+    for name, (head, *rest) in named_types(node):
+        around = [namespace for namespace, one in declared if one.start_byte <= name.start_byte < one.end_byte]
+        dotted = ".".join([aliases.get(head, head), *rest])
+        first_lines.setdefault((dotted, around[0] if around else ""), line_of(name))
+    for (dotted, namespace), line in first_lines.items():
+        walker.imports.append(Import(dotted, line, _NAMED, namespace))
 
 
 def _declared(node: "Node", namespace: str) -> Iterator[tuple[str, "Node"]]:
+    """Yields each outermost type with its namespace."""
     for child in node.named_children:
-        if child.type in _TYPES:
+        if child.type in TYPE_DECLARATIONS:
             yield namespace, child
         elif child.type.endswith("namespace_declaration"):
             inner = f"{namespace}.{declared_name(child)}".lstrip(".")
             yield from _declared(child.child_by_field_name("body") or child, inner)
 
 
-def _named_types(tokens: Sequence[bytes]) -> set[str]:
-    """Methods and properties have capitals too, so a name that is used as one counts only where it must be a type."""
-    sure, likely = set(), set()
-    members = {token[1:] for token in tokens if token.startswith(t.KEY)}
-    for index, token in enumerate(tokens[:-1]):
-        if not token[:1].isupper():
-            continue
-        after = tokens[index + 1]
-        if tokens[index - 1] == _NEW or t.is_name(after) or after.startswith(t.KEY):
-            sure.add(token)
-        elif after in (t.OPEN, _ASSIGNS):
-            members.add(token)
-        else:
-            likely.add(token)
-        if after == t.DOT:
-            sure.add(_dotted(tokens, index))
-    return {name.decode() for name in sure | (likely - members)}
-
-
-def _dotted(tokens: Sequence[bytes], start: int) -> bytes:
-    end = start + 1
-    while tokens[end : end + 1] == [t.DOT]:
-        end += 2
-    return tokens[start] + b"".join(tokens[start + 2 : end : 2])
+def _name_of(declared: "Node") -> str:
+    return with_arity(declared_name(declared), first(declared, ":type_parameter_list"))
 
 
 def using(walker: Walker, node: "Node") -> None:
     keywords = {child.type for child in node.children}
-    target = re.sub(r"\s|global::|<.*", "", "".join(map(word_of, code_children(node)[-1:])))
-    member = _TYPE if keywords & {"static", "="} else _USING
-    walker.add_import(node, target, member)
-    if "global" in keywords and member == _USING:
-        walker.imports.append(declaration(_GLOBAL_USINGS, [target], line_of(node)))
+    written = "".join(map(word_of, code_children(node)[-1:]))
+    target = re.sub(r"\s|global::|<.*", "", written)
     walker.tokens.append(t.MODULE + target.encode())
+    if keywords & {"static", "="}:
+        generic = first(node, ":qualified_name/name/:type_argument_list")
+        walker.imports.append(Import(with_arity(target, generic), line_of(node), _ALIAS, declared_name(node)))
+        return
+    walker.add_import(node, target, _USING)
+    if "global" in keywords:
+        walker.imports.append(declaration(_GLOBAL_USINGS, [target], line_of(node)))
 
 
-def project_usings(manifest: str) -> list[str]:
-    return re.findall(r'<Using\s+Include="([\w.]+)"\s*/>', manifest)
+def layout(file_name: str, text: str) -> object:
+    return xml_includes(text, "Using", "ProjectReference", "PackageReference", "Reference", "Compile")
 
 
 def _outwards(namespace: str) -> list[str]:
+    """`Shop.Core` gives itself, `Shop`, and the global namespace."""
     parts = namespace.split(".") if namespace else []
     return [".".join(parts[:size]) for size in range(len(parts), -1, -1)]
 
@@ -105,52 +84,51 @@ class NamespaceResolver:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._types = Declarations(tree, (".cs",))
-        self._usings_of: dict[str, list[str]] = {}
+        self._usings = cache(self._read_usings)
+        self._project = cache(lambda path: package_of(tree, path, _FAMILY))
 
-    @cached_property
-    def _projects(self) -> dict[str, str]:
-        return {posixpath.dirname(path): path for path in sorted(self._tree.files) if path.endswith(".csproj")}
+    def _read_usings(self, importer: str) -> list[str]:
+        """Gives the file's own usings, and those that its project makes global."""
+        project = self._project(importer)
+        usings = [written.target for written in self._tree.imports(importer) if written.member == _USING]
+        for name, paths in self._types.within(_GLOBAL_USINGS).items():
+            if project in map(self._project, paths):
+                usings.append(name)
+        if project:
+            usings += xml_includes(self._tree.text(project.manifest), "Using")
+        return usings
 
-    @cached_property
-    def _folder_words(self) -> set[str]:
-        folders = {path.rpartition("/")[0] for path in self._tree.files}
-        return {word for folder in folders for word in re.split(r"[/.]", folder.lower())}
-
-    def _project(self, path: str) -> str:
-        return next((self._projects[folder] for folder in folders_above(path) if folder in self._projects), "")
-
-    def _usings(self, importer: str) -> list[str]:
-        """Its own, and those that its project makes global."""
-        if importer not in self._usings_of:
-            project, shared = self._project(importer), self._types.within(_GLOBAL_USINGS)
-            self._usings_of[importer] = [
-                *(written.target for written in self._tree.imports(importer) if written.member == _USING),
-                *(name for name, paths in shared.items() if project in map(self._project, paths)),
-                *(project_usings(self._tree.text(project)) if project else ()),
-            ]
-        return self._usings_of[importer]
+    def _can_see(self, importer: str, path: str) -> bool:
+        """A file outside every project may be compiled into any."""
+        return self._project(path) is None or manifests_allow(self._tree, importer, path, _FAMILY)
 
     def _find(self, importer: str, namespaces: Sequence[str], name: str) -> list[str]:
-        found = (self._types.files(namespace, name) for namespace in namespaces)
-        return nearest(importer, next(filter(None, found), []))
+        for namespace in namespaces:
+            visible = [path for path in self._types.files(namespace, name) if self._can_see(importer, path)]
+            if visible:
+                return self._main_part(importer, visible, name)
+        return []
 
-    def _qualified(self, importer: str, around: Sequence[str], dotted: str) -> list[str]:
-        """`Core.Money.Zero` looks like `Order.Total.Cents`, so only a folder's name is tried as a namespace."""
-        parts = dotted.split(".")
-        for size in (size for size in range(1, len(parts)) if parts[size - 1].lower() in self._folder_words):
+    def _main_part(self, importer: str, paths: Sequence[str], name: str) -> list[str]:
+        """A partial type may have parts in many folders. To name it is to depend on the one where it is at home."""
+        if importer in paths:
+            return []
+        project = self._project(nearest(importer, paths)[0])
+        parts = [path for path in paths if self._project(path) == project]
+        file_name = f"/{name.partition('`')[0]}.cs"
+        named_after_it = [path for path in parts if f"/{path}".endswith(file_name)]
+        return nearest(importer, named_after_it or parts)[:1]
+
+    def resolve(self, importer: str, written: Import) -> Sequence[str] | None:
+        if written.member not in (_NAMED, _ALIAS):
+            return []
+        parts = written.target.split(".")
+        around = _outwards(written.context if written.member == _NAMED else "")
+        # A type of the file's own namespace, or of one around it, hides one that a `using` brings.
+        if found := self._find(importer, [*around, *self._usings(importer)], parts[0]):
+            return found
+        for size in range(1, len(parts)):
             namespaces = [".".join([outer, *parts[:size]]).lstrip(".") for outer in around]
             if found := self._find(importer, namespaces, parts[size]):
                 return found
         return []
-
-    def resolve(self, importer: str, written: Import) -> Sequence[str] | None:
-        if written.member == _TYPE:
-            namespace, _, name = written.target.rpartition(".")
-            return self._find(importer, [namespace], name)
-        if written.member != _NAMED:
-            return []
-        around = _outwards(written.context)
-        if "." in written.target:
-            return self._qualified(importer, around, written.target)
-        # A type of the file's own namespace, or of one around it, hides one that a `using` brings.
-        return self._find(importer, [*around, *self._usings(importer)], written.target)

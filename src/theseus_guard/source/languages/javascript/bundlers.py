@@ -1,46 +1,29 @@
 """The plain aliases in a bundler's configuration, which is read as text and never run."""
 
 import re
-from collections.abc import Iterator
+
+from theseus_guard.source.manifests import bracket_items, code_tokens
 
 CONFIGS = tuple(
     f"{tool}.config.{suffix}"
     for tool in ("vite", "electron.vite", "svelte", "nuxt", "astro", "webpack", "vitest")
     for suffix in ("ts", "js", "mts", "mjs", "cts", "cjs")
 )
-_STRING = r"""'[^'\n]*'|"[^"\n]*"|`[^`]*`"""
-_TOKEN = _STRING + r"|//[^\n]*|/\*(?s:.*?)\*/|[\w$]+|\S"
-_OPENERS, _CLOSERS = ("(", "[", "{"), (")", "]", "}")
 
 
 def _is_string(token: str) -> bool:
     return len(token) > 1 and token[0] in "'\"`"
 
 
-def _items(tokens: list[str]) -> Iterator[list[str]]:
-    """The parts between the commas of the bracket with which `tokens` starts."""
-    depth, start = 0, 1
-    for position, token in enumerate(tokens):
-        if token in _OPENERS:
-            depth += 1
-        elif token in _CLOSERS:
-            depth -= 1
-        if depth == 0 or (depth == 1 and token == ","):
-            yield tokens[start:position]
-            start = position + 1
-        if depth == 0:
-            return
-
-
 def _properties(tokens: list[str]) -> dict[str, list[str]]:
-    return {item[0].strip("'\""): item[2:] for item in _items(tokens) if item[1:2] == [":"]}
+    return {item[0].strip("'\""): item[2:] for item in bracket_items(tokens) if item[1:2] == [":"]}
 
 
-def _target(value: list[str], constants: dict[str, list[str]]) -> str:
-    """A path that starts with a dot and leads from the config's folder, or else the name of a package."""
+def _target(value: list[str], constants: dict[str, list[str]], may_name_a_package: bool) -> str:
+    """Gives a path that starts with a dot and leads from the config's folder, or else the name of a package."""
     value = [part for token in value for part in constants.get(token, [token])]
     literals = [re.sub(r"^\$\{.*\}", "", token[1:-1]) for token in value if _is_string(token)]
-    if len(value) == 1 and literals and not literals[0].startswith((".", "/")):
+    if may_name_a_package and len(value) == 1 and literals and not literals[0].startswith((".", "/")):
         return literals[0]
     return "/".join([".", *literals])
 
@@ -52,22 +35,32 @@ def _constants(tokens: list[str]) -> dict[str, list[str]]:
         name, equals, *value = [*tokens[position + 1 : position + 40], "", ""]
         opener = next((index for index, token in enumerate(value[:4]) if token == "("), None)
         if equals == "=" and opener and value[opener - 1] in ("resolve", "join", "fileURLToPath"):
-            found[name] = ["(", *(token for item in _items(value[opener:]) for token in item)]
+            found[name] = ["(", *(token for item in bracket_items(value[opener:]) for token in item)]
     return found
 
 
-def aliases_in(config: str) -> dict[str, str]:
-    """Both `alias: {"@": path}` and `alias: [{find: "@", replacement: path}]`. A regular expression is passed over."""
-    tokens = [token for token in re.findall(_TOKEN, config) if not token.startswith(("//", "/*"))]
-    constants = _constants(tokens)
-    values: dict[str, list[str]] = {}
-    for position, token in enumerate(tokens):
-        if token.strip("'\"") not in ("alias", "aliases") or tokens[position + 1 : position + 2] not in ([":"], ["="]):
-            continue
-        rest = tokens[position + 2 :]
-        if rest[:1] == ["{"]:
-            values |= _properties(rest)
-        for row in map(_properties, _items(rest)) if rest[:1] == ["["] else ():
+def _alias_values(tokens: list[str]) -> dict[str, list[str]]:
+    """Reads `{"@": path}` or `[{find: "@", replacement: path}]`. A regular expression is passed over."""
+    if tokens[:1] == ["{"]:
+        return _properties(tokens)
+    values = {}
+    if tokens[:1] == ["["]:
+        for row in map(_properties, bracket_items(tokens)):
             if len(row.get("find", ())) == 1 and "replacement" in row:
                 values[row["find"][0].strip("'\"`")] = row["replacement"]
-    return {name.rstrip("/"): _target(value, constants) for name, value in values.items() if name.rstrip("/")}
+    return values
+
+
+def aliases_in(file_name: str, config: str) -> dict[str, str]:
+    tokens = code_tokens(config)
+    values: dict[str, list[str]] = {}
+    for position, token in enumerate(tokens):
+        if token.strip("'\"") in ("alias", "aliases") and tokens[position + 1 : position + 2] in ([":"], ["="]):
+            values |= _alias_values(tokens[position + 2 :])
+    # SvelteKit writes `$api: "src/api"` or `"$api/*": "src/api/*"`, and always means a path.
+    may_name_a_package = not file_name.startswith("svelte.")
+    constants, aliases = _constants(tokens), {}
+    for name, value in values.items():
+        if name.rstrip("/*"):
+            aliases[name.rstrip("/*")] = _target(value, constants, may_name_a_package).removesuffix("/*")
+    return aliases

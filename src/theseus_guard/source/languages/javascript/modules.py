@@ -41,7 +41,7 @@ class _Search(NamedTuple):
 
 def layout(file_name: str, text: str) -> object:
     if not file_name.endswith(".json"):
-        return aliases_in(text)
+        return aliases_in(file_name, text)
     data = read_json(text)
     fields = ["name", "exports", "imports", "extends", "references", *_ENTRY_FIELDS]
     if "name" not in data:  # in a package, `files` is what gets published
@@ -75,10 +75,14 @@ class ModuleResolver:
 
     def _read_bundler_aliases(self, folder: str) -> list[tuple[str, str, str]]:
         """Each name and target, with the folder of the nearest configs."""
-        configs = [path for name in CONFIGS if (path := posixpath.join(folder, name)) in self._tree.files]
-        if not configs:
+        names = [name for name in CONFIGS if joined(folder, name) in self._tree.files]
+        if not names:
             return self._bundler_aliases(posixpath.dirname(folder)) if folder else []
-        return [(*alias, folder) for config in configs for alias in aliases_in(self._tree.text(config)).items()]
+        aliases = []
+        for name in names:
+            for alias, target in aliases_in(name, self._tree.text(joined(folder, name))).items():
+                aliases.append((alias, target, folder))
+        return aliases
 
     def _in_package(self, folder: str, inside: str) -> Iterator[str]:
         manifest = self._manifests.json(joined(folder, "package.json"))

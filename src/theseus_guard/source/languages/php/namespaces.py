@@ -1,12 +1,12 @@
 """A PHP file depends on what it `use`s or requires, and on the classes of its own namespace that it names."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from theseus_guard.model import Import
 from theseus_guard.source import tokens as t
-from theseus_guard.source.languages.declared import DECLARES, Declarations, declaration, nearest
+from theseus_guard.source.languages.declared import DECLARES, Declarations, declaration, nearest, nodes_at
 from theseus_guard.source.languages.included import PathResolver
 from theseus_guard.source.syntax.selectors import first, select
 from theseus_guard.source.syntax.table import Tree
@@ -15,8 +15,11 @@ from theseus_guard.source.syntax.walker import Walker, declared_name, line_of, w
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_USE, _QUALIFIED, _OWN = "use", "qualified", "namespace"
-_NAMES_A_CONSTANT = (t.FIXED + b"case", t.FIXED + b"const")
+_USE, _QUALIFIED = "use", "qualified"
+_CLASS_NAME = rb"(?<![\w$\\])(?<!->)(?<!::)[A-Z]"
+_NAMES_SOMETHING_ELSE = frozenset(
+    "const_element enum_case method_declaration namespace_name namespace_use_clause qualified_name".split()
+)
 _DECLARATIONS = (
     "class_declaration",
     "interface_declaration",
@@ -36,26 +39,37 @@ def program(walker: Walker, node: "Node") -> None:
             namespace, line = declared_name(child), line_of(child)
         declared += [(namespace, one) for one in [*select(child, "body/*"), child] if one.type in _DECLARATIONS]
     aliases = {written.context: written.target for written in walker.imports if written.member == _USE}
-    named = _named_classes(walker.all_tokens()) - aliases.keys()
-    walker.imports = [_in_full(one, namespace, aliases) if one.member == _QUALIFIED else one for one in walker.imports]
-    walker.imports.append(Import(namespace, line, _OWN, " ".join(sorted(named))))
+    for name in _qualified_names(node):
+        walker.imports.append(Import(_in_full(word_of(name), namespace, aliases), line_of(name), _QUALIFIED))
+    for class_name, first_line in _named_classes(node).items():
+        if class_name not in aliases:
+            walker.imports.append(Import(f"{namespace}\\{class_name}", first_line, _QUALIFIED))
     for home in dict.fromkeys(home for home, _ in declared):
         walker.imports.append(declaration(home, (declared_name(one) for at, one in declared if at == home), line))
 
 
-def _named_classes(tokens: Sequence[bytes]) -> set[str]:
-    """A constant or the case of an enum may be spelled as a class is."""
-    return {
-        token.decode()
-        for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False)
-        if token[:1].isupper() and (before not in _NAMES_A_CONSTANT or after == t.FIXED + b"::")
-    }
+def _named_classes(file: "Node") -> dict[str, int]:
+    """Gives the line on which each class is first named without a namespace, in attributes too."""
+    lines: dict[str, int] = {}
+    for name in nodes_at(file, _CLASS_NAME, "name"):
+        is_a_label = name in select(name, "^argument/name")
+        if name.parent and name.parent.type not in _NAMES_SOMETHING_ELSE and not is_a_label:
+            lines.setdefault(word_of(name), line_of(name))
+    return lines
 
 
-def _in_full(written: Import, namespace: str, aliases: dict[str, str]) -> Import:
-    head, _, rest = written.target.partition("\\")
+def _qualified_names(file: "Node") -> Iterator["Node"]:
+    """Yields the names with a backslash, outside `use` lines."""
+    for backslash in nodes_at(file, rb"\\(?=\w+\b(?!\\))", "\\"):
+        name = first(backslash, "^qualified_name")
+        if name and not select(name, "^namespace_use_clause"):
+            yield name
+
+
+def _in_full(name: str, namespace: str, aliases: dict[str, str]) -> str:
+    head, _, rest = name.partition("\\")
     start = aliases.get(head, f"{namespace}\\{head}") if head else ""
-    return written._replace(target=f"{start}\\{rest}".lstrip("\\"))
+    return f"{start}\\{rest}".lstrip("\\")
 
 
 def use(walker: Walker, node: "Node") -> None:
@@ -69,10 +83,7 @@ def use(walker: Walker, node: "Node") -> None:
 
 def qualified_name(walker: Walker, node: "Node") -> None:
     """`\\count` is `count`: a formatter adds the backslash, for speed."""
-    written = word_of(node)
-    if written.rfind("\\") > 0:
-        walker.imports.append(Import(written, line_of(node), _QUALIFIED))
-    *namespace, name = written.lstrip("\\").encode().split(b"\\")
+    *namespace, name = word_of(node).lstrip("\\").encode().split(b"\\")
     for part in namespace:
         walker.tokens += (t.MODULE + part, t.FIXED + b"\\")
     walker.tokens.append(t.MEMBER + name if namespace else name)
@@ -94,9 +105,6 @@ class NamespaceResolver(PathResolver):
     def resolve(self, importer: str, written: Import) -> Sequence[str] | None:
         if written.member == DECLARES or written.target.endswith("vendor/autoload.php"):
             return []
-        if written.member == _OWN:
-            known = self._classes.within(written.target)
-            return [path for name in written.context.split() for path in nearest(importer, known.get(name, []))]
         if written.member:
             namespace, _, name = written.target.rpartition("\\")
             return nearest(importer, self._classes.files(namespace, name))
