@@ -61,6 +61,7 @@ class AreaMap:
         self.names = list(dict.fromkeys(area.name for area in areas))
         broad = {area.name for area in areas if not all(_is_front(pattern.text) for pattern in area.paths)}
         self._fronts = set(self.names) - broad
+        self._loose = {area.name for area in areas if area.loose}
 
     def area_of(self, path: str) -> str:
         if path not in self._known:
@@ -75,10 +76,23 @@ class AreaMap:
         row = self.row_of(path)
         return _name_under(row.name, path) if row else UNMAPPED
 
-    def is_own_facade(self, importer: str, target: str) -> bool:
-        """A facade with an area to itself re-exports its whole package, so to import it from inside ties nothing."""
-        is_inside = importer.startswith(target[: target.rfind("/") + 1])
-        return is_inside and self.area_of(target) in self._fronts and _stem(target) in _FACADES
+    def makes_no_link(self, importer: str, target: str) -> bool:
+        """A facade re-exports its whole folder, and a loose area holds both its entry point and its logger.
+
+        Either stands above the folder's parts and below them at once, so an import of it from inside ties nothing.
+        """
+        if _stem(target) in _ENTRY_POINTS:
+            return False
+        if self.area_of(target) in self._fronts and _stem(target) in _FACADES:
+            return importer.startswith(target[: target.rfind("/") + 1])
+        return self.area_of(target) in self._loose and self._claims_a_folder_above(importer, target)
+
+    def _claims_a_folder_above(self, importer: str, target: str) -> bool:
+        """Tells whether the target's row would still claim it in one of the folders that hold the importer."""
+        row, name = self.row_of(target), posixpath.basename(target)
+        folders = importer.split("/")[:-1]
+        places = ("/".join([*folders[:depth], name]) for depth in range(len(folders) + 1))
+        return row is not None and any(patterns.last_match(row.paths, place) for place in places)
 
 
 class _Region(NamedTuple):
@@ -225,3 +239,7 @@ def _short_names(regions: Collection[_Region]) -> dict[str, str]:
         taken = Counter(endings.values())
         names = {folder: ending for folder, ending in endings.items() if taken[ending] == 1} | names
     return {folder: names.get(folder, f"{folder}/") for folder, _, _ in regions}
+
+
+def is_layout_folder(folder: str) -> bool:
+    return bool(re.search(f"{_CONTAINER}$", folder))

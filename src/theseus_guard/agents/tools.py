@@ -59,6 +59,11 @@ def _names(areas: Iterable[str]) -> str:
     return ", ".join(map(quoted, areas)) or "none"
 
 
+def _ban_text(area: str, rule: str, reason: str) -> str:
+    because = f" The team's reason: {quoted(reason, 300)}" if reason else ""
+    return f"It must not import {quoted(area)}: {rule}.{because}"
+
+
 def area_of(workspace: Workspace, path: str) -> str:
     path = _inside(workspace, path)
     found = standing(workspace.disk_snapshot(), path)
@@ -67,7 +72,7 @@ def area_of(workspace: Workspace, path: str) -> str:
     return listing(
         f"{quoted(path)} {where}.{inferred}",
         [
-            *(f"It must not import {quoted(area)}: {rule}." for area, rule in found.must_not_import.items()),
+            *(_ban_text(area, rule, found.reasons.get(area, "")) for area, rule in found.must_not_import.items()),
             f"It imports today: {_names(found.imports)}.",
             f"It may import: {_names(found.may_import)}.",
         ],

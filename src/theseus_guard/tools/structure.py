@@ -17,7 +17,7 @@ from theseus_guard.output import structure
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.repo.workspace import Workspace
 from theseus_guard.report.shape import file_shapes
-from theseus_guard.rules.areas.knots import import_map
+from theseus_guard.rules.areas.knots import import_map, without_its_map
 from theseus_guard.rules.unread import unread_files, unread_line
 from theseus_guard.settings import SETTINGS_PATH
 from theseus_guard.source.languages import unseen_imports
@@ -31,11 +31,12 @@ def _add_arguments(parser: ArgumentParser) -> None:
 def _knots_arguments(parser: ArgumentParser) -> None:
     _add_arguments(parser)
     parser.add_argument("--all", action="store_true", help="list every knot and link, even past one screen")
+    parser.add_argument("--folders", action="store_true", help="infer the areas from folders, in place of the map")
 
 
 def _map_notice(workspace: Workspace, args: Namespace) -> list[str]:
     """Whoever is editing the map expects to see the one on disk."""
-    if args.revision or args.config:
+    if args.revision or args.config or args.folders:
         return []
     if workspace.git.run("ls-files", "--modified", "--others", "--", SETTINGS_PATH):
         return [f"This is the staged map. {SETTINGS_PATH} has edits that are not staged; `git add` it to see them."]
@@ -51,6 +52,8 @@ def _unseen(snapshot: Snapshot) -> list[str]:
 def _knots(args: Namespace) -> int:
     with open_workspace(args) as workspace:
         snapshot = workspace.snapshot(args.revision)
+        if args.folders:
+            snapshot = without_its_map(snapshot)
         imports, inferred = import_map(snapshot), snapshot.area_map.inferred
         unseen, notice = _unseen(snapshot), _map_notice(workspace, args)
         if args.format == "json":

@@ -32,6 +32,11 @@ PACKAGE = {
     "shop/db/rows.py": "B = 1\n",
     "shop/web/pages.py": "C = 1\n",
 }
+BANNED = LAYERED | {CONFIG: THREE + "forbid:\n  - {from: db, to: web, reason: it must run without a server}\n"}
+LOOSE = PACKAGE | {
+    CONFIG: "areas: [{name: db, paths: [shop/db/]}, {name: shop, paths: [shop/], loose: true}]\n",
+    "shop/main.py": "import shop.db.rows\n",
+}
 
 CASES = {
     "import back": (ONE_WAY, BACK, BLOCK),
@@ -72,7 +77,7 @@ CASES = {
     "new area joins an old knot by two links": (
         ONE_WAY | BACK | {CONFIG: THREE},
         {"jobs/run.py": "import web.forms\n", "db/rows.py": "import jobs.run\n"},
-        ["block cycle"],
+        ["warn cycle"],
     ),
     "cycle closed and opened at once": (CHAIN, CLOSE | {"web/pages.py": "E = 1\n"}, []),
     "shortcut down a chain": (CHAIN, {"jobs/db.py": "import db.rows\n"}, []),
@@ -130,6 +135,27 @@ CASES = {
         {"plugins/pdf/a.py": "import web.a\n"},
         [],
     ),
+    # Forbid
+    "forbidden": (BANNED, UP, ["block forbidden"]),
+    "forbidden for types too": (BANNED, TYPES, ["block forbidden"]),
+    "forbidden the other way only": (BANNED, {"web/forms.py": "import db.pool\n"}, []),
+    "forbidden import moves": (BANNED | UP, {"db/pool.py": "C = 1\n", "db/new.py": UP["db/pool.py"]}, []),
+    "forbidden by two rows": (BANNED | {CONFIG: BANNED[CONFIG] + "  - {from: db, to: web}\n"}, UP, ["block forbidden"]),
+    "forbidden area reached in two new steps": (BANNED, CLOSE | {"jobs/run.py": UP["db/pool.py"]}, ["warn forbidden"]),
+    "ban lifted to let it through": (BANNED, UP | {CONFIG: THREE}, ["block forbidden", "warn settings"]),
+    # Loose areas
+    "part imports the rest of its folder": (LOOSE, {"shop/db/rows.py": "import shop.errors\n"}, []),
+    "part imports the entry point": (LOOSE, {"shop/db/rows.py": "import shop.main\n"}, BLOCK),
+    "rest of a folder is forbidden": (
+        LOOSE | {CONFIG: LOOSE[CONFIG] + "forbid: [{from: db, to: shop}]\n"},
+        {"shop/db/rows.py": "import shop.errors\n"},
+        ["block forbidden"],
+    ),
+    "area made loose to let it through": (
+        LOOSE | {CONFIG: LOOSE[CONFIG].replace("true", "false")},
+        {CONFIG: LOOSE[CONFIG], "shop/new.py": "D = 1\n", "shop/db/rows.py": "import shop.new\n"},
+        [*BLOCK, "warn settings"],
+    ),
     # Facades
     "leaf imports its own facade": (PACKAGE, {"shop/db/rows.py": "import shop\nimport shop.errors\n"}, []),
     "facade in an area with other files": (
@@ -182,6 +208,23 @@ def test_cycle_shows_one_import_for_each_step(judge):
     assert [place.path for place in found.related] == ["jobs/run.py", "web/pages.py"]
 
 
+def test_old_cycle_that_grows_names_the_old_import(judge):
+    gifts = {"jobs/run.py": "import db.pool\n", "web/more.py": "import jobs.run\n"}
+    (found,) = judge(LOPSIDED | {CONFIG: THREE}, gifts)
+    assert found.message.endswith("; the fault is older: db/pool.py:1 runs the wrong way, from db to web")
+
+
+def test_forbidden_import_gives_the_teams_reason(judge):
+    (found,) = judge(BANNED, UP)
+    assert found.message == 'imports web/forms.py, but db may not import web: "it must run without a server"'
+
+
+def test_knot_is_deepened_behind_an_alias(verdict):
+    before = {CONFIG: ONE_WAY[CONFIG], "tsconfig.json": '{"compilerOptions": {"paths": {"#a": ["./db/a"]}}}'}
+    before |= {"db/a.ts": "import '../web/a'\n", "web/a.ts": "import '#a'\n", "web/b.ts": "import '#a'\n"}
+    assert verdict(before, {"db/b.ts": "import '../web/a'\n"}) == ["warn knot-deepened"]
+
+
 def test_layers_follow_a_renamed_area(judge):
     found = judge(LAYERED, UP | {CONFIG: LAYERED[CONFIG].replace('"web"', '"site"').replace("[web", "[site")})
     assert [one.message for one in found if one.rule == "layer"] == [
@@ -197,6 +240,13 @@ def test_knots_fit_a_screen_with_the_loosest_first(repo):
     assert screen[:2] == ["Knot: a11 → hub by 1 import, and back by 13", "  a11/m0.py:1 imports hub/h0.py"]
     assert (len(screen) < 24, screen[-1]) == (True, "Add --all to list 4 more knots, 24 links.")
     assert repo.theseus("knots", "--all").stdout.count("Knot: ") == 12
+
+
+def test_folders_show_the_knot_that_a_coarse_map_hides(repo):
+    repo.commit(TREE | BACK | {CONFIG: areas(all="web/ db/")})
+    assert repo.json("knots")["knots"] == []
+    assert [knot["areas"] for knot in repo.json("knots", "--folders")["knots"]] == [["db", "web"]]
+    assert repo.json("survey", "--folders")["areas"] == ["db", "web"]
 
 
 def test_knots_says_which_map_it_shows(repo):

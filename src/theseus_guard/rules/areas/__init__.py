@@ -1,14 +1,19 @@
 """The areas of the architecture, and the imports between them.
 
-1. `labels` gives each file its area on both sides of a change, by the map of the base, and lists the map's edits.
-2. `knots` resolves imports to links between areas. A pair with links both ways is a knot.
-3. `link_changes` holds the links on both sides, and reads an area only when it is asked about. `importers` finds the
-   unchanged files that a change bears on, and `new_imports` tells a new import from one that moved.
-4. `knot_changes` finds the knots and cycles that are tied, deepened or untied, and what runs upward through `layers`,
-   directly or by `detours`.
+A *link* is all imports from one area to another. A *knot* is a pair of areas with links both ways.
 
-`map_edits` tells what a new map hides, and `standing` what a file may import. `cochange` counts the areas that change
-together.
+`import_check` gives `knot`, `cycle`, `knot-deepened`, `layer` and `forbidden`:
+
+1. `labels` gives each file its area on both sides of the change, by the map of the base.
+2. `link_changes` finds the links that the change adds or removes. It reads the changed files, the `importers` that they
+   bear on, and any other area only when asked (`lazy_links`).
+3. `tangles` decides whether a new link ties a knot or closes a cycle, and which import is at fault.
+4. `boundaries` holds `layers` and `forbid`. An import that breaks one blocks if it is new (`new_imports`), and a chain
+   through other areas warns (`detours`).
+
+`import_rules` asks the same of an import that is not written yet, for advice and for `standing`.
+
+`map_check` gives `relabel` and `unmapped`, from `labels` and `map_edits`; `relabels` joins the findings of one edit.
 
 Cannot see coupling through shared state, computed module names, or re-exports followed to their origin.
 """

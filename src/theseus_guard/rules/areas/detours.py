@@ -1,50 +1,56 @@
-"""Chains of imports that run upward through files of no layer, which no single import gives away."""
+"""Chains of imports that break a boundary by way of areas which it does not name. No single import gives them away."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import cache
 from itertools import pairwise
-from typing import NamedTuple
 
-from theseus_guard.repo.change import Change
+from theseus_guard.repo.snapshot import Snapshot
+from theseus_guard.rules.areas.boundaries import Boundary
 from theseus_guard.rules.areas.graph import reachable, shortest_way
 from theseus_guard.rules.areas.importers import possible_importers
-from theseus_guard.rules.areas.knots import Edge, Pair, edges_of
-from theseus_guard.rules.areas.labels import Labels
-from theseus_guard.rules.areas.new_imports import new_imports
+from theseus_guard.rules.areas.knots import Edge, edges_of
 
 
-class Detour(NamedTuple):
-    link: Pair  # from the lower layer to the upper
-    new: Edge
-    chain: list[Edge]
+class Detours:
+    def __init__(
+        self, snapshot: Snapshot, area_of: Callable[[str], str], makes_no_link: Callable[[str, str], bool]
+    ) -> None:
+        self._snapshot, self._area_of, self._makes_no_link = snapshot, area_of, makes_no_link
+        self._edges = cache(self._read_edges)
+        self._importers = cache(self._find_importers)
 
+    def _read_edges(self, path: str) -> dict[str, Edge]:
+        edges = edges_of(self._snapshot, path)[0] if self._snapshot.is_parsed(path) else []
+        return {edge.target: edge for edge in edges if not self._makes_no_link(path, edge.target)}
 
-def new_detours(change: Change, labels: Labels) -> Iterator[Detour]:
-    """At most one for each new import."""
-    head, area_of, layers = change.head, labels.new_area, labels.layers
+    def _find_importers(self, path: str) -> list[str]:
+        possible = possible_importers(self._snapshot, path) if self._snapshot.is_parsed(path) else set()
+        return [other for other in possible if path in self._edges(other)]
 
-    @cache
-    def edges(path: str) -> dict[str, Edge]:
-        return {edge.target: edge for edge in edges_of(head, path)[0] if not labels.is_own_facade(path, edge.target)}
+    def through(self, edge: Edge, boundary: Boundary) -> list[Edge]:
+        """Gives a chain that holds this import and whose ends break the boundary, or an empty list."""
 
-    def is_layered(path: str) -> bool:
-        return layers.holds(area_of(path))
+        def is_an_end(path: str) -> bool:
+            return boundary.names(self._area_of(path))
 
-    def onward(path: str) -> list[str]:
-        return [] if is_layered(path) else list(edges(path))
+        def onward(path: str) -> list[str]:
+            return [] if is_an_end(path) else list(self._edges(path))
 
-    @cache
-    def backward(path: str) -> list[str]:
-        return [] if is_layered(path) else [other for other in possible_importers(head, path) if path in edges(other)]
+        def backward(path: str) -> list[str]:
+            return [] if is_an_end(path) else self._importers(path)
 
-    old = (edge for path in change.old_sources for edge in edges_of(change.base, path)[0])
-    for new in new_imports(change, [edge for path in change.new_sources for edge in edges(path).values()], old):
-        if is_layered(new.path) and is_layered(new.target):
-            continue
-        highs = sorted(filter(is_layered, reachable(new.target, onward)))
-        lows = sorted(filter(is_layered, reachable(new.path, backward))) if highs else []
-        ends = ((low, high) for low in lows for high in highs if layers.runs_upward(area_of(low), area_of(high)))
-        if found := next(ends, None):
-            low, high = found
-            way = [*reversed(shortest_way(new.path, low, backward)), *shortest_way(new.target, high, onward)]
-            yield Detour((area_of(low), area_of(high)), new, [edges(path)[target] for path, target in pairwise(way)])
+        if (is_an_end(edge.path) and is_an_end(edge.target)) or self._makes_no_link(edge.path, edge.target):
+            return []
+        ends = sorted(filter(is_an_end, reachable(edge.target, onward)))
+        if not ends:
+            return []
+        for start in sorted(filter(is_an_end, reachable(edge.path, backward))):
+            for end in ends:
+                if boundary.is_broken_by(self._area_of(start), self._area_of(end)):
+                    way_in = shortest_way(edge.path, start, backward)[::-1]
+                    way_out = shortest_way(edge.target, end, onward)
+                    return [*self._along(way_in), edge, *self._along(way_out)]
+        return []
+
+    def _along(self, way: list[str]) -> list[Edge]:
+        return [self._edges(path)[target] for path, target in pairwise(way)]

@@ -1,4 +1,4 @@
-"""Walks over the imports between areas, or files. `successors` is asked only about those that a walk reaches."""
+"""Walks over the imports between areas, or between files. `successors` is asked only about what a walk reaches."""
 
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -6,24 +6,25 @@ from collections.abc import Callable, Iterable
 Successors = Callable[[str], Iterable[str]]
 
 
-def _trails(start: str, successors: Successors, goal: str | None = None) -> dict[str, str]:
-    """Each area that is reached, with the one before it on a shortest way. Stops at `goal`."""
+def _predecessors(start: str, successors: Successors, goal: str | None = None) -> dict[str, str]:
+    """Gives each node that is reached, with the one before it on a shortest way. It stops at `goal`."""
     before, frontier = {start: start}, deque([start])
     while frontier and goal not in before:
-        area = frontier.popleft()
-        unseen = sorted(set(successors(area)) - before.keys())
-        before |= dict.fromkeys(unseen, area)
+        node = frontier.popleft()
+        unseen = sorted(set(successors(node)) - before.keys())
+        before |= dict.fromkeys(unseen, node)
         frontier += unseen
     return before
 
 
 def reachable(start: str, successors: Successors) -> set[str]:
-    return set(_trails(start, successors))
+    """Gives all that can be reached from `start`, itself included."""
+    return set(_predecessors(start, successors))
 
 
 def shortest_way(start: str, goal: str, successors: Successors) -> list[str]:
-    """With both ends; empty if there is none."""
-    before = _trails(start, successors, goal)
+    """Gives the way with both its ends, or an empty list if there is none."""
+    before = _predecessors(start, successors, goal)
     if goal not in before:
         return []
     way = [goal]
@@ -33,6 +34,6 @@ def shortest_way(start: str, goal: str, successors: Successors) -> list[str]:
 
 
 def group_of(area: str, successors: Successors) -> set[str]:
-    """The areas that it reaches and that reach it, itself included."""
+    """Gives the areas that lie on a cycle with this one, and the area itself."""
     reached = reachable(area, successors)
     return reachable(area, lambda target: (source for source in reached if target in successors(source)))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from theseus_guard.area_map import UNMAPPED, AreaMap, InferredMap
 from theseus_guard.repo.change import Change
-from theseus_guard.rules.areas.layers import Layers, renamed_rows
+from theseus_guard.rules.areas.boundaries import Boundary, boundaries_of
 
 
 class Relabel(NamedTuple):
@@ -79,14 +79,14 @@ class Labels:
         return _renamed_areas(flows, {*old_names, *old_map.names}, {*new_names, *new_map.names})
 
     @cached_property
-    def layers(self) -> Layers:
-        """Those of the base, so that a change cannot lift its own imports."""
-        names = [self.renamed.get(name, name) for name in self._maps[0].names]
-        return Layers(renamed_rows(self._change.settings.layers, self.renamed), names)
+    def boundaries(self) -> list[Boundary]:
+        """Those of the base, so that a change cannot lift the rule that it breaks."""
+        return boundaries_of(self._change.settings, self.renamed)
 
-    def is_own_facade(self, importer: str, target: str) -> bool:
-        area_map = self._maps[0] if target in self._change.base.files else self._maps[1]
-        return area_map.is_own_facade(importer, target)
+    def makes_no_link(self, importer: str, target: str) -> bool:
+        old_map, new_map = self._maps
+        area_map = old_map if self.old_area(target) == self.new_area(target) else new_map
+        return area_map.makes_no_link(importer, target)
 
     def old_area(self, path: str) -> str:
         area = self._maps[0].area_of(path)

@@ -71,6 +71,14 @@ def _idle_patterns(change: Change) -> Iterator[Finding]:
         yield Finding(finding_id("settings", area, text), "settings", SETTINGS_PATH, line, message)
 
 
+def _loosened_areas(change: Change, labels: Labels) -> Iterator[Finding]:
+    """To make an area loose hides its knots without moving a file."""
+    strict = {labels.renamed.get(area.name, area.name) for area in change.base_settings.areas if not area.loose}
+    for name in sorted({area.name for area in change.head_settings.areas if area.loose} & strict):
+        message = say("the area {} becomes loose, so the areas inside its folder may import it freely", name)
+        yield Finding(finding_id("settings", name, "loose"), "settings", SETTINGS_PATH, 1, message)
+
+
 def _unmapped(change: Change) -> Iterator[Finding]:
     head = change.head
     old_map, new_map = head.map_of(change.base_settings), head.map_of(change.head_settings)
@@ -83,8 +91,10 @@ def _unmapped(change: Change) -> Iterator[Finding]:
 
 
 def check(change: Change) -> Iterator[Finding]:
-    yield from _relabels(change, Labels(change))
+    labels = Labels(change)
+    yield from _relabels(change, labels)
     if change.head_settings.areas != change.base_settings.areas:
         yield from _idle_patterns(change)
+        yield from _loosened_areas(change, labels)
     if change.head_settings.areas:
         yield from _unmapped(change)

@@ -41,8 +41,8 @@ class Tangles(NamedTuple):
 def hidden_and_revealed(change: Change, labels: Labels) -> tuple[Tangles, Tangles]:
     """Both maps are laid over the code at head. Reads the imports of the whole repository."""
     head, new_map = change.head, change.head.map_of(change.head_settings)
-    old = ImportMap(head, head.candidates, labels.new_area, labels.is_own_facade)
-    new = ImportMap(head, head.candidates, new_map.area_of, new_map.is_own_facade)
+    old = ImportMap(head, head.candidates, labels.new_area, labels.makes_no_link)
+    new = ImportMap(head, head.candidates, new_map.area_of, new_map.makes_no_link)
     hidden = Tangles(_absent_from(old.knots(), new.knots()), _cycles_absent_from(old, new))
     return hidden, Tangles(_absent_from(new.knots(), old.knots()), _cycles_absent_from(new, old))
 

@@ -1,11 +1,9 @@
-"""A path's area, and what it may import. Reads the imports of the whole repository."""
+"""A path's area, and which areas it may import."""
 
 from typing import NamedTuple
 
 from theseus_guard.repo.snapshot import Snapshot
-from theseus_guard.rules.areas.graph import shortest_way
-from theseus_guard.rules.areas.knots import ImportMap, import_map
-from theseus_guard.rules.areas.layers import Layers
+from theseus_guard.rules.areas.import_rules import ImportRules
 
 
 class Standing(NamedTuple):
@@ -14,26 +12,23 @@ class Standing(NamedTuple):
     imports: list[str]  # the areas that it imports today
     may_import: list[str]  # without a finding
     must_not_import: dict[str, str]  # area -> the rule that a new import of it would fire
-
-
-def _rule_against(source: str, target: str, imports: ImportMap, layers: Layers) -> str:
-    there, back = (len(imports.links.get(link, ())) for link in ((source, target), (target, source)))
-    if layers.runs_upward(source, target):
-        return "layer"
-    if there:
-        return "knot-deepened" if there < back else ""
-    if back:
-        return "knot"
-    closes_a_cycle = shortest_way(target, source, imports.successors)
-    return "cycle" if closes_a_cycle and not shortest_way(source, target, imports.successors) else ""
+    reasons: dict[str, str]  # area -> why the team forbids it
 
 
 def standing(snapshot: Snapshot, path: str) -> Standing:
     """The file need not exist yet."""
-    area_map, settings, imports = snapshot.area_map, snapshot.settings, import_map(snapshot)
-    area, layers = area_map.area_of(path), Layers(settings.layers, area_map.names)
-    others = sorted(set(map(area_map.area_of, snapshot.candidates)) - {area})
-    rules = {other: _rule_against(area, other, imports, layers) for other in others}
-    barred = {other: rule for other, rule in rules.items() if rule and settings.level(rule) != "off"}
-    allowed = [other for other in others if other not in barred]
-    return Standing(area, area_map.inferred, sorted(imports.successors(area)), allowed, barred)
+    rules, area = ImportRules(snapshot), snapshot.area_map.area_of(path)
+    found = Standing(area, snapshot.area_map.inferred, sorted(rules.links.successors(area)), [], {}, {})
+    for other, files in sorted(rules.links.files.items()):
+        if other == area:
+            continue
+        # An entry point can be barred where the rest of its area is not.
+        ordinary_file = min(files, key=lambda file: not snapshot.area_map.makes_no_link(path, file))
+        rule, reason = rules.rule_between_areas(path, ordinary_file)
+        if rule:
+            found.must_not_import[other] = rule
+        else:
+            found.may_import.append(other)
+        if reason:
+            found.reasons[other] = reason
+    return found

@@ -17,6 +17,7 @@ from theseus_guard.console.command import (
 )
 from theseus_guard.model import TheseusError
 from theseus_guard.output.plain import inert
+from theseus_guard.rules.areas.knots import without_its_map
 from theseus_guard.tools.survey.measures import take_survey
 from theseus_guard.tools.survey.output.data import survey_json, survey_text
 from theseus_guard.tools.survey.output.page import survey_page
@@ -30,6 +31,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
     where = f"default: standard output, or {_PAGE} for a page when that is a terminal"
     parser.add_argument("-o", "--output", metavar="FILE|-", help=where)
     parser.add_argument("--format", choices=("html", "text", "json"), default="html", help="default: html")
+    parser.add_argument("--folders", action="store_true", help="infer the areas from folders, in place of the map")
     parser.add_argument(
         "--samples", type=positive, default=_SAMPLES, metavar="N", help=f"commits in the trend; default: {_SAMPLES}"
     )
@@ -38,6 +40,8 @@ def _add_arguments(parser: ArgumentParser) -> None:
 def _result(args: Namespace) -> str:
     with open_workspace(args) as workspace:
         snapshot = workspace.snapshot(args.revision)
+        if args.folders:
+            snapshot = without_its_map(snapshot)
         survey = take_survey(workspace, snapshot, args.samples)
         if args.format == "json":
             return json.dumps({"schema": 1, **survey_json(survey), **unread_json(snapshot)}, indent=2)
