@@ -121,7 +121,7 @@ class InferredMap(AreaMap):
 
     def _is_loose(self, path: str) -> bool:
         """It lies in a folder that was opened. `routes.rs` is not loose beside `routes/`: it heads that folder."""
-        return self._whole.get(path.rpartition("/")[0]) is False and not self._whole.get(path.rpartition(".")[0])
+        return self._whole.get(path.rpartition("/")[0]) is False and not self._whole.get(posixpath.splitext(path)[0])
 
     def _match(self, path: str) -> str:
         if is_hidden(path):
@@ -130,7 +130,7 @@ class InferredMap(AreaMap):
             folder = posixpath.dirname(path)
             stands_apart = _is_front(path) and folder in self._has_leaves
             return f"{self._names[folder]} facade" if stands_apart else self._names[folder]
-        folder = path.rpartition(".")[0]
+        folder = posixpath.splitext(path)[0]
         while folder and not self._whole.get(folder):
             folder = posixpath.dirname(folder)
         return self._names[folder] if folder else UNMAPPED
