@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from theseus_guard.model import LEVEL_ORDER, Finding
+from theseus_guard.model import Finding
 from theseus_guard.output import wording
 from theseus_guard.output.comment_page import Context, Page, Section
 from theseus_guard.output.findings import can_be_accepted, own_lines, tally
@@ -85,7 +85,7 @@ def _varied_first(findings: Sequence[Finding]) -> list[Finding]:
 def finding_sections(page: Page, findings: Sequence[Finding]) -> list[Section]:
     blocking, warnings, accepted = (
         [finding for finding in relabels.with_relabels_joined(findings) if finding.level == level]
-        for level in LEVEL_ORDER
+        for level in ("block", "warn", "accepted")
     )
     line = partial(_finding, page)
     return [
