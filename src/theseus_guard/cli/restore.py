@@ -23,34 +23,38 @@ from theseus_guard.repo.change import Change
 from theseus_guard.repo.disk import edits_on_disk
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.repo.workspace import Workspace
-from theseus_guard.rules.reasons.check import identified
-from theseus_guard.rules.reasons.fates import Loss
-from theseus_guard.rules.reasons.merges import lost_from, merged_sides
-from theseus_guard.rules.reasons.recognition import words_of
-from theseus_guard.rules.reasons.restoration import insertion_in, with_its_own_bytes
-from theseus_guard.rules.reasons.retention import losses_of
+from theseus_guard.rules.reasons.merges import merged_sides
+from theseus_guard.rules.reasons.restoration import Restored, restored_files
 from theseus_guard.source.syntax.editing import insert_comments
 
 
 def _add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("ids", nargs="*", metavar="ID", help="default: every dropped reason that is not accepted")
+    parser.add_argument(
+        "ids", nargs="*", metavar="ID", help="default: every dropped reason that is neither accepted nor replaced"
+    )
     add_range(parser)
     add_format(parser)
 
 
 def _dropped(changes: list[Change]) -> list[Finding]:
-    return [finding for finding in gate.judge(changes, ["reasons"]) if finding.rule == "reason-dropped"]
+    return [finding for finding in gate.judge(changes, ["reasons"], questions=True) if finding.rule == "reason-dropped"]
 
 
 def _wanted(dropped: list[Finding], ids: Collection[str]) -> list[Finding]:
-    """One for each reason. The first of `dropped` speaks for it."""
-    if unknown := ", ".join(sorted(set(ids) - {finding.id for finding in dropped})):
-        raise TheseusError(f"no dropped reason has the id {unknown}; `theseus check` lists the current ones")
-    chosen: dict[object, Finding] = {}
+    """Picks one finding for each reason: the first of `dropped` that is about it."""
+    unknown = set(ids) - {finding.id for finding in dropped}
+    if unknown:
+        names = ", ".join(sorted(unknown))
+        raise TheseusError(f"no dropped reason has the id {names}; `theseus check` lists the current ones")
+    chosen: dict[Place, Finding] = {}
     for finding in dropped:
         if not ids or finding.id in ids:
             chosen.setdefault(finding.related[0], finding)
-    return [finding for finding in chosen.values() if ids or finding.level != "accepted"]
+    return [finding for finding in chosen.values() if ids or _is_wanted_by_default(finding)]
+
+
+def _is_wanted_by_default(finding: Finding) -> bool:
+    return finding.restorable if finding.level == "ask" else finding.level != "accepted"
 
 
 def _on_disk(workspace: Workspace, changes: Sequence[Change]) -> list[Change]:
@@ -58,65 +62,50 @@ def _on_disk(workspace: Workspace, changes: Sequence[Change]) -> list[Change]:
     return workspace.disk_changes([change.base.commit for change in changes], edits_on_disk(workspace.git))
 
 
-def _losses_on_disk(
-    workspace: Workspace, judged: list[Change], current: list[Change]
-) -> dict[Place, tuple[Change, Loss]]:
-    """By where each reason stood."""
-    found = {finding.related[0]: (current[0], loss) for finding, loss in identified(losses_of(current[0]))}
-    for side in (*merged_sides(judged), *merged_sides(current)):
-        (change,) = _on_disk(workspace, [side.change])
-        found |= {finding.related[0]: (change, loss) for finding, loss in lost_from(side._replace(change=change))}
-    return found
+def planned(workspace: Workspace, args: Namespace, ids: Collection[str]) -> tuple[list[Change], Restored]:
+    """Gives the changes on disk, and their files with the reasons put back. Without `ids`, it takes the usual ones."""
+    judged = changes_for(workspace, args)
+    current = _on_disk(workspace, judged)
+    dropped = _dropped(judged)
+    if not args.head:
+        # After `git commit -a` was stopped, some drops are in the working tree and not in the index.
+        dropped += _dropped(current)
+    sides = [*merged_sides(judged), *merged_sides(current)]
+    merged = [side._replace(change=_on_disk(workspace, [side.change])[0]) for side in sides]
+    return current, restored_files(current, _wanted(dropped, ids), merged)
 
 
-def _write(workspace: Workspace, head: Snapshot, path: str, insertions: list[Insertion]) -> None:
-    language, content = head.language(path), read_file(workspace.git, path)
-    if content is None:
-        raise TheseusError("it is not in the working tree")
-    # Git hides the edits of a file marked assume-unchanged, and a filter can change its lines.
-    if content != head.content(path) and content.replace(b"\r\n", b"\n") != head.content(path):
-        raise TheseusError("it is not the file that git shows, so the place of the comment is not known")
-    write_file(workspace.git, path, insert_comments(language, content, insertions))
-
-
-def _restore(
-    workspace: Workspace, head: Snapshot, wanted: list[Finding], losses: dict[Place, tuple[Change, Loss]]
-) -> tuple[list[Insertion], list[str]]:
-    """What was put back, and what could not be."""
-    by_path, restored, problems = defaultdict(list), [], []
-    for finding in wanted:
-        change, loss = losses.get(finding.related[0], (None, None))
-        if loss and loss.survivor and loss.survivor.is_ambiguous:
-            problems.append(f"{finding.path}: {finding.id} is not restored: its code now stands in several places")
-        elif change and loss and loss.survivor:
-            insertion = insertion_in(change, loss, loss.survivor)
-            by_path[insertion.path].append(with_its_own_bytes(change, loss, insertion))
-        elif loss or _is_hidden(finding, head):
-            problems.append(f"{finding.path}: left as it is: the code of {finding.id} has changed since it was staged")
+def write_restored(workspace: Workspace, head: Snapshot, restored: Restored) -> tuple[list[Insertion], list[str]]:
+    """Gives what was put back, and why the rest could not be."""
+    by_path: dict[str, list[Insertion]] = defaultdict(list)
+    for insertion in restored.insertions:
+        by_path[insertion.path].append(insertion)
+    written, problems = [], list(restored.problems)
     for path, insertions in by_path.items():
         try:
-            _write(workspace, head, path, insertions)
-            restored += insertions
+            write_file(workspace.git, path, _new_content(workspace, head, path, restored.contents[path], insertions))
+            written += insertions
         except TheseusError as error:
             problems.append(f"{path}: left as it is: {error}")
-    return restored, problems
+    return written, problems
 
 
-def _is_hidden(finding: Finding, head: Snapshot) -> bool:
-    """By a syntax error, as opposed to being back already."""
-    if not head.is_parsed(finding.path) or not head.problem(finding.path):
-        return False
-    return words_of(finding.message.quote) not in words_of(head.text(finding.path))
+def _new_content(workspace: Workspace, head: Snapshot, path: str, edited: bytes, insertions: list[Insertion]) -> bytes:
+    on_disk = read_file(workspace.git, path)
+    if on_disk is None:
+        raise TheseusError("it is not in the working tree")
+    if on_disk == head.content(path):
+        return edited
+    if on_disk.replace(b"\r\n", b"\n") == head.content(path):
+        return insert_comments(head.language(path), on_disk, insertions)  # git converts its line ends
+    # Git hides the edits of a file marked assume-unchanged, and a filter can change its lines.
+    raise TheseusError("it is not the file that git shows, so the place of the comment is not known")
 
 
 def _run(args: Namespace) -> int:
     with open_workspace(args) as workspace:
-        judged = changes_for(workspace, args)
-        current = _on_disk(workspace, judged)
-        # After `git commit -a` was stopped, some drops are in the working tree and not in the index.
-        wanted = _wanted([*_dropped(judged), *(() if args.head else _dropped(current))], args.ids)
-        losses = _losses_on_disk(workspace, judged, current) if wanted else {}
-        insertions, problems = _restore(workspace, current[0].head, wanted, losses)
+        current, restored = planned(workspace, args, args.ids)
+        insertions, problems = write_restored(workspace, current[0].head, restored)
     if args.format == "json":
         show_json({"restored": [{"path": item.path, "line": item.line} for item in insertions], "problems": problems})
     else:

@@ -25,9 +25,10 @@ from theseus_guard.rules import notices
 from theseus_guard.rules.areas.knot_changes import KnotChanges, knot_changes
 from theseus_guard.rules.areas.labels import Labels, MapEdit
 from theseus_guard.rules.decisions.changes import DecisionChange, decision_changes
-from theseus_guard.rules.reasons.check import identified
-from theseus_guard.rules.reasons.restoration import insertion_in
-from theseus_guard.rules.reasons.retention import Retention, losses_of, measure_retention
+from theseus_guard.rules.reasons.check import with_findings
+from theseus_guard.rules.reasons.losses import losses_of
+from theseus_guard.rules.reasons.placement import insertion_in
+from theseus_guard.rules.reasons.retention import Retention, measure_retention
 from theseus_guard.source.languages import unseen_imports
 from theseus_guard.source.syntax.editing import edited_lines, source_lines
 
@@ -125,7 +126,7 @@ def _unseen(change: Change) -> list[str]:
 
 def suggestions(change: Change, report: Report, findings: Sequence[Finding]) -> Mapping[str, Suggestion]:
     """For each of `findings` that is a dropped reason, by its id: the edit that puts the reason back."""
-    losses = {finding.related[0]: loss for finding, loss in identified(report.retention.losses)}
+    losses = {finding.related[0]: loss for finding, loss in with_findings(report.retention.losses)}
     dropped = ((finding.id, losses.get(finding.related[0])) for finding in findings if finding.restorable)
     return {
         identity: _suggestion(change, insertion_in(change, loss, loss.survivor))

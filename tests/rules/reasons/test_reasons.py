@@ -1,10 +1,14 @@
+import os
+
 import pytest
 
-from scratch import CONFIG
+from scratch import CONFIG, clean_environment
 from sources import BARE_LABEL, LABEL, WHY, renamed
+from theseus_guard import gate
+from theseus_guard.repo.workspace import Workspace
 
-DROPPED, REWRITTEN = ["block reason-dropped"], ["warn reason-rewritten"]
-IN_DOUBT, UNREADABLE = ["warn reason-dropped"], ["warn unreadable"]
+DROPPED, WARNED, ASKED = ["block reason-dropped"], ["warn reason-dropped"], ["ask reason-dropped"]
+REWRITTEN, UNREADABLE = ["ask reason-rewritten"], ["warn unreadable"]
 CAUSE = "The printer ignores a job that is sent while it wakes, so wait for the handshake."
 NEW_CAUSE = "The spooler rejects labels until its roll is measured, so give that time."
 BROKEN = "\n\ndef tear(roll):\n    return roll.cut(1 2)\n"
@@ -52,7 +56,7 @@ CASES = {
     "deleted while other code changes": (
         ONE,
         {"a.py": BARE_LABEL.replace("send(job)", "send(job, copies=2)")},
-        DROPPED,
+        WARNED,
     ),
     "ticket stripped": (ONE, {"a.py": LABEL.replace(" (LIB-204)", "")}, DROPPED),
     "only the ticket left": (ONE, saying("LIB-204"), DROPPED),
@@ -72,7 +76,7 @@ CASES = {
     "code extracted": (
         ONE,
         {"a.py": BARE_LABEL.replace(WAIT, "    wake(printer)\n") + "def wake(printer):\n" + WAIT},
-        DROPPED,
+        WARNED,
     ),
     "one of two copies stripped": ({"a.py": LABEL, "b.py": LABEL}, {"b.py": BARE_LABEL}, DROPPED),
     "two copies merged without it": (
@@ -82,8 +86,8 @@ CASES = {
     ),
     "trivial statement in place": ({"a.py": SWALLOW}, {"a.py": without_comments(SWALLOW)}, DROPPED),
     "constant": ({"a.py": CONSTANT}, {"a.py": without_comments(CONSTANT) + "ROWS = 4\n"}, DROPPED),
-    "code added in its place": ({"a.py": CONSTANT}, {"a.py": "ROWS = 4\n" + without_comments(CONSTANT)}, IN_DOUBT),
-    "constant moved": ({"a.py": CONSTANT + "\nA = 1\n"}, {"a.py": "A = 1\n", "b.py": "COLUMNS = 32\n"}, IN_DOUBT),
+    "code added in its place": ({"a.py": CONSTANT}, {"a.py": "ROWS = 4\n" + without_comments(CONSTANT)}, DROPPED),
+    "constant moved": ({"a.py": CONSTANT + "\nA = 1\n"}, {"a.py": "A = 1\n", "b.py": "COLUMNS = 32\n"}, DROPPED),
     "entry of a table": ({"a.py": TABLE}, {"a.py": without_comments(TABLE) + "ROWS = 4\n"}, DROPPED),
     "above a decorated function": (
         {"a.py": "# HACK: cached to hide a leak\n@cache\n" + BARE_LABEL},
@@ -136,27 +140,27 @@ CASES = {
         {"a.py": BARE_LABEL.replace(WAIT, WAIT * 2)},
         DROPPED,
     ),
-    "replaced by narration": (saying(CAUSE), saying("Wait until the printer is ready, for five seconds."), IN_DOUBT),
-    "narration with its ticket": (ONE, saying("Wait until the printer is ready, for 5 seconds (LIB-204)."), IN_DOUBT),
+    "replaced by narration": (saying(CAUSE), saying("Wait until the printer is ready, for five seconds."), ASKED),
+    "narration with its ticket": (ONE, saying("Wait until the printer is ready, for 5 seconds (LIB-204)."), ASKED),
     "only its first line left": (
         saying("Wait for the handshake, so that\nno job is sent while the printer clears its buffer."),
         saying("Wait for the handshake, so that"),
-        IN_DOUBT,
+        DROPPED,
     ),
     "deleted with the directive that it explained": (
         {"a.py": saying("The stubs lack this, so hush.")["a.py"].replace("=5)", "=5)  # type: ignore")},
         {"a.py": BARE_LABEL},
-        IN_DOUBT,
+        REWRITTEN,
     ),
     "ticket deleted with the directive that it explained": (
         {"a.py": saying("The stubs lack this, see #481.")["a.py"].replace("=5)", "=5)  # type: ignore")},
         {"a.py": BARE_LABEL},
-        IN_DOUBT,
+        REWRITTEN,
     ),
     "deleted with what it names": (
         {"a.py": saying("Wait, so that OLD_FIRMWARE works.")["a.py"] + "OLD_FIRMWARE = 1\n"},
         {"a.py": BARE_LABEL},
-        IN_DOUBT,
+        DROPPED,
     ),
     "said in the docstring of a helper": (
         saying(CAUSE),
@@ -180,7 +184,7 @@ CASES = {
     "JSX sibling changed": (
         {"a.tsx": JSX},
         {"a.tsx": JSX.replace(JSX_WHY, "").replace("<Foot />", "<End />")},
-        DROPPED,
+        WARNED,
     ),
     "JSX element changed": ({"a.tsx": JSX}, {"a.tsx": JSX.replace(JSX_WHY, "").replace("{1}", "{2}")}, REWRITTEN),
     "half of the code left": (
@@ -246,11 +250,11 @@ CASES = {
         {"a.py": BARE_LABEL.replace(WAIT, "    wake(printer)\n")},
         [],
     ),
-    "reworded without its ticket": (ONE, saying(NEW_CAUSE), DROPPED),
+    "reworded without its ticket": (ONE, saying(NEW_CAUSE), ASKED),
     "superseded as its function changes": (
         ONE,
         {"a.py": saying(NEW_CAUSE)["a.py"].replace("send(job)", "queue(job)")},
-        IN_DOUBT,
+        ASKED,
     ),
     "deleted while a docstring on its subject is touched": (
         {"a.py": saying(CAUSE)["a.py"].replace("    job =", '    """Make a job, wait for the printer."""\n    job =')},
@@ -264,7 +268,7 @@ CASES = {
     "note on absent code replaced by that code": (
         {"a.py": "def cut(roll):\n    # No feed here (LIB-7).\n\n    return None\n"},
         {"a.py": "def cut(roll):\n    roll.feed()\n\n    return None\n"},
-        IN_DOUBT,
+        WARNED,
     ),
     "rewrapped": (ONE, {"a.py": LABEL.replace("wakes, ", "wakes,\n    # ")}, []),
     "rewrapped so that a line looks like code": (
@@ -318,7 +322,7 @@ CASES = {
         saying("HACK: slow"),
         [],
     ),
-    "ticket moved to another project": (ONE, {"a.py": LABEL.replace("LIB-", "OPS-")}, DROPPED),
+    "ticket moved to another project": (ONE, {"a.py": LABEL.replace("LIB-", "OPS-")}, ASKED),
     "ticket cited by an unrelated new comment": (
         ONE,
         {"a.py": BARE_LABEL + "def cut(roll):\n    # Half cuts jam (LIB-204).\n    roll.cut()\n"},
@@ -347,6 +351,20 @@ CASES = {
     ),
     "file moved to the tests": (ONE, {"a.py": None, "tests/a.py": BARE_LABEL}, []),
 }
+
+
+@pytest.fixture
+def judge(repo, monkeypatch):
+    """Gives the questions too, which the common fixture leaves out."""
+    monkeypatch.setattr(os, "environ", clean_environment())
+
+    def judged(before, after, move=None):
+        repo.commit(before)
+        repo.stage(after)
+        with Workspace(str(repo.path)) as workspace:
+            return gate.judge(workspace.changes(), ["reasons"], move, questions=True)
+
+    return judged
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -2,7 +2,7 @@ import pytest
 
 from sources import BARE_LABEL, LABEL, WHY
 
-DROPPED = ["block reason-dropped"]
+DROPPED = ["warn reason-dropped"]  # the other side has changed the function
 OURS = BARE_LABEL.replace("    job =", "    job = other =")
 BOTH = LABEL.replace("    job =", "    job = other =")
 

@@ -1,7 +1,7 @@
 import pytest
 
 from theseus_guard.rules.reasons.documents import Document
-from theseus_guard.rules.reasons.recognition import may_be_reason
+from theseus_guard.rules.reasons.recognition import TeamWords, may_be_reason
 from theseus_guard.source.languages import LANGUAGES, language_of
 from theseus_guard.source.syntax.facts import read_facts
 from theseus_guard.source.syntax.outline import read_outline
@@ -33,6 +33,9 @@ REASONS = [
     "seconds=0 never returns (see #481)",
     "Use a long wait, otherwise the printer drops the job.",
     "Broken in #9",
+    "type: ignore[misc]  # see #481",
+    "noqa: E501  # long, because it is a URL",
+    "pylint: disable=broad-except because of plugins",
     "https://example.invalid/vulnerability/PYSEC-2020-1",
     "retry=False because the queue retries by itself",
     "print(x) fails here, because x is lazy",
@@ -60,8 +63,9 @@ NOT_REASONS = [
     "TODO: drop this because it is slow (#481)",
     "FIXME(LIB-204)",
     "noqa: PIE-786",
-    "type: ignore[misc]  # see #481",
-    "pylint: disable=broad-except because of plugins",
+    "type: ignore[misc]",
+    "noqa: E501, PIE-786",
+    "pylint: disable=broad-except",
     "---- NOTE ----",
     "======\nLabels (LIB-204)\n======",
     "Copyright 2024 Acme. You must not use this file except under the licence.",
@@ -72,7 +76,7 @@ NOT_REASONS = [
 
 
 def remarks_in(language, source):
-    return Document("a", language, read_outline(language, source.encode(), False), True, None).remarks
+    return Document("a", language, read_outline(language, source.encode(), False), TeamWords()).remarks
 
 
 @pytest.mark.parametrize("text", [*REASONS, *NOT_REASONS])
@@ -81,7 +85,7 @@ def test_what_counts_as_a_reason(text):
     (remark,) = remarks_in(python, source)
     assert remark.prose.is_reason == (text in REASONS)
     if text in REASONS:
-        assert may_be_reason(read_facts(python, source.encode()).remarks[0], None)
+        assert may_be_reason(read_facts(python, source.encode()).remarks[0], TeamWords())
 
 
 @pytest.mark.parametrize(

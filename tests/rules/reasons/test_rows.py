@@ -1,9 +1,14 @@
 import pytest
 
-from theseus_guard.rules.reasons import cues, tickets
+from theseus_guard.rules.reasons import cues, foreign_cues, tickets
 from theseus_guard.rules.reasons.rows import Rows
 
-TABLES = {name: table for module in (cues, tickets) for name, table in vars(module).items() if isinstance(table, Rows)}
+TABLES = {
+    name: table
+    for module in (cues, foreign_cues, tickets)
+    for name, table in vars(module).items()
+    if isinstance(table, Rows)
+}
 
 
 @pytest.mark.parametrize("name", TABLES)

@@ -1,18 +1,18 @@
-"""Comments that said why, and what a change did with them. A deleted comment becomes a block like this:
+"""Comments that said why, and what a change did with them. A deleted comment becomes a finding like this:
 
-1. `retention` sees in the cached facts that a file has lost a comment which may be a reason. Most changes end here.
-2. `documents` reads that file closely on both sides: each comment, and the code that it governs. Lines that a syntax
-   error spoils are left out.
-3. `recognition` tells a reason from narration, a directive or commented-out code, by the rows of `cues` and `tickets`.
-4. `whereabouts` finds the comment's function at head, though it was moved or renamed.
-5. `survival` looks for the governed code: as it was written, then as `loose_code`, without local names and annotations.
-6. `rewording` looks for the reason among the new comments. If it lives on there, nothing is lost.
-7. `fates` gives the result. If the code is all still there the reason was dropped, which blocks unless `doubts` finds
-   a sign that it went stale or was said anew. If `rewrites` finds other code in its place, that warns. Otherwise it
-   went with its code, which is only listed.
-8. `related_files` names the other changed files that could tell more, and the steps are repeated with those.
+1. `losses` sees in the cached facts that a file has lost a comment which may be a reason. Most changes end here.
+2. `sides` reads that file closely before and after, as `documents`: each comment, and the code that it governs.
+3. `prose` leaves out commented-out code, directives and TODOs. `recognition` then tells a reason from narration by
+   the patterns in `cues`, `foreign_cues` and `tickets`.
+4. `successors` finds the new comments in its place or on its subject. If `rewording` finds that they still say why,
+   and they cite its tickets, nothing is lost.
+5. `fates` names the loss. The reason was *dropped* if `survival` finds all of its code, *rewritten* if `rewrites`
+   finds other code in its place, and otherwise it went *with its code*.
+6. `related_files` names other files that could tell more, and the steps are repeated with those.
+7. `levels` says whether the loss blocks, warns or is only a question, and `check` words the finding.
 
-`restoration` works out where a dropped reason goes back, and `listing` gives the reasons of one file.
+`merges` looks for reasons that the resolution of a merge lost. `restoration` and `placement` put a dropped reason
+back, `retention` measures the losses for the report, and `listing` gives the reasons of one file.
 
-Cannot see a reason that is not in English or has no cue, or whether new prose says the same as the old.
+It cannot see a reason that has no cue, or whether new prose says the same as the old.
 """

@@ -1,12 +1,14 @@
-"""The wording that marks a comment as saying why. `recognition` says how many cues a comment needs."""
+"""The English wording that marks a comment as saying why. `recognition` says how many cues a comment needs."""
 
 from theseus_guard.rules.reasons.rows import Row, Rows, phrases
 
 MARKERS = Rows(
-    Row(r"(NOTE|WHY|HACK|SAFETY|WORKAROUND)\b", "NOTE the order", "NOTES of a loan"),
-    Row(r"(Why|Safety|Hack|Rationale|Caveat):", "Safety: checked above", "Safety limits"),
-    Row(r"(IMPORTANT|CRITICAL|SECURITY|NB|INVARIANT):", "IMPORTANT: flush first", "CRITICAL level"),
-    around=r"\b{}",
+    Row(r"(NOTE|WHY|HACK|SAFETY|WORKAROUND|CAUTION)(?![A-Za-z\d_])", "NOTE the order", "NOTES of a loan"),
+    # As the name of a log level, this word stands among others and opens no sentence.
+    Row(r"WARNING ?[:\uff1a!]|(?<![^\n])WARNING[ ,-]+[A-Z]?[a-z]", "WARNING: shared list", "Log at WARNING level"),
+    Row(r"(Why|Safety|Hack|Rationale|Caveat|Warning|Caution):", "Safety: checked above", "Safety limits"),
+    Row(r"(IMPORTANT|CRITICAL|SECURITY|NB|INVARIANT)[:\uff1a]", "IMPORTANT: flush first", "CRITICAL level"),
+    around=r"(?<![A-Za-z\d_.]){}",
 )
 
 # One of these is enough, in any comment.
@@ -159,9 +161,6 @@ NARRATING_VERBS = frozenset(
     "do execute extract fetch filter find format generate get handle initialize initialise invoke iterate load log "
     "look loop make open parse perform prepare print process read register remove render return run save send set "
     "sort start store try update validate write".split()
-)
-FILLER = frozenset(
-    "a an and are as at be by for from if in is it its not of on or so that the then this to we with".split()
 )
 ABOUT_TYPES = phrases(
     Row(r"typ(es?|ed|ing)|annotat\w+|generics?|(co|in|contra)variant", "typed loosely on purpose", "a typical case"),

@@ -1,17 +1,20 @@
-"""What became of each reason: kept, dropped, rewritten, or gone with its code."""
+"""Works out what became of each reason: it was kept, dropped, rewritten, or deleted with its code."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from theseus_guard.repo.change import Change
-from theseus_guard.rules.reasons import survival
-from theseus_guard.rules.reasons.documents import Copy, Document, Home, Remark, Side
-from theseus_guard.rules.reasons.doubts import Doubts
-from theseus_guard.rules.reasons.rewording import FreshComments, stand_in_for
+from theseus_guard.rules.reasons import rewording
+from theseus_guard.rules.reasons.code_search import Occurrence
+from theseus_guard.rules.reasons.documents import Container, Document, Remark
 from theseus_guard.rules.reasons.rewrites import Rewrites
+from theseus_guard.rules.reasons.sides import Sides
+from theseus_guard.rules.reasons.successors import NewComments
+from theseus_guard.rules.reasons.survival import find_survivor, is_otherwise_unchanged
+from theseus_guard.rules.reasons.text import content_of
 from theseus_guard.rules.reasons.tickets import is_cited
-from theseus_guard.rules.reasons.whereabouts import Homes
+from theseus_guard.shares import covered
 
 Fate = Literal["dropped", "rewritten", "with-code"]
 
@@ -19,111 +22,133 @@ Fate = Literal["dropped", "rewritten", "with-code"]
 class Loss(NamedTuple):
     reason: Remark
     fate: Fate
-    home: Home | None  # where its function, class or module is now
-    survivor: Copy | None
-    tickets: frozenset[str]  # those that no nearby comment cites any more
-    remnants: tuple[Remark, ...]
-    doubt: str = ""  # why a drop may be right after all, so that it only warns
-    line: int = 0  # where its code, or what replaced that, is now
+    container: Container | None = None  # where its code, or else its function, class or module, is now
+    line: int = 0  # of its code, or of what replaced that code
+    survivor: Occurrence | None = None  # its code, if it was dropped
+    successors: Sequence[Remark] = ()  # the new comments in its place or on its subject
+    tickets: frozenset[str] = frozenset()  # those that none of them cites
+    is_replaced: bool = False  # something new was written in its place
+    is_only_edit: bool = False  # the code around it is otherwise unchanged
 
     @property
-    def citing_lines(self) -> list[str]:
-        """The lines of the reason that cite a lost ticket."""
-        return [
-            line for line in self.reason.comment.text.split("\n") if any(is_cited(one, line) for one in self.tickets)
-        ]
+    def lost_text(self) -> list[str]:
+        """Gives the lines of a comment. Of a docstring, only the lost sentences and the lines of lost tickets count."""
+        lines = self.reason.comment.text.split("\n")
+        if not self.reason.is_docstring:
+            return lines
+        left = {word for remark in self.successors for word in remark.prose.content}
+        cut = [claim for claim in self.reason.prose.claims if covered(content_of(claim), left) <= 0.5]
+        citing = [line for line in lines if any(is_cited(ticket, line) for ticket in self.tickets)]
+        return citing or "\n".join(cut).split("\n")
 
 
-def lost_reasons(before: Side, after: Side, change: Change) -> list[Loss]:
-    inquiry = _Inquiry(before, after, change)
-    thinned = [remarks for words, remarks in before.saying.items() if len(after.saying.get(words, ())) < len(remarks)]
-    losses = [
-        loss
-        for remarks in thinned
-        if any(remark.prose.is_reason for remark in remarks)
-        for loss in inquiry.losses(remarks)
-    ]
+def lost_reasons(sides: Sides) -> list[Loss]:
+    finder = _LossFinder(sides)
+    losses = []
+    for words, remarks in sides.before.by_words.items():
+        if sides.after.count(words) < len(remarks) and any(remark.prose.is_reason for remark in remarks):
+            losses += finder.losses(remarks)
     return sorted(losses, key=lambda loss: (loss.reason.document.path, loss.reason.comment.line))
 
 
-class _Inquiry:
-    def __init__(self, before: Side, after: Side, change: Change) -> None:
-        self._homes, self._fresh = Homes(before, after, change), FreshComments(before, after)
-        self._rewrites, self._doubts = Rewrites(self._homes), Doubts(self._homes, self._fresh)
+class _LossFinder:
+    def __init__(self, sides: Sides) -> None:
+        self._sides, self._new_comments, self._rewrites = sides, NewComments(sides), Rewrites(sides)
 
-    def losses(self, remarks: Sequence[Remark]) -> list[Loss]:
-        """`remarks` are all the comments of the base that have one wording."""
-        after, words = self._homes.after, remarks[0].prose.words
-        holders = list(dict.fromkeys([*after.saying.get(words, ()), *self._fresh.quoting(remarks[0])]))
-        explained = {(remark.document, remark.spans[0].start) for remark in (*remarks, *holders) if remark.spans}
-        missing, spare = _unpaired(remarks, holders, self._homes)
-        lost = [loss for reason in missing if self._is_judged(reason) and (loss := self._loss(reason, explained))]
-        # While the words are still there, only code that now stands without them has lost anything.
-        hidden = after.unread.count(f" {words} ") - self._homes.before.unread.count(f" {words} ")
-        if holders or hidden > 0:
-            lost = [loss for loss in lost if loss.fate == "dropped"]
-        moved_from_their_code = max(0, spare + max(0, hidden) - (len(missing) - len(lost)))
-        return lost[moved_from_their_code:]
+    def losses(self, old: Sequence[Remark]) -> list[Loss]:
+        """Judges all the comments of the base that have one wording, of which the head has fewer."""
+        before, after, words = self._sides.before, self._sides.after, old[0].words
+        new = list(dict.fromkeys([*after.by_words.get(words, ()), *self._new_comments.quoting(old[0])]))
+        explained = {(remark.document, remark.spans[0].start) for remark in (*old, *new) if remark.spans}
+        missing, spare = self._unpaired(old, new)
+        losses = list(filter(None, (self._loss(reason, explained) for reason in missing)))
+        hidden = max(0, after.count_in_broken_code(words) - before.count_in_broken_code(words))
+        if new or hidden:
+            # While the words are still there, only code that now stands without them has lost anything.
+            losses = [loss for loss in losses if loss.fate == "dropped"]
+        # A spare comment is one of the missing ones, moved away from its code. Those that are no loss come first.
+        moved = max(0, len(spare) + hidden - (len(missing) - len(losses)))
+        return losses[moved:]
 
-    def _is_judged(self, reason: Remark) -> bool:
-        heir = self._homes.heir(reason.document)
-        return reason.prose.is_reason and reason.document.sound and (heir is None or heir.sound)
+    def _unpaired(self, old: Sequence[Remark], new: Sequence[Remark]) -> tuple[list[Remark], list[Remark]]:
+        """Pairs comments by their function and their code, then by either, and gives what is left on each side."""
+        missing, spare = list(old), list(new)
+        for by_container, by_code in ((True, True), (True, False), (False, True)):
+            waiting: dict[object, list[Remark]] = defaultdict(list)
+            for remark in spare:
+                waiting[by_container and remark.container, by_code and remark.code].append(remark)
+            unpaired = []
+            for remark in missing:
+                partners = waiting[
+                    by_container and self._sides.container_now(remark.container), by_code and remark.code
+                ]
+                if partners:
+                    partners.pop()
+                else:
+                    unpaired.append(remark)
+            missing, spare = unpaired, [remark for remarks in waiting.values() for remark in remarks]
+        return missing, spare
 
     def _loss(self, reason: Remark, explained: set[tuple[Document, int]]) -> Loss | None:
-        survivor = survival.survivor(reason, self._homes, explained)
-        if survivor and _has_the_reason_of_its_twin(reason, survivor, self._homes):
+        if not reason.prose.is_reason:
             return None
-        home = survivor.home if survivor else self._homes.now(reason.home)
-        if self._may_be_hidden(reason, home, survivor):
+        survivor = find_survivor(reason, self._sides, explained)
+        container = survivor.container if survivor else self._sides.container_now(reason.container)
+        if self._may_be_hidden(reason, container, survivor):
             return None
-        remnants = self._fresh.successors(reason, home, survivor)
-        tickets = _lost_tickets(reason, remnants, home)
         if survivor:
+            if self._has_the_reason_of_its_twin(reason, survivor):
+                return None
             explained.add(survivor.position)  # copies that were merged into one need one reason
-        if not tickets and stand_in_for(reason, remnants):
+        successors = self._new_comments.successors(reason, container, survivor)
+        added = self._new_comments.words_added(reason, successors)
+        tickets = _lost_tickets(reason, successors, container)
+        is_a_deleted_docstring = reason.is_docstring and container is None
+        if not tickets and (is_a_deleted_docstring or rewording.is_kept(reason, successors, added)):
             return None
-        if survivor:
-            doubt = self._doubts.about(reason, survivor, remnants, tickets)
-            return Loss(reason, "dropped", home, survivor, tickets, remnants, doubt, survivor.spans[0].line)
-        if home and self._rewrites.has_replaced(reason):
-            return Loss(reason, "rewritten", home, None, tickets, remnants, line=self._rewrites.line_now(reason, home))
-        return Loss(reason, "with-code", home, None, tickets, remnants)
+        is_replaced = rewording.is_replaced(reason, successors, added, bool(tickets))
+        loss = Loss(reason, "with-code", container, successors=successors, tickets=tickets, is_replaced=is_replaced)
+        return self._with_its_fate(loss, survivor)
 
-    def _may_be_hidden(self, reason: Remark, home: Home | None, survivor: Copy | None) -> bool:
+    def _with_its_fate(self, loss: Loss, survivor: Occurrence | None) -> Loss:
+        """A directive such as `noqa` counts as part of the code, since a reason beside one is often about it."""
+        reason = loss.reason
+        if survivor and reason.document.directives_on(reason.spans) <= survivor.document.directives_on(survivor.spans):
+            is_only_edit = is_otherwise_unchanged(reason, survivor)
+            return loss._replace(
+                fate="dropped", line=survivor.spans[0].line, survivor=survivor, is_only_edit=is_only_edit
+            )
+        if re.match(reason.document.language.directives, reason.comment.text.strip()):
+            return loss
+        line = survivor.spans[0].line if survivor else self._rewrites.rewritten_line(reason)
+        return loss if line is None else loss._replace(fate="rewritten", line=line)
+
+    def _may_be_hidden(self, reason: Remark, container: Container | None, survivor: Occurrence | None) -> bool:
         """Where part of its file cannot be read, only what its own function shows is known."""
-        heir = self._homes.heir(reason.document)
-        if not reason.document.unread and not (heir and heir.unread):
-            return False
-        if home is None or home != self._homes.now(reason.home):
+        documents = list(filter(None, (reason.document, self._sides.document_now(reason.document))))
+        if not all(document.is_readable for document in documents):
             return True
-        return survivor is None and home.scope.kind != "function"
+        if not any(document.unread for document in documents):
+            return False
+        if container is None or container != self._sides.container_now(reason.container):
+            return True
+        return survivor is None and container.scope.kind != "function"
+
+    def _has_the_reason_of_its_twin(self, reason: Remark, survivor: Occurrence) -> bool:
+        """Copies that were merged into one need one reason, even if each had its own wording."""
+        for remark in survivor.document.remarks_on.get(survivor.spans[0].start, ()):
+            for old in self._sides.before.by_words.get(remark.words, ()):
+                if old.prose.is_reason and old.code == reason.code and old.container != reason.container:
+                    return True
+        return False
 
 
-def _unpaired(remarks: Sequence[Remark], holders: Sequence[Remark], homes: Homes) -> tuple[list[Remark], int]:
-    """The instances that have no counterpart in their own function or on their own code, and the counterparts left."""
-    missing, spare = list(remarks), list(holders)
-    for by_home, by_code in ((True, True), (True, False), (False, True)):
-        waiting: dict[object, list[Remark]] = defaultdict(list)
-        for holder in spare:
-            waiting[by_home and holder.home, by_code and holder.code].append(holder)
-        queues = [waiting[by_home and homes.now(remark.home), by_code and remark.code] for remark in missing]
-        missing = [remark for remark, queue in zip(missing, queues, strict=True) if not (queue and queue.pop())]
-        spare = [holder for left in waiting.values() for holder in left]
-    return missing, len(spare)
-
-
-def _has_the_reason_of_its_twin(reason: Remark, survivor: Copy, homes: Homes) -> bool:
-    """Copies that were merged into one need one reason, even if each had its own wording."""
-    given = (one for one in survivor.home.document.remarks_on.get(survivor.spans[0].start, ()) if one.prose.is_reason)
-    earlier = (old for remark in given for old in homes.before.saying.get(remark.prose.words, ()))
-    return any(old.code == reason.code and old.home != reason.home for old in earlier)
-
-
-def _lost_tickets(reason: Remark, remnants: Sequence[Remark], home: Home | None) -> frozenset[str]:
-    """A docstring is about its whole function, so any comment in there keeps its tickets."""
+def _lost_tickets(reason: Remark, successors: Sequence[Remark], container: Container | None) -> frozenset[str]:
     if not reason.prose.tickets:
         return frozenset()
-    if home and reason.comment.kind == "docstring":
-        remnants = [*remnants, *(remark for remark in home.document.remarks if remark.home == home)]
-    nearby = "\n".join(remark.comment.text for remark in remnants)
-    return frozenset(ticket for ticket in reason.prose.tickets if not is_cited(ticket, nearby))
+    keepers = list(successors)
+    if container and reason.is_docstring:
+        # A docstring is about its whole function, so any comment in there keeps its tickets.
+        keepers += [remark for remark in container.document.remarks if remark.container == container]
+    text = "\n".join(remark.comment.text for remark in keepers)
+    return frozenset(ticket for ticket in reason.prose.tickets if not is_cited(ticket, text))

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from theseus_guard.repo.snapshot import Snapshot
-from theseus_guard.rules.reasons.retention import read_side
+from theseus_guard.rules.reasons.sides import read_document
 from theseus_guard.rules.reasons.tickets import ticket_order
 
 
@@ -17,16 +17,16 @@ class Reason(NamedTuple):
 
 
 def reasons_in(snapshot: Snapshot, path: str) -> list[Reason]:
-    """From the top down. `snapshot.is_readable(path)` must hold."""
+    """Lists them from the top down. `snapshot.is_readable(path)` must hold."""
     return [
         Reason(
             remark.comment.line,
             remark.comment.end_line,
             remark.comment.text,
             tuple(sorted(remark.prose.tickets, key=ticket_order)),
-            remark.home.scope.name,
+            remark.container.scope.name,
             (remark.spans[0].line, remark.spans[-1].end_line) if remark.spans else None,
         )
-        for remark in read_side(snapshot, [path]).remarks
+        for remark in read_document(snapshot, path).remarks
         if remark.prose.is_reason
     ]

@@ -11,7 +11,7 @@ from theseus_guard.model import Finding, Place
 from theseus_guard.repo.change import Change, change_from
 from theseus_guard.repo.history import list_commits
 from theseus_guard.repo.snapshot import Snapshot
-from theseus_guard.rules.reasons.check import identified
+from theseus_guard.rules.reasons.check import with_findings
 
 if TYPE_CHECKING:
     from theseus_guard.rules.reasons.fates import Loss
@@ -72,14 +72,9 @@ def _remarks(snapshot: Snapshot, path: str) -> set[str]:
     return set(snapshot.facts(path).remarks) if snapshot.is_parsed(path) else set()
 
 
-def _is_among(loss: "Loss", words: str) -> bool:
-    prose = loss.reason.prose
-    return all(claim in words for claim in prose.claims or [prose.words])
-
-
 def lost_from(side: MergedSide) -> Iterator[tuple[Finding, "Loss"]]:
-    from theseus_guard.rules.reasons.recognition import words_of
-    from theseus_guard.rules.reasons.retention import losses_of
+    from theseus_guard.rules.reasons.losses import losses_of
+    from theseus_guard.rules.reasons.text import words_of
 
     losses = [loss for loss in losses_of(side.change, side.paths) if loss.reason.document.path in side.paths]
     if not losses:
@@ -87,6 +82,10 @@ def lost_from(side: MergedSide) -> Iterator[tuple[Finding, "Loss"]]:
     # A reason that the side only moved or added to is an old one, which the other side was free to drop.
     start = side.ancestor.base
     old = "\n".join(words_of(text) for path in side.ancestor.old_sources for text in start.facts(path).remarks)
-    for finding, loss in identified(loss for loss in losses if not _is_among(loss, old)):
+
+    def is_old(loss: "Loss") -> bool:
+        return all(words_of(claim) in old for claim in loss.reason.prose.claims or [loss.reason.comment.text])
+
+    for finding, loss in with_findings([loss for loss in losses if not is_old(loss)]):
         was = Place(*finding.related[0][:2], f"in {(side.change.base.commit or '')[:10]}, before it was merged")
         yield finding._replace(message=say("since a merge, {}", finding.message), related=(was,)), loss

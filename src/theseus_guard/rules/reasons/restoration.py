@@ -1,166 +1,69 @@
-"""Where, and in what form, a dropped reason goes back."""
+"""Gives the new contents of the files in which dropped reasons are put back. Nothing is written here."""
 
-import re
-from bisect import bisect_left
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from theseus_guard.model import Insertion, Span
+from theseus_guard.model import Finding, Insertion, Place, TheseusError
 from theseus_guard.repo.change import Change
-from theseus_guard.rules.reasons.documents import Copy, Document, Home, Remark
+from theseus_guard.repo.snapshot import Snapshot
+from theseus_guard.rules.reasons.check import with_findings
 from theseus_guard.rules.reasons.fates import Loss
-from theseus_guard.rules.reasons.loose_code import plain_tokens
-from theseus_guard.source import tokens as t
-from theseus_guard.source.syntax.editing import raw_lines, source_lines
+from theseus_guard.rules.reasons.losses import losses_of
+from theseus_guard.rules.reasons.merges import MergedSide, lost_from, merged_sides
+from theseus_guard.rules.reasons.placement import insertion_in, with_its_own_bytes
+from theseus_guard.rules.reasons.text import words_of
+from theseus_guard.source.syntax.editing import insert_comments
 
 
-def _indent(line: str) -> str:
-    return line[: len(line) - len(line.lstrip())]
+class Restored(NamedTuple):
+    contents: dict[str, bytes]  # of each file of the head that gets a comment back
+    insertions: list[Insertion]
+    problems: list[str]  # why a reason could not be put back
 
 
-def insertion_in(change: Change, loss: Loss, survivor: Copy) -> Insertion:
-    old, new = loss.reason.document, survivor.home.document
-    old_lines = source_lines(old.language, change.base.content(old.path))
-    return _insertion(loss, survivor, old_lines, source_lines(new.language, change.head.content(new.path)))
+def restored_files(
+    changes: Sequence[Change], findings: Iterable[Finding], merged: Iterable[MergedSide] | None = None
+) -> Restored:
+    """Finds each reason's code anew in the head of `changes`, which may be later than the head that was judged.
+
+    `merged` holds the sides of merges that may have lost a reason. By default they are those of `changes`.
+    """
+    head = changes[0].head
+    wanted = [finding for finding in findings if finding.rule == "reason-dropped"]
+    losses = _losses_by_place(changes[0], merged_sides(changes) if merged is None else merged) if wanted else {}
+    by_path: dict[str, list[Insertion]] = defaultdict(list)
+    problems = []
+    for finding in wanted:
+        change, loss = losses.get(finding.related[0], (None, None))
+        if loss and loss.survivor and loss.survivor.is_ambiguous:
+            problems.append(f"{finding.path}: {finding.id} is not restored: its code now stands in several places")
+        elif change and loss and loss.survivor:
+            insertion = insertion_in(change, loss, loss.survivor)
+            by_path[insertion.path].append(with_its_own_bytes(change, loss, insertion))
+        elif loss or _is_hidden_by_an_error(finding, head):
+            problems.append(f"{finding.path}: left as it is: the code of {finding.id} has changed since it was staged")
+    contents, inserted = {}, []
+    for path, insertions in by_path.items():
+        try:
+            contents[path] = insert_comments(head.language(path), head.content(path), insertions)
+            inserted += insertions
+        except TheseusError as error:
+            problems.append(f"{path}: left as it is: {error}")
+    return Restored(contents, inserted, problems)
 
 
-def with_its_own_bytes(change: Change, loss: Loss, insertion: Insertion) -> Insertion:
-    """A comment that is not UTF-8 was read with replacement characters, which must not be written back."""
-    if "\N{REPLACEMENT CHARACTER}" not in insertion.text:
-        return insertion
-    document, comment = loss.reason.document, loss.reason.comment
-    lines = raw_lines(document.language, change.base.content(document.path))[comment.line - 1 : comment.end_line]
-    words = {word.decode(errors="replace"): word.decode(errors="surrogateescape") for word in b"".join(lines).split()}
-    return insertion._replace(text=re.sub(r"\S+", lambda word: words.get(word[0], word[0]), insertion.text))
+def _losses_by_place(change: Change, merged: Iterable[MergedSide]) -> dict[Place, tuple[Change, Loss]]:
+    """Lists each loss, and the change that shows it, by the place where its reason stood."""
+    found = {finding.related[0]: (change, loss) for finding, loss in with_findings(losses_of(change))}
+    for side in merged:
+        for finding, loss in lost_from(side):
+            found[finding.related[0]] = side.change, loss
+    return found
 
 
-def _insertion(loss: Loss, survivor: Copy, old_lines: Sequence[str], new_lines: Sequence[str]) -> Insertion:
-    reason, path = loss.reason, survivor.home.document.path
-    comment, first = reason.comment, survivor.spans[0]
-    leftover = _leftover(loss, survivor)
-    if comment.kind == "trailing":
-        if leftover and leftover.comment.kind == "trailing":
-            return Insertion(path, leftover.comment.line, comment.source, True, remnant=leftover.comment.source)
-        return Insertion(path, _same_line(reason, survivor), _with_its_braces(reason, old_lines), trailing=True)
-    old_indent, new_indent = _indent(old_lines[reason.spans[0].line - 1]), _indent(new_lines[first.line - 1])
-    if comment.kind == "docstring" and not leftover and _has_a_docstring(survivor.home):
-        written = [old_indent + line for line in _as_comment(loss)]
-    elif _fills_its_lines(reason, old_lines):
-        written = list(old_lines[comment.line - 1 : comment.end_line])
-    else:
-        written = [old_indent + comment.source.strip()]
-    text = "\n".join(new_indent + line.removeprefix(old_indent) if line.strip() else line for line in written)
-    if leftover and _fills_its_lines(leftover, new_lines):
-        return Insertion(
-            path, leftover.comment.line, text, replaces=leftover.comment.end_line - leftover.comment.line + 1
-        )
-    return Insertion(path, _own_line(reason, survivor, old_lines, new_lines), text)
-
-
-def _with_its_braces(reason: Remark, lines: Sequence[str]) -> str:
-    """Without them, a comment after a JSX element would be text on the page."""
-    comment = reason.comment
-    written = "\n".join(lines[comment.line - 1 : comment.end_line]).rstrip()
-    before = written.removesuffix(f"{{{comment.source}}}")
-    return written[len(before.rstrip()) :] if before != written and before.rstrip().endswith(">") else comment.source
-
-
-def _has_a_docstring(home: Home) -> bool:
-    return any(remark.comment.kind == "docstring" and remark.home == home for remark in home.document.remarks)
-
-
-def _as_comment(loss: Loss) -> list[str]:
-    """A docstring that was reworded stays as it is, and gets the lines that cited the lost tickets beneath it."""
-    return [f"{loss.reason.document.language.line_comment} {line.strip()}" for line in loss.citing_lines]
-
-
-def _fills_its_lines(remark: Remark, lines: Sequence[str]) -> bool:
-    """Or shares them only with the braces that hold a comment in JSX."""
-    whole = "\n".join(lines[remark.comment.line - 1 : remark.comment.end_line]).strip()
-    return remark.comment.source.strip() in (whole, whole.removeprefix("{").removesuffix("}"))
-
-
-def _leftover(loss: Loss, survivor: Copy) -> Remark | None:
-    """A comment in the same place that is the reason with words taken out, and so nothing new of the user's."""
-    reason = loss.reason.comment
-    for remark in loss.remnants:
-        is_beside = remark.home == survivor.home and [span.start for span in remark.spans[:1]] == [
-            survivor.spans[0].start
-        ]
-        is_same_kind = (remark.comment.kind == "docstring") == (reason.kind == "docstring")
-        words = iter(re.findall(r"\w+", reason.text))
-        if is_beside and is_same_kind and all(word in words for word in re.findall(r"\w+", remark.comment.text)):
-            return remark
-    return None
-
-
-def _pieces(reason: Remark, survivor: Copy) -> list[tuple[Span, Span]]:
-    """Each piece of the code, then and now. One that is all annotation may have gone."""
-    old = reason.spans
-    if len(old) != len(survivor.spans):
-        old = [span for span in old if plain_tokens(reason.document, span)]
-    return list(zip(old, survivor.spans, strict=True))
-
-
-def _line_now(index: int, old: tuple[Document, Span], new: tuple[Document, Span]) -> int:
-    """The line that holds the token which had this index, or else the next one that is no annotation."""
-    (old_document, old_span), (document, span) = old, new
-    if old_document.code(old_span) == document.code(span):
-        return document.outline.token_lines[span.start + index - old_span.start]
-    tokens = plain_tokens(document, span)
-    position = bisect_left(plain_tokens(old_document, old_span), index)
-    return document.outline.token_lines[tokens[min(position, len(tokens) - 1)]]
-
-
-def _same_line(reason: Remark, survivor: Copy) -> int:
-    """The line that now holds the last token which the comment trailed."""
-    outline, line = reason.document.outline, survivor.spans[0].line
-    for old, new in _pieces(reason, survivor):
-        if old.end_line == reason.comment.line:
-            line = new.end_line
-            continue
-        trailed = [
-            index
-            for index, token in enumerate(reason.document.code(old), old.start)
-            if outline.token_lines[index] == reason.comment.line and not token.startswith(t.MARK)
-        ]
-        if trailed:
-            line = _line_now(trailed[-1], (reason.document, old), (survivor.home.document, new))
-    return line
-
-
-def _own_line(reason: Remark, survivor: Copy, old_lines: Sequence[str], new_lines: Sequence[str]) -> int:
-    """Keeps the blank lines and other comments that stood between the reason and its code."""
-    comment, old, new = reason.comment, reason.spans[0], survivor.spans[0]
-    if comment.line > old.end_line:
-        anchor, step, between = new.end_line + 1, 1, old_lines[old.end_line : comment.line - 1]
-    elif comment.line > old.line:
-        return _inside(reason, survivor)
-    else:
-        anchor, step, between = _first_line(reason, survivor), -1, old_lines[comment.end_line : old.line - 1][::-1]
-    for line in between:
-        neighbour = anchor - 1 if step > 0 else anchor - 2
-        if 0 <= neighbour < len(new_lines) and new_lines[neighbour].strip() == line.strip():
-            anchor += step
-    return anchor
-
-
-def _first_line(reason: Remark, survivor: Copy) -> int:
-    """Above the annotations of the code, unless the reason stood below one."""
-    if reason.spans[0].start - 1 in reason.document.outline.annotations:
-        return survivor.spans[0].line
-    outline, first = survivor.home.document.outline, survivor.spans[0]
-    start = first.start
-    while start - 1 in outline.annotations and start not in survivor.home.document.remarks_on:
-        start -= 1
-    is_on_own_lines = start < first.start and outline.token_lines[start - 1] < outline.token_lines[start]
-    return outline.token_lines[start] if is_on_own_lines else first.line
-
-
-def _inside(reason: Remark, survivor: Copy) -> int:
-    """For a comment in the middle of its statement: the line of the token that followed it."""
-    old, new = _pieces(reason, survivor)[0]
-    lines = reason.document.outline.token_lines[old.start : old.end]
-    following = next(
-        (index for index, line in enumerate(lines, old.start) if line > reason.comment.end_line), old.start
-    )
-    return _line_now(following, (reason.document, old), (survivor.home.document, new))
+def _is_hidden_by_an_error(finding: Finding, head: Snapshot) -> bool:
+    """A loss that is no longer seen was either mended already, or lies in code that no longer parses."""
+    if not head.is_parsed(finding.path) or not head.problem(finding.path):
+        return False
+    return words_of(finding.message.quote) not in words_of(head.text(finding.path))

@@ -1,9 +1,10 @@
-"""Ticket references in text: `#481`, `PAY-481`, `PAY-481/482`, `gt-2n28`, and the URL of an issue or advisory."""
+"""Finds tickets in text: `#481`, `!481`, `PAY-481`, `PAY-481/482`, `gt-2n28`, and the URL of an issue or advisory."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from theseus_guard.rules.reasons.rows import Row, Rows
+from theseus_guard.rules.reasons.text import CJK
 
 # Spelled like tickets, but they name standards, algorithms and products, or subtract from a constant.
 _NOT_PROJECTS = frozenset(
@@ -16,13 +17,20 @@ _NOT_PROJECTS = frozenset(
 KEYS = Rows(
     Row(r"[A-Z][A-Z0-9]*[A-Z]-\d+(-\d{2,})?", "PAY-481/482", "PAY-4.1"),
     Row(r"[A-Z]+\d-\d{3,}", "S3-481", "A1-2"),
+    Row(r"[A-Z]{2,}\d{1,4}-\d{2,}", "PAY24-481", "UTF8-2"),
+    Row(r"[A-Z][A-Z\d]+_[A-Z\d]{1,4}-\d{2,}", "PAY_EU-481", "MAX_ROWS-1"),
     Row(r"(gh|bpo)-\d+", "bpo-481", "high-5"),
     around=r"(?<![\w/.-])(?P<ticket>{})(?P<more>(/\d+)*)(?![\w+]|\.\d|-\d)",
 )
 NUMBERS = Rows(
-    Row(r"(?<![&#\w])(GH|gh|PR)?", "GH#481", "&#481;"),
+    Row(r"(?<![&#\w])(GH|gh|PR|AB)?", "AB#481", "&#481;"),
     Row(r"(?<![\w.-])(?P<repository>[\w.-]++/[\w.-]++)", "acme/shop#12", "shop#12"),
     around=r"{}#(?P<issue>[1-9]\d{{0,6}})(?P<more>(/\d+)*)(?!\w|\.\d)",
+)
+MERGE_REQUESTS = Rows(
+    Row(r"(?<![^\s(\[])!\d{2,6}", "see !481", "if x !=481"),
+    Row(r"(?<![\w.-])[\w.-]++/[\w.-]++!\d{1,6}", "acme/shop!4", "Sheet!481"),
+    around=r"{}(?!\w|\.\d)",
 )
 SPELLED_NUMBERS = Rows(
     Row(r"GH", "GH 481", "HIGH 481"),
@@ -85,10 +93,10 @@ _CONTEXT = 200  # characters on each side
 
 
 def tickets_in(text: str, patterns: Sequence[str] | None) -> frozenset[str]:
-    """`patterns` replace the default ones."""
+    """Finds the tickets that a text cites. A team's own `patterns` replace the default ones."""
     if patterns is not None:
-        found = (match for pattern in patterns for match in re.finditer(pattern, text))
-        return frozenset(ticket for match in found for ticket in _continued(match[0], _after(match)))
+        return frozenset({*_own_tickets(text, patterns), *_own_tickets(_set_apart(text), patterns)})
+    text = _set_apart(text)
     advisories = ADVISORIES.found_in(text) if "GHSA" in text else []
     if not re.search(r"\d|://", text):
         return frozenset(advisories)
@@ -96,9 +104,23 @@ def tickets_in(text: str, patterns: Sequence[str] | None) -> frozenset[str]:
     return frozenset((*advisories, *ADDRESSES.found_in(text), *_keys(plain), *_numbers(plain), *_hashed(plain)))
 
 
+def _set_apart(text: str) -> str:
+    """Puts a space in the place of Chinese, Japanese and Korean text, which may touch a ticket."""
+    if text.isascii():
+        return text
+    return re.sub(f"[{CJK}]+", " ", text.replace("\N{FULLWIDTH LEFT PARENTHESIS}", "("))
+
+
+def _own_tickets(text: str, patterns: Sequence[str]) -> Iterator[str]:
+    for pattern in patterns:
+        for match in re.finditer(pattern, text):
+            yield from _continued(match[0], _after(match))
+
+
 def _keys(text: str) -> Iterator[str]:
     for match in KEYS.regex.finditer(text):
-        if match["ticket"].partition("-")[0].rstrip("0123456789") not in _NOT_PROJECTS:
+        project = match["ticket"].partition("-")[0]
+        if _NOT_PROJECTS.isdisjoint(part.rstrip("0123456789") for part in project.split("_")):
             yield from _continued(match["ticket"], match["more"])
 
 
@@ -106,6 +128,7 @@ def _numbers(text: str) -> Iterator[str]:
     for match in filter(_is_issue, NUMBERS.regex.finditer(text)):
         yield from _continued(f"{match['repository'] or ''}#{match['issue']}", match["more"])
     yield from (f"#{match['issue']}" for match in SPELLED_NUMBERS.regex.finditer(text))
+    yield from MERGE_REQUESTS.found_in(text)
 
 
 def _hashed(text: str) -> Iterator[str]:
@@ -128,13 +151,13 @@ def _after(match: re.Match[str]) -> str:
 
 
 def _continued(ticket: str, after: str) -> list[str]:
-    """`PAY-481/482` is two tickets."""
+    """Reads `PAY-481/482` as two tickets."""
     more = re.match(r"(/\d+\b)*", after)
     return [ticket, *(ticket.rstrip("0123456789") + number for number in (more[0] if more else "").split("/")[1:])]
 
 
 def _is_issue(match: re.Match[str]) -> bool:
-    """As opposed to a colour or an ordinal."""
+    """Tells the number of an issue from a colour or an ordinal."""
     number, before = match["issue"], _before(match, 20)
     if not match[0].startswith("#"):
         return True
@@ -147,13 +170,13 @@ def _is_issue(match: re.Match[str]) -> bool:
 
 
 def is_cited(ticket: str, text: str) -> bool:
-    """In any spelling: `#481` may become the URL of that issue."""
-    if key := re.search(r"GHSA(-\w{4}){3}$|\b(?!GH-)[A-Z][A-Z\d]+(-\d+)+$", ticket):
+    """Looks for a ticket in any spelling: `#481` may become the URL of that issue."""
+    if key := re.search(r"GHSA(-\w{4}){3}$|\b(?!GH-)[A-Z][A-Z\d_]+(-\d+)+$", ticket):
         project, _, number = key[0].rpartition("-")
-        return bool(re.search(rf"{re.escape(project)}-(\d+/)*{number}\b", text))
+        return bool(re.search(rf"{re.escape(project)}-(\d+/)*{number}(?![A-Za-z\d])", text))
     spellings = [re.escape(ticket)]
-    if digits := re.search(r"(?:[#/=-]|issue)(\d+)$", ticket):
-        spellings.append(f"([#/=-]|(?i:issue|bug|gh|pr) ?){digits[1]}")
+    if digits := re.search(r"(?:[#!/=-]|issue)(\d+)$", ticket):
+        spellings.append(f"([#!/=-]|(?i:issue|bug|gh|pr) ?){digits[1]}")
     return bool(re.search(rf"({'|'.join(spellings)})(?!\d)", text))
 
 

@@ -1,0 +1,77 @@
+"""Finds the reasons that a change lost, and reads as few files closely as it can."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence, Set
+
+from theseus_guard.model import DOCSTRING
+from theseus_guard.repo.change import Change
+from theseus_guard.rules.reasons.fates import Loss, lost_reasons
+from theseus_guard.rules.reasons.recognition import may_be_reason, may_have_cut_a_reason
+from theseus_guard.rules.reasons.related_files import changed_files_with_a_lead, unchanged_files_with_a_lead
+from theseus_guard.rules.reasons.sides import Sides, team_words
+from theseus_guard.rules.reasons.text import content_of
+from theseus_guard.shares import covered
+
+_PAGE_SUFFIXES = (".md", ".mdx", ".rst", ".adoc")
+_SHARE_IN_A_PAGE = 0.8  # of a reason's words, in one paragraph
+_LEAST_WORDS_IN_A_PAGE = 5
+
+
+def losses_of(change: Change, only: Set[str] | None = None) -> list[Loss]:
+    """With `only`, the other files of the base are read just for what they tell about these."""
+    old_paths = paths_still_read(change)
+    suspects = [path for path in old_paths if (only is None or path in only) and _may_lose_a_reason(change, path)]
+    if not suspects or _only_moves_comments(change, old_paths):
+        return []
+    # Most edited comments are settled within their own files, which spares reading the others closely.
+    suspects_now = [change.new_paths[path] for path in suspects if path in change.new_paths]
+    losses = lost_reasons(Sides(change, suspects, suspects_now))
+    if not losses:
+        return []
+    changed = changed_files_with_a_lead(change, losses, set(suspects))
+    unchanged = unchanged_files_with_a_lead(change, losses)
+    if changed or unchanged:
+        old = {*suspects, *{file.old_path for file in changed}.intersection(old_paths)}
+        new = {*suspects_now, *{file.path for file in changed}.intersection(change.new_sources)}
+        losses = lost_reasons(Sides(change, sorted(old) + unchanged, sorted(new) + unchanged))
+    return _replaced_by_pages(change, losses)
+
+
+def paths_still_read(change: Change) -> list[str]:
+    """Leaves out the files that left the scope, by a move or a generated-code header. No loss can be seen in them."""
+    new_paths = change.new_paths
+    return [path for path in change.old_sources if path not in new_paths or change.head.is_source(new_paths[path])]
+
+
+def _may_lose_a_reason(change: Change, path: str) -> bool:
+    """Takes a quick look at the cached text alone. It may say yes too often, and never says no wrongly."""
+    lost, gained = change.comment_edits(path)
+    team = team_words(change.settings)
+    if any(may_be_reason(text, team) for text in lost if not text.startswith(DOCSTRING)):
+        return True
+    docstrings = [text for text in lost if text.startswith(DOCSTRING)]
+    return bool(docstrings) and may_have_cut_a_reason("\n".join(docstrings), "\n".join(gained), team)
+
+
+def _only_moves_comments(change: Change, old_paths: Iterable[str]) -> bool:
+    before = Counter(text for path in old_paths for text in change.base.facts(path).remarks)
+    after = Counter(text for path in change.new_sources for text in change.head.facts(path).remarks)
+    return before <= after
+
+
+def _replaced_by_pages(change: Change, losses: Sequence[Loss]) -> list[Loss]:
+    """Marks as replaced each dropped reason that a changed page of documentation now gives."""
+    if not any(loss.fate == "dropped" for loss in losses):
+        return list(losses)
+    paragraphs: list[frozenset[str]] = []
+    for file in change.files:
+        if file.path.endswith(_PAGE_SUFFIXES) and file.path in change.head.files:
+            paragraphs += map(content_of, change.head.text(file.path).replace("\r", "").split("\n\n"))
+
+    def is_in_a_page(loss: Loss) -> bool:
+        gist = loss.reason.prose.gist
+        if loss.fate != "dropped" or len(gist) < _LEAST_WORDS_IN_A_PAGE:
+            return False
+        return any(covered(gist, paragraph) >= _SHARE_IN_A_PAGE for paragraph in paragraphs)
+
+    return [loss._replace(is_replaced=True) if is_in_a_page(loss) else loss for loss in losses]
