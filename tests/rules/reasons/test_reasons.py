@@ -1,3 +1,4 @@
+# ruff: noqa: RUF001
 import os
 
 import pytest
@@ -30,6 +31,10 @@ LONG = (
     "    # warm-up. Polling the status port was tried and found to report ready too early on the older firmware,\n"
     "    # which about half of the branches still run, so the only safe course is to wait for the full handshake.\n"
 )
+TWICE = "Print one label.\n\n    It waits, because a cold printer drops jobs.\n    "
+HEADER = "// Prints labels for the desk, because the old service is gone.\n\n"
+IMPORTS = "import a from 'a';\nimport b from 'b';\n"
+HUSHED = BARE_LABEL.replace("=5)", "=5)  # type: ignore  # because the stubs lack it")
 JSX_WHY = "      {/* Always there, because a remount flashes. */}\n"
 JSX = (
     "function Pane() {\n  return (\n    <div>\n      <Head />\n"
@@ -40,6 +45,10 @@ JSX = (
 
 def saying(text):
     return {"a.py": LABEL.replace(WHY, "".join(f"    # {line}\n" for line in text.split("\n")))}
+
+
+def documented(text, source=BARE_LABEL):
+    return {"a.py": source.replace("    job =", f'    """{text}"""\n    job =')}
 
 
 def without_comments(source):
@@ -349,6 +358,60 @@ CASES = {
         {"a.py": BARE_LABEL + BROKEN.replace("    ret", WHY + "    ret")},
         UNREADABLE,
     ),
+    "entry of a table that changed too": (
+        {"a.py": TABLE},
+        {"a.py": without_comments(TABLE).replace("12", "14")},
+        WARNED,
+    ),
+    "ticket corrected": (ONE, {"a.py": LABEL.replace("LIB-204", "LIB-240")}, ASKED),
+    "translated": (saying(CAUSE), saying("打印机唤醒时会忽略任务，所以先等待握手"), []),
+    "translated into a language without cues": (
+        saying(CAUSE),
+        saying("Argraffydd oer yn colli swyddi, felly aros am ysgwyd llaw"),
+        [],
+    ),
+    "Chinese rewrapped": (saying("打印机很慢，所以先等待握手"), saying("打印机很慢，所以先等\n待握手"), []),
+    "purpose cut from Chinese": (saying("等待打印机（避免唤醒时丢失任务）"), saying("等待打印机"), DROPPED),
+    "one of two reasons cut": (saying(f"{CAUSE}\n{NEW_CAUSE}"), saying(CAUSE), ASKED),
+    "moved into a page": (saying(CAUSE), {"a.py": BARE_LABEL, "notes.md": f"# Printers\n\n{CAUSE}\n"}, ASKED),
+    "deleted beside another page": (saying(CAUSE), {"a.py": BARE_LABEL, "notes.md": f"{NEW_CAUSE}\n"}, DROPPED),
+    "header rewritten as its imports move": (
+        {"a.js": HEADER + IMPORTS},
+        {"a.js": "// Label printing: queue, spooler and roll.\n\nimport c from 'c';\n" + IMPORTS},
+        [],
+    ),
+    "header deleted": ({"a.js": HEADER + IMPORTS}, {"a.js": IMPORTS}, DROPPED),
+    "header deleted as its file changes": ({"a.js": HEADER + IMPORTS}, {"a.js": IMPORTS + "\nb(a);\n"}, WARNED),
+    "cut from after a directive": (
+        {"a.py": HUSHED},
+        {"a.py": HUSHED.replace("  # because the stubs lack it", "")},
+        DROPPED,
+    ),
+    "deleted with the directive on its line": ({"a.py": HUSHED}, {"a.py": BARE_LABEL}, []),
+    "cause cut from a docstring": (documented(TWICE), documented("Print one label."), DROPPED),
+    "docstring with a cause deleted": (documented(TWICE), {"a.py": BARE_LABEL}, DROPPED),
+    "cause cut from a docstring as the code changes": (
+        documented(TWICE),
+        documented("Print one label.", BARE_LABEL.replace(WAIT, "")),
+        REWRITTEN,
+    ),
+    "cause cut from a docstring that gains a word": (documented(TWICE), documented("Print one spine label."), []),
+    "cause moved from a docstring to a comment": (
+        documented(TWICE),
+        documented("Print one label.", saying("It waits, because a cold printer drops jobs.")["a.py"]),
+        [],
+    ),
+    "summary cut from a docstring": (documented(TWICE), documented(TWICE.partition("\n")[2]), []),
+    "turned into replacement marks": (
+        {"a.sh": "# NOTE: ждём, иначе принтер теряет задание\nwait_for printer 5\n".encode("cp1251")},
+        {"a.sh": "# NOTE: \ufffd\ufffd\ufffd, \ufffd\ufffd \ufffd\ufffd\nwait_for printer 5\n"},
+        DROPPED,
+    ),
+    "converted to UTF-8": (
+        {"a.sh": "# NOTE: ждём, иначе принтер теряет задание\nwait_for printer 5\n".encode("cp1251")},
+        {"a.sh": "# NOTE: ждём, иначе принтер теряет задание\nwait_for printer 5\n"},
+        [],
+    ),
     "file moved to the tests": (ONE, {"a.py": None, "tests/a.py": BARE_LABEL}, []),
 }
 
@@ -387,6 +450,7 @@ def test_warning_points_at_the_rewritten_code(judge):
     assert after.splitlines()[found.line - 1] == "    printer.wait(forever=True)"
 
 
-def test_drop_in_doubt_blocks_where_a_rewrite_does(verdict):
-    strict = saying(CAUSE) | {CONFIG: "rules: {reason-rewritten: block}\n"}
-    assert verdict(strict, saying("Wait for the printer.")) == DROPPED
+@pytest.mark.parametrize(("settings", "move"), [("rules: {reason-rewritten: block}\n", None), ("", "rebuild")])
+def test_question_blocks_where_a_rewrite_does(judge, settings, move):
+    (found,) = judge(saying(CAUSE) | {CONFIG: settings}, saying("Make the device ready, five seconds."), move)
+    assert (found.level, found.rule) == ("block", "reason-dropped")

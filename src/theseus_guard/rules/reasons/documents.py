@@ -113,7 +113,8 @@ class Remark:
     def is_file_header(self) -> bool:
         """A header stands above all code, and a blank line or an import follows it. It is about the whole file."""
         outline = self.document.outline
-        if self.is_docstring or not self.spans or self.comment.end_line >= outline.spans[1].line:
+        governs_the_first_token = bool(self.spans) and self.spans[0].start <= 1
+        if self.is_docstring or not governs_the_first_token or self.comment.end_line >= self.spans[0].line:
             return False
         first_line_of_code = outline.code_lines[0][0] if outline.code_lines else 0  # imports are not among them
         return first_line_of_code != self.comment.end_line + 1
