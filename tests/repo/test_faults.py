@@ -5,12 +5,14 @@ import signal
 import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import psutil
 import pytest
 
 from scratch import Repo
 from sources import BARE_LABEL, FEE, FINE, LABEL
+from theseus_guard.repo.git import Git
 
 BLOCK = ["block duplicate"]
 PADDING = "".join(f"def step_{number}(a):\n    return a.field_{number} + {number}\n" for number in range(1500))
@@ -77,7 +79,7 @@ def test_run_killed_in_the_middle_of_a_write(copied):
     copied.verdict()
     half_done = (
         "import os, sqlite3, sys; db = sqlite3.connect(sys.argv[1]); db.execute('PRAGMA cache_size = 1');"
-        "db.execute('DELETE FROM keys'); db.execute('UPDATE entries SET value = zeroblob(900000)'); os._exit(9)"
+        "db.execute('DELETE FROM shelves'); db.execute('UPDATE entries SET value = zeroblob(900000)'); os._exit(9)"
     )
     assert copied.run(sys.executable, "-c", half_done, cache_file(copied)).returncode == 9
     assert copied.verdict() == BLOCK
@@ -101,6 +103,45 @@ def test_corrupt_cache_is_rebuilt(copied, damage):
     file.write_bytes(damaged)
     assert copied.verdict() == BLOCK
     assert sqlite3.connect(file).execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE shelves SET lines = CAST(replace(lines, 'days', 'dayz') AS BLOB)",
+        "UPDATE shelves SET shelf = shelf + 5000 WHERE shelf % 2",
+        "UPDATE packs SET pack = pack + 1",
+        "UPDATE entries SET keys = zeroblob(length(keys))",
+    ],
+)
+def test_damage_to_an_index_changes_no_verdict(repo, damage):
+    filler = {f"m{file}.py": "".join(f"NAME_{file}_{n} = {n}\n" for n in range(2000)) for file in range(4)}
+    repo.commit({"a.py": FEE, **filler})
+    repo.stage({"b.py": FINE})
+    assert repo.verdict() == BLOCK
+    with closing(sqlite3.connect(cache_file(repo))) as db, db:
+        assert db.execute(damage).rowcount
+    assert repo.verdict() == BLOCK
+
+
+@pytest.mark.skipif(os.name == "nt", reason="has no such modes")
+def test_only_its_owner_can_read_the_cache(copied):
+    copied.verdict()
+    assert cache_file(copied).stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.skipif(os.name == "nt", reason="uses a shell script")
+def test_git_that_is_too_old_is_named(copied, tmp_path):
+    old = tmp_path / "git"
+    old.write_text('#!/bin/sh\n[ "$1" = --version ] && echo "git version 2.30.2" || echo "$2"\n')
+    old.chmod(0o755)
+    done = copied.theseus("check", expect=2, PATH=f"{tmp_path}{os.pathsep}{copied.env['PATH']}")
+    assert done.stderr == "theseus: this needs git 2.31 or later, and found git version 2.30.2\n"
+
+
+def test_hooks_in_the_configuration_are_switched_off_too(copied):
+    copied.git("config", "hook.my.lint.command", "false")
+    assert Git(str(copied.path)).no_hooks[1:] == ["hook.my.lint.enabled=false"]
 
 
 def test_cache_that_cannot_be_created(copied):

@@ -24,9 +24,11 @@ def test_lock_records_the_sha256_of_each_file_in_a_folder(locked):
     [
         ({TEST: "assert 2\n"}, BLOCK),
         ({TEST: None}, BLOCK),
-        ({TEST: None, "tests/test_moved.py": "assert 1\n"}, BLOCK),
+        ({TEST: None, "tests/test_moved.py": "assert 1\n"}, [*BLOCK, "warn lock"]),
         ({LOCKS: None}, BLOCK * 2),
-        ({"a.py": "A = 2\n", "tests/test_new.py": ""}, []),
+        ({"a.py": "A = 2\n", "b.py": "", "tools/new.py": ""}, []),
+        ({"tests/conftest.py": ""}, ["warn lock"]),
+        ({"tests/new/deep/conftest.py": ""}, ["warn lock"]),
     ],
 )
 def test_verdict(locked, files, expected):

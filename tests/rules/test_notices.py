@@ -45,8 +45,14 @@ def test_expression_that_crashes_libcst_does_not_crash_us(verdict):
     ("before", "after", "expected"),
     [
         ({"a.py": FEE}, {"b.py": HEADER + FEE}, ["warn unreadable"]),
-        ({"a.py": LABEL}, {"a.py": HEADER + BARE_LABEL}, ["warn unreadable"]),
-        ({"out/a.py": FEE}, MARKED, ["warn unreadable"]),
+        ({"a.py": LABEL}, {"a.py": HEADER + BARE_LABEL}, ["block reason-dropped", "warn settings"]),
+        ({"a.py": FEE, "b.py": "x = 1\n"}, {"b.py": HEADER + FEE}, ["block duplicate", "warn settings"]),
+        ({"a.py": FEE, "out/b.py": "x = 1\n"}, {"out/b.py": FEE} | MARKED, ["block duplicate", "warn settings"]),
+        ({"a.py": LABEL} | MARKED, {"a.py": None, "out/a.py": LABEL}, ["warn settings"]),
+        ({"a.py": FEE}, {"out/b.py": FEE} | MARKED, ["warn settings", "warn unreadable"]),
+        ({"a.py": FEE}, MARKED, ["warn settings"]),
+        (MARKED, {".gitattributes": "*.png binary\n" + MARKED[".gitattributes"]}, []),
+        ({"out/a.py": FEE}, MARKED, ["warn settings"]),
         ({"a.py": FEE, "b.py": HEADER}, {"b.py": HEADER + FEE}, []),
         ({"a.py": FEE} | MARKED, {"out/b.py": FEE}, []),
         (
@@ -100,3 +106,8 @@ def test_misread_function_is_named_only_by_the_change_that_touches_it(judge, rep
 def test_lone_carriage_return_starts_no_line(judge, suffix, lines):
     (found,) = judge({"a.py": FEE}, {f"b.{suffix}": lines + "f(1 2)\n"})
     assert (found.rule, found.line) == ("unreadable", 3)
+
+
+@pytest.mark.parametrize(("folder", "expected"), [("web", ["warn settings"]), ("tests/sample", []), ("vendor/lib", [])])
+def test_settings_in_a_subfolder(verdict, folder, expected):
+    assert verdict({"a.py": FEE}, {f"{folder}/.theseus/config.yaml": "rules: {duplicate: warn}\n"}) == expected

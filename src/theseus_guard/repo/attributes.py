@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Mapping, Sequence
+from posixpath import basename
 from typing import TYPE_CHECKING, cast
 
 from theseus_guard import patterns
@@ -11,27 +12,42 @@ from theseus_guard.patterns import Pattern
 from theseus_guard.repo.git import Git, decode, encode
 
 if TYPE_CHECKING:
-    from theseus_guard.repo.snapshot import Snapshot
+    from theseus_guard.repo.snapshot import Store
 
 _ATTRIBUTES = ("linguist-generated", "linguist-vendored")
 _NOT_SET = ("unspecified", "unset", "false")
 
 
-def attribute_files(snapshot: "Snapshot") -> list[str]:
-    named = (path for path in snapshot.files if path.endswith(".gitattributes"))
-    return sorted((path for path in named if path.rpartition("/")[2] == ".gitattributes"), key=len)
+def attribute_files(files: Mapping[str, str]) -> dict[str, str]:
+    """Picks the `.gitattributes` files, outermost first."""
+    paths = [path for path in files if path.endswith(".gitattributes") and basename(path) == ".gitattributes"]
+    return {path: files[path] for path in sorted(paths, key=len)}
 
 
-def marked_among(snapshot: "Snapshot", paths: Collection[str]) -> set[str]:
-    """The paths need not exist. Git is asked once for each set of paths and rules, and never if no rule could mark."""
-    files = attribute_files(snapshot)
-    if not paths or not any(snapshot.remember("linguist", path, lambda text: b"linguist-" in text) for path in files):
-        return set()
-    name = digest(*((path, snapshot.files[path]) for path in files), *sorted(paths), size=16)
-    marked = snapshot.store.cache.remember(
-        f"marked:{name}", lambda: _ask_git(snapshot.store.git, {path: snapshot.content(path) for path in files}, paths)
-    )
-    return set(cast(list[str], marked))
+def marking_lines(content: bytes) -> list[str]:
+    """Lists the lines of a `.gitattributes` file that name one of the marks."""
+    lines = [" ".join(line.split()) for line in decode(_without_bom(content)).splitlines()]
+    return [line for line in lines if not line.startswith("#") and any(mark in line for mark in _ATTRIBUTES)]
+
+
+class Marks:
+    """Tells which paths some `.gitattributes` files mark. The paths need not exist."""
+
+    def __init__(self, store: "Store", attributes: Mapping[str, str]) -> None:
+        self._store, self._attributes = store, attributes
+
+    def among(self, paths: Collection[str]) -> set[str]:
+        """Git is asked once for each set of paths and rules, and never if no rule could mark."""
+        store, blob_ids = self._store, self._attributes.values()
+        if not paths or not any(store.remember("marking", blob_id, marking_lines) for blob_id in blob_ids):
+            return set()
+
+        def ask() -> list[str]:
+            contents = {path: store.git.blob(blob_id) for path, blob_id in self._attributes.items()}
+            return _ask_git(store.git, contents, paths)
+
+        name = digest(*self._attributes.items(), *sorted(paths), size=16)
+        return set(cast(list[str], store.cache.remember(f"marked:{name}", ask)))
 
 
 def _ask_git(git: Git, files: Mapping[str, bytes], paths: Collection[str]) -> list[str]:
@@ -42,12 +58,12 @@ def _ask_git(git: Git, files: Mapping[str, bytes], paths: Collection[str]) -> li
         home = os.path.join(folder, ".git")
         places = {"GIT_DIR": home, "GIT_COMMON_DIR": home, "GIT_WORK_TREE": folder, "GIT_ATTR_NOSYSTEM": "1"}
         places |= {"GIT_INDEX_FILE": os.path.join(home, "index"), "GIT_OBJECT_DIRECTORY": os.path.join(home, "objects")}
-        aside = git.configured([f"core.attributesFile={os.devnull}", "core.ignoreCase=false"], places)
+        aside = git.configured([*git.no_hooks, f"core.attributesFile={os.devnull}", "core.ignoreCase=false"], places)
         aside.run("-C", folder, "init", "--quiet", "--template=")
         # Through the index and not the disk, which cannot hold every name that git can.
         rows = (
             b"100644 %b\t%b\0"
-            % (aside.run("hash-object", "-w", "--stdin", stdin=_unmarked(text)).strip(), encode(path))
+            % (aside.run("hash-object", "-w", "--stdin", stdin=_without_bom(text)).strip(), encode(path))
             for path, text in files.items()
         )
         aside.run("-C", folder, "update-index", "-z", "--index-info", stdin=b"".join(rows))
@@ -57,19 +73,9 @@ def _ask_git(git: Git, files: Mapping[str, bytes], paths: Collection[str]) -> li
     return sorted({path for path, value in zip(fields[::3], fields[2::3], strict=True) if value not in _NOT_SET})
 
 
-def _unmarked(text: bytes) -> bytes:
+def _without_bom(text: bytes) -> bytes:
     """Git passes over a byte order mark in a file on disk, but not in a blob."""
     return text.removeprefix(b"\xef\xbb\xbf")
-
-
-class Marks(dict[str, bool]):
-    """Whether each path is marked, be it in the snapshot or not."""
-
-    def __init__(self, snapshot: "Snapshot") -> None:
-        self._snapshot, self.marked = snapshot, marked_among(snapshot, snapshot.files)
-
-    def __missing__(self, path: str) -> bool:
-        return path in (self.marked if path in self._snapshot.files else marked_among(self._snapshot, [path]))
 
 
 def generated_patterns(attributes: bytes) -> list[Pattern]:

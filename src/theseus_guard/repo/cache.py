@@ -5,6 +5,7 @@ import os
 import re
 import sqlite3
 import time
+from array import array
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from importlib.util import find_spec
@@ -23,16 +24,12 @@ _MOST_DRAFTS = 500
 _UNUSED_SECONDS = 30 * 24 * 3600
 _SCHEMA = """
 PRAGMA synchronous = OFF;
-CREATE TABLE IF NOT EXISTS entries (id INTEGER PRIMARY KEY, name TEXT UNIQUE, checksum INTEGER, value TEXT);
-CREATE TABLE IF NOT EXISTS keys (key INTEGER, entry INTEGER, PRIMARY KEY (key, entry)) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS drafts (id INTEGER PRIMARY KEY, name TEXT UNIQUE, value TEXT, keys TEXT);
-CREATE TABLE IF NOT EXISTS packs (id INTEGER PRIMARY KEY, pack INTEGER, checksum INTEGER, contents TEXT);
+CREATE TABLE IF NOT EXISTS entries (name TEXT UNIQUE, keys BLOB, value BLOB);
+CREATE TABLE IF NOT EXISTS drafts (id INTEGER PRIMARY KEY, name TEXT UNIQUE, keys BLOB, value BLOB);
+CREATE TABLE IF NOT EXISTS packs (id INTEGER PRIMARY KEY, pack INTEGER, contents BLOB);
 CREATE TABLE IF NOT EXISTS shelves (pack INTEGER, shelf INTEGER, lines BLOB, PRIMARY KEY (pack, shelf));
 """
-# In the order of the index, each of its pages is written once.
-_ADD_KEYS = (
-    "INSERT INTO keys SELECT one.value, entry.key FROM json_each(?) entry, json_each(entry.value) one ORDER BY 1"
-)
+_AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 class Entry(NamedTuple):
@@ -41,10 +38,34 @@ class Entry(NamedTuple):
     keys: Collection[int] = ()
 
 
-def _verified(checksum: int, value: object) -> str:
-    if checksum != crc32(str(value).encode()):
-        raise sqlite3.DatabaseError("an entry does not match its checksum")
-    return str(value)
+def _sealed(label: object, data: bytes) -> bytes:
+    """Puts a checksum before stored data. It covers the label of the row too, so that no row can pass for another."""
+    return crc32(data, crc32(str(label).encode())).to_bytes(4) + data
+
+
+def _opened(label: object, stored: object) -> bytes:
+    if not isinstance(stored, bytes) or stored != _sealed(label, stored[4:]):
+        raise sqlite3.DatabaseError("a row does not match its checksum")
+    return stored[4:]
+
+
+def _row(entry: Entry) -> tuple[str, bytes, bytes]:
+    keys = array("q", entry.keys).tobytes()
+    return entry.name, _sealed(entry.name, keys), _sealed(entry.name, entry.value.encode())
+
+
+def _keys(name: str, stored: object) -> Collection[int]:
+    return array("q", _opened(name, stored))
+
+
+def _require_all(rows: Collection[object], expected: int) -> None:
+    """A row that damage has hidden would otherwise read as "not there", and could turn a block into a pass."""
+    if len(rows) != expected:
+        raise sqlite3.DatabaseError("a row is missing")
+
+
+def _as_json(values: Iterable[object]) -> str:
+    return json.dumps(list(values))
 
 
 def files_that_make_entries() -> list[str]:
@@ -77,13 +98,12 @@ class Cache:
         self._path = os.path.join(folder, f"facts-{extractor_version()}.sqlite")
         self._places = [self._path, self._path, ":memory:"]
         self._connection: sqlite3.Connection | None = None
-        self.openings = 0  # what was read from an earlier opening may be gone
+        self.generation = 0  # counts up when the file is given up, and all that was in it is gone
 
     @property
     def _db(self) -> sqlite3.Connection:
         if self._connection is None:
             self._tidy()
-            self.openings += 1
             self._connection = sqlite3.connect(self._places[0], timeout=10)
             self._connection.executescript(_SCHEMA)
         return self._connection
@@ -108,6 +128,7 @@ class Cache:
                 if len(self._places) == 1:
                     raise
                 del self._places[0]
+                self.generation += 1
                 if getattr(error, "sqlite_errorname", "") in ("SQLITE_BUSY", "SQLITE_FULL", "SQLITE_READONLY"):
                     del self._places[:-1]
                 else:
@@ -116,58 +137,53 @@ class Cache:
 
     def lacking(self, names: Collection[str]) -> list[str]:
         query = "SELECT value FROM json_each(?) WHERE value NOT IN (SELECT name FROM entries)"
-        return [name for (name,) in self._db.execute(query, (json.dumps(list(names)),))]
+        return [name for (name,) in self._db.execute(query, (_as_json(names),))]
 
     def get(self, name: str) -> str | None:
-        row = self._db.execute("SELECT checksum, value FROM entries WHERE name = ?", (name,)).fetchone()
-        return _verified(*row) if row else None
+        row = self._db.execute("SELECT value FROM entries WHERE name = ?", (name,)).fetchone()
+        return _opened(name, row[0]).decode() if row else None
 
     def put(self, entries: Iterable[Entry]) -> None:
-        """All or nothing, so a run that is killed leaves no entry without its keys."""
-        keyed: dict[int | None, list[int]] = {}
         with self._db as db:
-            for name, value, keys in entries:
-                row = (name, crc32(value.encode()), value)
-                added = db.execute("INSERT OR IGNORE INTO entries (name, checksum, value) VALUES (?, ?, ?)", row)
-                if added.rowcount:
-                    keyed[added.lastrowid] = list(keys)
-            db.execute(_ADD_KEYS, (json.dumps(keyed),))
+            db.executemany("INSERT OR IGNORE INTO entries VALUES (?, ?, ?)", map(_row, entries))
 
     def drafts(self, names: Collection[str]) -> list[Entry]:
-        query = "SELECT name, value, keys FROM drafts WHERE name IN (SELECT value FROM json_each(?))"
-        rows = self._db.execute(query, (json.dumps(list(names)),))
-        return [Entry(name, value, json.loads(keys)) for name, value, keys in rows]
+        rows = self._db.execute(f"SELECT name, keys, value FROM drafts WHERE name {_AMONG}", (_as_json(names),))
+        return [Entry(name, _opened(name, value).decode(), _keys(name, keys)) for name, keys, value in rows]
 
     def put_drafts(self, entries: Iterable[Entry]) -> None:
-        """Only the latest are kept."""
-        rows = ((name, value, json.dumps(list(keys))) for name, value, keys in entries)
+        """Stores what was read from uncommitted files. Only the latest are kept."""
         with self._db as db:
-            db.executemany("INSERT OR REPLACE INTO drafts (name, value, keys) VALUES (?, ?, ?)", rows)
+            db.executemany("INSERT OR REPLACE INTO drafts (name, keys, value) VALUES (?, ?, ?)", map(_row, entries))
             db.execute("DELETE FROM drafts WHERE id <= (SELECT max(id) FROM drafts) - ?", (_MOST_DRAFTS,))
 
-    def holding(self, keys: Collection[int]) -> set[str]:
-        """The names of the entries that have any of these keys."""
-        holders = "SELECT entry FROM keys WHERE key IN (SELECT value FROM json_each(?))"
-        rows = self._db.execute(f"SELECT name FROM entries WHERE id IN ({holders})", (json.dumps(list(keys)),))
-        return {name for (name,) in rows}
+    def holding(self, keys: Collection[int], names: Collection[str]) -> set[str]:
+        """Picks the entries that have any of these keys. Each of `names` must be stored."""
+        rows = self._db.execute(f"SELECT name, keys FROM entries WHERE name {_AMONG}", (_as_json(names),)).fetchall()
+        _require_all(rows, len(names))
+        wanted = set(keys)
+        return {name for name, stored in rows if not wanted.isdisjoint(_keys(name, stored))}
 
     def packs(self) -> list[tuple[int, str]]:
-        """The number and the table of contents of each pack of words, oldest first."""
-        rows = self._db.execute("SELECT pack, checksum, contents FROM packs ORDER BY id")
-        return [(pack, _verified(checksum, contents)) for pack, checksum, contents in rows]
+        """Lists the number and the table of contents of each pack of words, oldest first."""
+        rows = self._db.execute("SELECT pack, contents FROM packs ORDER BY id")
+        return [(pack, _opened(pack, contents).decode()) for pack, contents in rows]
 
     def put_pack(self, contents: str, shelves: Iterable[tuple[int, bytes]]) -> int:
         """Gives the number of the new pack. No pack is ever changed, since another run may be reading it."""
         pack = int.from_bytes(os.urandom(7))
+        rows = [(pack, shelf, _sealed((pack, shelf), lines)) for shelf, lines in shelves]
         with self._db as db:
-            db.executemany(f"INSERT INTO shelves VALUES ({pack}, ?, ?)", shelves)
-            db.execute("INSERT INTO packs VALUES (NULL, ?, ?, ?)", (pack, crc32(contents.encode()), contents))
+            db.executemany("INSERT INTO shelves VALUES (?, ?, ?)", rows)
+            db.execute("INSERT INTO packs VALUES (NULL, ?, ?)", (pack, _sealed(pack, contents.encode())))
         return pack
 
     def shelves(self, packs: Collection[int], shelves: Collection[int]) -> list[tuple[int, int, bytes]]:
-        among = "IN (SELECT value FROM json_each(?))"
-        query = f"SELECT * FROM shelves WHERE pack {among} AND shelf {among}"
-        return self._db.execute(query, (json.dumps(list(packs)), json.dumps(list(shelves)))).fetchall()
+        """Each of `packs` must be stored, with every shelf."""
+        query = f"SELECT pack, shelf, lines FROM shelves WHERE pack {_AMONG} AND shelf {_AMONG}"
+        rows = self._db.execute(query, (_as_json(packs), _as_json(shelves))).fetchall()
+        _require_all(rows, len(packs) * len(shelves))
+        return [(pack, shelf, _opened((pack, shelf), lines)) for pack, shelf, lines in rows]
 
     def remember(self, name: str, compute: Callable[[], object]) -> object:
         """The result of `compute` as JSON data, worked out once."""

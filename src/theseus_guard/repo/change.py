@@ -12,18 +12,28 @@ from theseus_guard.settings import Settings
 
 
 class Change:
-    """Both snapshots carry the settings that judge the change; `declared` holds what each side says itself."""
+    """Both snapshots carry the settings that judge the change; `declared` holds the settings before and after it.
+
+    `target` is where the change will land: its base, or the tip of the branch that it was forked from.
+    """
 
     def __init__(
-        self, base: Snapshot, head: Snapshot, files: Sequence[FileChange], declared: tuple[Settings, Settings]
+        self,
+        base: Snapshot,
+        head: Snapshot,
+        files: Sequence[FileChange],
+        declared: tuple[Settings, Settings],
+        target: Snapshot | None = None,
     ) -> None:
         self.base, self.head, self.files = base, head, files
+        self.target = target or base
         self.settings = head.settings
         self.base_settings, self.head_settings = declared
         self.paths = {path for file in files for path in (file.old_path, file.path) if path}
         # Each changed file that is on both sides, renamed or not.
         self.new_paths = {file.old_path: file.path for file in files if file.old_path and file.path}
         self.old_paths = {new: old for old, new in self.new_paths.items()}
+        head.keep_sources_of(base, self.old_paths)
         self.unapproved: Collection[str] = ()  # ledger entries that wait for a review, and do not count yet
         self.wants_questions = False  # if not, a check may spare the search for what it could only ask about
 
@@ -64,6 +74,8 @@ def change_from(commit: str, head: Snapshot) -> Change:
     """`head` is a commit. Both sides are read under its settings."""
     diff = head.store.git.diff(commit, head.commit)
     base = Snapshot(head.store, commit, files_before(head.files, diff), head.settings)
+    # The caller's snapshot may be a side of another change, which has its own sources to keep.
+    head = Snapshot(head.store, head.commit, head.files, head.settings)
     return Change(base, head, diff, (head.settings, head.settings))
 
 

@@ -20,7 +20,6 @@ from theseus_guard.source.languages import PARSED_SUFFIXES, UNPARSED_SUFFIXES, s
 # Installed packages that nobody has ignored yet. They are out of scope, and can be a hundred thousand files.
 _UNTRACKED = ("--others", "--exclude-standard", "--exclude=node_modules/", "--exclude=site-packages/")
 _SCRATCH_CONFIG = (
-    f"core.hooksPath={os.devnull}",  # `post-index-change` is not for this index
     "core.splitIndex=false",  # the shared half would be written to the git directory
     "core.safecrlf=false",
     "core.looseCompression=0",
@@ -127,7 +126,7 @@ def scratch_store(git: Git, borrowed: Iterable[str] = ()) -> Iterator[Git]:
         with open(os.path.join(objects, "info", "alternates"), "wb") as file:
             file.writelines(os.fsencode(store) + b"\n" for store in (git.objects_dir, *borrowed))
         places = {"GIT_INDEX_FILE": os.path.join(folder, "index"), "GIT_OBJECT_DIRECTORY": objects}
-        yield git.configured(_SCRATCH_CONFIG, places)
+        yield git.configured([*git.no_hooks, *_SCRATCH_CONFIG], places)
 
 
 @contextmanager

@@ -57,6 +57,8 @@ class Git:
         done = self._start("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir")
         if done.returncode:
             raise TheseusError(f"{os.path.abspath(directory)} is not in a git working tree: {_complaint(done)}")
+        if done.stdout.startswith(b"--path-format"):  # an older git prints back the options that it does not know
+            raise TheseusError(f"this needs git 2.31 or later, and found {self.ask('--version')}")
         self.root, self.git_dir, self.common_dir = os.fsdecode(done.stdout).rstrip("\n").split("\n")
 
     def configured(self, config: Iterable[str] = (), environment: Mapping[str, str] | None = None) -> Self:
@@ -66,6 +68,13 @@ class Git:
         other._command = [*self._command, *(part for setting in config for part in ("-c", setting))]
         other._environment = {**self._environment, **(environment or {})}
         return other
+
+    @cached_property
+    def no_hooks(self) -> list[str]:
+        """The settings that keep the user's hooks from running. Newer gits also take hooks from their configuration."""
+        keys = self.ask("config", "--name-only", "--get-regexp", r"^hook\..+\.command$") or ""
+        names = [key.removesuffix(".command") for key in keys.splitlines()]
+        return [f"core.hooksPath={os.devnull}", *(f"{name}.enabled=false" for name in names)]
 
     @property
     def cache_dir(self) -> str:
@@ -188,6 +197,18 @@ class Git:
         else:
             replies.read(1)
         return content
+
+    def merged_text(self, ours: bytes, base: bytes, theirs: bytes) -> bytes | None:
+        """Merges three versions of a file as git would. Gives None if they conflict."""
+        from pathlib import Path
+        from tempfile import TemporaryDirectory
+
+        with TemporaryDirectory(prefix="theseus-") as folder:
+            files = {Path(folder, "ours"): ours, Path(folder, "base"): base, Path(folder, "theirs"): theirs}
+            for file, content in files.items():
+                file.write_bytes(content)
+            done = self._start("merge-file", "--stdout", "--quiet", *map(str, files))
+        return None if done.returncode else done.stdout
 
     def stage(self, paths: Iterable[str]) -> None:
         """Stages exactly these files, or their removal, even if they are ignored or outside a sparse checkout."""

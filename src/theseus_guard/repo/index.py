@@ -12,7 +12,6 @@ from theseus_guard.repo.git import Git
 from theseus_guard.repo.workers import on_every_core
 from theseus_guard.source.languages import LANGUAGES
 from theseus_guard.source.syntax.facts import read_facts, search_keys
-from theseus_guard.source.syntax.table import Language
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -20,6 +19,7 @@ Progress = Callable[[str, int, int], None]
 _Batch = list[tuple[str, bytes]]
 
 _BODY = Function._fields.index("body")
+_DESPITE_HEADER = "despite-header:"  # in a name: the blob is read although it says that it is generated
 _BATCH_BYTES = 300_000
 _SAVE_SECONDS = 0.5  # a run that is stopped loses no more than this
 
@@ -29,24 +29,28 @@ class Extractor(NamedTuple, Generic[T]):
 
     prefix: str  # keeps its entries apart from those of other kinds
     task: str  # shown as progress
-    read: Callable[[Language, bytes], T]
+    read: Callable[..., T]  # takes a language and the content
     revive: Callable[[Any], T]  # from JSON data
     keys: Callable[[T], Collection[int]] | None = None
 
 
-def blob_name(language: str, blob_id: str) -> str:
-    """The same bytes have other facts in another language."""
-    return f"{language}:{blob_id}"
+def blob_name(language: str, blob_id: str, despite_header: bool = False) -> str:
+    """Names the facts of a blob. The same bytes have other facts in another language."""
+    return f"{language}:{_DESPITE_HEADER if despite_header else ''}{blob_id}"
+
+
+def _blob_id(name: str) -> str:
+    return name.rpartition(":")[2]
 
 
 def _extract(extractor: Extractor[T], batch: _Batch) -> list[Entry]:
     entries = []
     for name, content in batch:
-        facts = extractor.read(LANGUAGES[name.partition(":")[0]], content)
+        options = {"despite_header": True} if _DESPITE_HEADER in name else {}
+        facts = extractor.read(LANGUAGES[name.partition(":")[0]], content, **options)
         keys = extractor.keys(facts) if extractor.keys else ()
-        entries.append(
-            Entry(extractor.prefix + name, json.dumps(facts, ensure_ascii=False, separators=(",", ":")), keys)
-        )
+        value = json.dumps(facts, ensure_ascii=False, separators=(",", ":"))
+        entries.append(Entry(extractor.prefix + name, value, keys))
     return entries
 
 
@@ -102,9 +106,13 @@ class BlobIndex(Generic[T]):
     def holding(self, keys: Collection[int], among: Collection[str]) -> set[str]:
         def search() -> set[str]:
             self._extract_missing(among)
-            drafts = (entry.name for entry in self._drafts.values() if not set(entry.keys).isdisjoint(keys))
-            found = (entry.removeprefix(self._extractor.prefix) for entry in (*self._cache.holding(keys), *drafts))
-            return {name for name in found if name in among}
+            names = {self._extractor.prefix + name: name for name in among}
+            found = self._cache.holding(keys, [name for name in names if name not in self._drafts])
+            wanted = set(keys)
+            found.update(
+                name for name in names if name in self._drafts and not wanted.isdisjoint(self._drafts[name].keys)
+            )
+            return {names[name] for name in found}
 
         return self._cache.retry_if_corrupt(search)
 
@@ -120,7 +128,7 @@ class BlobIndex(Generic[T]):
             self._extract(missing)
 
     def _is_draft(self, name: str) -> bool:
-        return name.rpartition(":")[2] in self._git.drafts
+        return _blob_id(name) in self._git.drafts
 
     def _extract(self, missing: list[str]) -> None:
         unsaved: list[Entry] = []
@@ -140,7 +148,7 @@ class BlobIndex(Generic[T]):
     def _batches(self, names: Iterable[str]) -> Iterator[_Batch]:
         batch, size = [], 0
         for name in names:
-            content = self._git.blob(name.partition(":")[2])
+            content = self._git.blob(_blob_id(name))
             batch.append((name, content))
             size += len(content)
             if size >= _BATCH_BYTES:

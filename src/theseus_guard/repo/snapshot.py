@@ -11,7 +11,7 @@ from typing import Any, cast
 
 from theseus_guard.area_map import AreaMap, InferredMap
 from theseus_guard.model import Facts, Function, FunctionInFile, Import, Outline, PassingError, TheseusError
-from theseus_guard.repo.attributes import Marks
+from theseus_guard.repo.attributes import Marks, attribute_files
 from theseus_guard.repo.cache import Cache
 from theseus_guard.repo.git import Git
 from theseus_guard.repo.index import FactIndex, Progress, blob_name
@@ -39,12 +39,21 @@ class Store:
         self.git, self.cache = git, cache
         self.index = FactIndex(git, cache, progress)
         self.word_packs = WordPacks(git, cache, progress)
-        self.about_drafts: dict[str, Any] = {}  # what `Snapshot.remember` does not store
+        self._about_drafts: dict[str, Any] = {}  # what `remember` does not write to the cache
         self.unvalidated: dict[str, str] = {}  # by blob: why its validator gave no answer in this run
         self.scope = lru_cache(maxsize=4)(Scope)
         self.area_map = lru_cache(maxsize=4)(AreaMap)
         self.script_suffix = lru_cache(maxsize=None)(self._script_suffix)
         self.outline = lru_cache(maxsize=32)(self._outline)
+
+    def remember(self, topic: str, blob_id: str, compute: Callable[[bytes], object]) -> Any:
+        """Gives what `compute` makes of a blob, as JSON data. It is worked out only once."""
+        name = f"{topic}:{blob_id}"
+        if blob_id not in self.git.drafts:
+            return self.cache.remember(name, lambda: compute(self.git.blob(blob_id)))
+        if name not in self._about_drafts:
+            self._about_drafts[name] = json.loads(json.dumps(compute(self.git.blob(blob_id))))
+        return self._about_drafts[name]
 
     def _script_suffix(self, blob_id: str) -> str:
         if blob_id in self.git.drafts.deferred:
@@ -61,12 +70,23 @@ class Store:
 
 
 class Snapshot:
-    def __init__(self, store: Store, commit: str | None, files: dict[str, str], settings: Settings) -> None:
+    def __init__(
+        self,
+        store: Store,
+        commit: str | None,
+        files: dict[str, str],
+        settings: Settings,
+        attributes: Mapping[str, str] | None = None,
+    ) -> None:
+        """`attributes` are the `.gitattributes` files that mark generated code, if those are not its own."""
         self.store = store
         self.commit = commit  # None for the index
         self.files = files  # path -> blob id
         self.settings = settings
         self.scope = store.scope(settings)
+        self._attributes = attributes
+        # For the head of a change: the base, and the path there of each changed file.
+        self._before: tuple[Snapshot, Mapping[str, str]] | None = None
         self._words: dict[str, Words] = {}
         self._resolvers: dict[str, Resolver] = {}
 
@@ -89,24 +109,45 @@ class Snapshot:
         ).hexdigest()
 
     def remember(self, topic: str, path: str, compute: Callable[[bytes], object]) -> Any:
-        """What `compute` makes of a file, as JSON data, worked out once for each blob."""
-        name, store = f"{topic}:{self.files[path]}", self.store
-        if self.files[path] not in store.git.drafts:
-            return store.cache.remember(name, lambda: compute(self.content(path)))
-        if name not in store.about_drafts:
-            store.about_drafts[name] = json.loads(json.dumps(compute(self.content(path))))
-        return store.about_drafts[name]
+        """Gives what `compute` makes of a file, as JSON data. It is worked out once for each blob."""
+        return self.store.remember(topic, self.files[path], compute)
+
+    def keep_sources_of(self, base: "Snapshot", old_paths: Mapping[str, str]) -> None:
+        """Reads as source whatever was source in `base`, so that a change cannot exempt a file by marking it."""
+        self._before = base, old_paths
 
     @cached_property
-    def _marks(self) -> Marks:
-        return Marks(self)
+    def marks(self) -> Marks:
+        return Marks(self.store, attribute_files(self.files) if self._attributes is None else self._attributes)
+
+    @cached_property
+    def marked_files(self) -> set[str]:
+        """The files that `.gitattributes` marks as generated or vendored, be the mark new or old."""
+        return self.marks.among(self.files)
+
+    @cached_property
+    def _marked(self) -> set[str]:
+        """The files that such a mark exempts."""
+        if self._before is None:
+            return self.marked_files
+        base, old_paths = self._before
+        return {path for path in self.marked_files if not base.in_scope(old_paths.get(path, path))}
 
     def is_marked_generated(self, path: str) -> bool:
-        return self._marks[path]
+        return path in (self._marked if path in self.files else self.marks.among([path]))
+
+    def has_new_header(self, path: str) -> bool:
+        """Tells whether a file that was source before the change now says that it is generated."""
+        if self._before is None:
+            return False
+        base, old_paths = self._before
+        if path not in old_paths or not self.store.index.facts(self._usual_name(path)).generated:
+            return False
+        return base.is_source(old_paths[path])
 
     def in_scope(self, path: str) -> bool:
         """Source in any language, as far as its path can tell."""
-        return path in self.files and self._kind(path) == "source" and not self._marks[path]
+        return path in self.files and self._kind(path) == "source" and path not in self._marked
 
     def _kind(self, path: str) -> Kind:
         suffix = self._suffixed(path)[len(path) :]
@@ -130,7 +171,7 @@ class Snapshot:
         return (
             is_here
             and (self.scope.kind(path) if spelled == path else self._kind(path)) == "source"
-            and not self._marks[path]
+            and path not in self._marked
         )
 
     def is_test_module(self, path: str) -> bool:
@@ -159,12 +200,15 @@ class Snapshot:
     def family(self, path: str) -> str:
         return family_of(path) or family_of(self._suffixed(path))
 
-    def _blob_name(self, path: str) -> str:
+    def _usual_name(self, path: str) -> str:
         return blob_name(self.language(path).name, self.files[path])
+
+    def _blob_name(self, path: str) -> str:
+        return blob_name(self.language(path).name, self.files[path], despite_header=self.has_new_header(path))
 
     def prepare(self, paths: Iterable[str]) -> None:
         """Reads these files now, on every core, instead of one by one when they are asked for."""
-        self.store.index.prepare(list(map(self._blob_name, paths)))
+        self.store.index.prepare(list(map(self._usual_name, paths)))
 
     def facts(self, path: str) -> Facts:
         return self.store.index.facts(self._blob_name(path))
@@ -229,7 +273,7 @@ class Snapshot:
     @cached_property
     def _families(self) -> Mapping[str, dict[str, str]]:
         """The blob id of each candidate, by its family of languages."""
-        marked = self._marks.marked
+        marked = self._marked
         files = {path: blob_id for path, blob_id in self.files.items() if path not in marked} if marked else self.files
         families = defaultdict(dict, self.scope.sources_by_family(files))
         for path in filter(self.is_parsed, filter(_is_bare, files)):
@@ -247,6 +291,8 @@ class Snapshot:
         return self.words(family).with_all(ascii_words_in(text))
 
     def holding_among(self, keys: Collection[int], paths: Iterable[str]) -> list[str]:
+        paths = list(paths)
+        self.prepare(paths if keys else ())
         names = {path: self._blob_name(path) for path in paths}
         found = self.store.index.holding(keys, set(names.values())) if keys and names else ()
         return sorted(path for path, name in names.items() if name in found and not self.is_test_module(path))

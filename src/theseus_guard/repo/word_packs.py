@@ -72,7 +72,7 @@ def _packed(batch: Sequence[tuple[str, bytes]]) -> tuple[Contents, list[tuple[in
     for word, bits in words.items():
         start = (bits & -bits).bit_length() - 1
         shelves[_shelf_of(word)].append(b"\n%b %x %x" % (word, start, bits >> start))
-    return contents, [(shelf, b"".join([*shelves[shelf], b"\n"])) for shelf in sorted(shelves)]
+    return contents, [(shelf, b"".join([*shelves[shelf], b"\n"])) for shelf in range(_SHELVES)]
 
 
 def _bits_on(shelf: bytes, word: bytes) -> int:
@@ -88,7 +88,7 @@ class WordPacks:
         self._git, self._cache, self._progress = git, cache, progress
         self.contents: dict[int, Contents] = {}  # of each pack, oldest first; one that is only in memory is negative
         self._in_memory: dict[int, dict[bytes, int]] = {}
-        self._stored: dict[int, int] = {}  # pack -> the opening of the cache that has it
+        self._stored: dict[int, int] = {}  # pack -> the generation of the cache that has it
         self._in_use: dict[int, set[str]] = defaultdict(set)
         self._is_listed = False
 
@@ -110,14 +110,18 @@ class WordPacks:
     def _list_stored(self) -> None:
         for pack, contents in self._cache.retry_if_corrupt(self._cache.packs):
             self.contents[pack] = Contents(*json.loads(contents))
-            self._stored[pack] = self._cache.openings
+            self._stored[pack] = self._cache.generation
         self._is_listed = True
+
+    def _is_stored(self, pack: int) -> bool:
+        """A pack is gone once the cache was replaced."""
+        return self._stored[pack] == self._cache.generation
 
     def _find(self, blob_ids: Collection[str]) -> dict[int, set[str]]:
         """The newest pack that has a blob answers for it."""
         found, missing = {}, set(blob_ids)
         for pack, contents in reversed(self.contents.items()):
-            is_there = pack < 0 or self._stored[pack] == self._cache.openings
+            is_there = pack < 0 or self._is_stored(pack)
             if is_there and (own := missing.intersection(contents.blob_ids)):
                 found[pack] = own
                 missing -= own
@@ -141,7 +145,7 @@ class WordPacks:
         done = 0
         for contents, rows in on_every_core(_packed, chain([first], others)):
             pack = self._cache.retry_if_corrupt(partial(self._cache.put_pack, json.dumps(contents), rows))
-            self.contents[pack], self._stored[pack] = contents, self._cache.openings
+            self.contents[pack], self._stored[pack] = contents, self._cache.generation
             done += len(contents.blob_ids)
             if len(blob_ids) > size:
                 self._progress("scanning files", done, len(blob_ids))
@@ -156,10 +160,15 @@ class WordPacks:
         wanted = defaultdict(list)
         for word in words:
             wanted[_shelf_of(word)].append(word)
-        rows = self._cache.retry_if_corrupt(lambda: self._cache.shelves(packs, wanted))
+
+        def read_shelves() -> list[tuple[int, int, bytes]]:
+            stored = [pack for pack in packs if pack not in self._in_memory and self._is_stored(pack)]
+            return self._cache.shelves(stored, wanted)
+
+        rows = self._cache.retry_if_corrupt(read_shelves)
         found = [(pack, word, _bits_on(lines, word)) for pack, shelf, lines in rows for word in wanted[shelf]]
         for pack in packs:
-            if pack not in self._in_memory and self._stored[pack] != self._cache.openings:
+            if pack not in self._in_memory and not self._is_stored(pack):
                 self._scan_again(pack)
             held = self._in_memory.get(pack, {})
             found += ((pack, word, held[word]) for word in words if word in held)

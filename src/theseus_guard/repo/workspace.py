@@ -1,10 +1,12 @@
 """The open repository: gives snapshots and changes, each with the settings that apply to it."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any, Self, cast
 
 from theseus_guard.model import TheseusError
+from theseus_guard.repo.attributes import attribute_files
 from theseus_guard.repo.cache import Cache
 from theseus_guard.repo.change import Change, files_before
 from theseus_guard.repo.disk import Edits, KeptTree, edits_on_disk, staged_aside
@@ -68,10 +70,11 @@ class Workspace:
 
         With `worktree`, the files on disk take the place of the head or the index.
         """
+        target = None if base is None else self.git.commit(base)
         if worktree:
             if head is not None:
                 raise TheseusError("--worktree judges the files on disk, so it does not go with --head")
-            return self.disk_changes(self._bases_of_disk(base), edits_on_disk(self.git))
+            return self.disk_changes(self._bases_of_disk(base), edits_on_disk(self.git), target)
         if base is None:
             if head is not None:
                 raise TheseusError("--head needs --base")
@@ -79,7 +82,7 @@ class Workspace:
             changes = [self.change(parent, None, files) for parent in self.git.staged_parents()]
             return changes or [self.change(None, None, files)]
         commit = self.git.commit(head or "HEAD")
-        return [self.change(self.git.merge_base(base, head or "HEAD"), commit, self.git.files(commit))]
+        return [self.change(self.git.merge_base(base, head or "HEAD"), commit, self.git.files(commit), target=target)]
 
     def _bases_of_disk(self, base: str | None) -> Sequence[str | None]:
         parents = self.git.staged_parents()
@@ -89,14 +92,16 @@ class Workspace:
         in_merge = len(parents) > 1 and self.git.ask("merge-base", self.git.commit(base), *parents)
         return [in_merge or self.git.merge_base(base, "HEAD")]
 
-    def disk_changes(self, bases: Sequence[str | KeptTree | None], edits: Edits) -> list[Change]:
+    def disk_changes(
+        self, bases: Sequence[str | KeptTree | None], edits: Edits, target: str | None = None
+    ) -> list[Change]:
         """The files on disk against each base: a commit, the nothing before the first, or one kept tree."""
         kept = next((base for base in bases if isinstance(base, KeptTree)), None)
         sides = [(base.commit, base.tree) if isinstance(base, KeptTree) else (base, base) for base in bases]
         with staged_aside(self.git, edits, kept) as aside:
             files = aside.files(None)
             diffs = [(commit, aside.diff(tree or self.git.empty_tree, None), tree != commit) for commit, tree in sides]
-        return [self.change(commit, None, files, diff, is_kept) for commit, diff, is_kept in diffs]
+        return [self.change(commit, None, files, diff, is_kept, target) for commit, diff, is_kept in diffs]
 
     def since_added(self, path: str, index: Snapshot) -> Change | None:
         """From the commit that added a file to the index. None if no commit has it."""
@@ -110,19 +115,48 @@ class Workspace:
         files: dict[str, str],
         diff: Sequence[FileChange] | None = None,
         is_kept: bool = False,
+        target: str | None = None,
     ) -> Change:
-        """`files` are those of the head. A `base` of None is the nothing before a first commit."""
+        """`files` are those of the head. A `base` of None is the nothing before a first commit.
+
+        `target` is the commit that the change will be merged into. Its settings, locks and marks judge the change.
+        """
         if diff is None:
             diff = self.git.diff(base or self.git.empty_tree, head)
         base_files = files_before(files, diff)
-        head_settings = self.settings_in(files)
-        base_settings = own = self._own_settings(base_files)
+        target_files = self.git.files(target) if target and target != base else base_files
+        before, after = self._settings_around(base_files, files, target_files)
+        own = self._own_settings(target_files)
         if is_kept:  # settings that were never committed will not judge the commit
             blob_id = base and self.git.ask("rev-parse", "--verify", "--quiet", f"{base}:{SETTINGS_PATH}")
             own = self._own_settings({SETTINGS_PATH: blob_id} if blob_id else {})
-        judging = own or Settings(areas=head_settings.areas)
-        sides = Snapshot(self.store, base, base_files, judging), Snapshot(self.store, head, files, judging)
-        return Change(*sides, diff, (base_settings or Settings(), head_settings))
+        judging = own or Settings(areas=after.areas)
+        old_attributes = attribute_files(target_files)
+        return Change(
+            Snapshot(self.store, base, base_files, judging, old_attributes),
+            Snapshot(self.store, head, files, judging, _attributes_after(old_attributes, diff)),
+            diff,
+            (before, after),
+            target=None if target_files is base_files else Snapshot(self.store, target, target_files, judging),
+        )
+
+    def _settings_around(
+        self, base: dict[str, str], head: dict[str, str], target: dict[str, str]
+    ) -> tuple[Settings, Settings]:
+        """Gives the settings of the target before and after the change is merged into it."""
+        at_base, at_head = self._own_settings(base) or Settings(), self.settings_in(head)
+        at_target = self._own_settings(target) or Settings()
+        if at_target == at_base:
+            return at_base, at_head
+        if at_head == at_base:
+            return at_target, at_target
+        # Both sides edited them. After a conflict the author must merge by hand, and is then judged again.
+        sides = [self.git.blob(side[SETTINGS_PATH]) if SETTINGS_PATH in side else b"" for side in (head, base, target)]
+        merged = self.git.merged_text(*sides)
+        if merged is not None:
+            with suppress(TheseusError):
+                return at_target, parse_settings(merged)
+        return at_base, at_head
 
     def _own_settings(self, files: dict[str, str]) -> Settings | None:
         """None if there are none, or broken ones."""
@@ -130,6 +164,12 @@ class Workspace:
             return self.settings_in(files) if self._override is not None or SETTINGS_PATH in files else None
         except TheseusError:
             return None
+
+
+def _attributes_after(attributes: dict[str, str], diff: Sequence[FileChange]) -> dict[str, str]:
+    old_paths = {file.old_path for file in diff}
+    kept = {path: blob_id for path, blob_id in attributes.items() if path not in old_paths}
+    return attribute_files(kept | {file.path: file.id for file in diff})
 
 
 @cache

@@ -1,6 +1,8 @@
 """`lock`: a change edits the tests that judge it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import cache, partial
+from posixpath import dirname
 
 from theseus_guard.ledger.locks import LOCKS_PATH, parse_locks
 from theseus_guard.messages import say
@@ -22,19 +24,43 @@ def _finding(path: str, happened: str, content: str) -> Finding:
 def check(change: Change) -> Iterator[Finding]:
     now = locks_in(change.head)
     try:
-        before = locks_in(change.base)
+        before, judging = locks_in(change.base), locks_in(change.target)
     except TheseusError:
         return  # this is the change that mends the file
-    for path, locked in before.items():
-        if path not in change.paths and now.get(path) == locked:
+    for path, locked in judging.items():
+        is_relocked = now.get(path) != before.get(path)
+        if path not in change.paths and not is_relocked:
             continue
         content = change.head.sha256(path) if path in change.head.files else ""
         if path in change.paths and content != locked:
             yield _finding(path, "edited" if content else "deleted", content)
-        elif path not in now and content:
+        elif is_relocked and path not in now and content:
             yield _finding(path, "unlocked", "unlocked")
-        elif path in now and now[path] not in (locked, content):
+        elif is_relocked and path in now and now[path] not in (locked, content):
             yield _finding(path, "relocked to other content", now[path])
+    if judging:
+        yield from _new_beside_locked(change, judging)
+
+
+def _new_beside_locked(change: Change, locked: Collection[str]) -> Iterator[Finding]:
+    """A new file such as `conftest.py` can switch the locked tests off without touching them."""
+    arrivals = [file.path for file in change.files if file.path and file.path not in change.base.files]
+    is_all_locked = cache(partial(_is_all_locked, files=change.target.files, locked=locked))
+    for path in arrivals:
+        if path not in locked and is_all_locked(dirname(path)):
+            message = say("this file is new in a folder whose files were all locked, and may change how they run")
+            yield Finding(finding_id("lock", path, "new"), "lock", path, 1, message, level="warn")
+
+
+def _is_all_locked(folder: str, files: Collection[str], locked: Collection[str]) -> bool:
+    """Goes by the files directly in the folder, or else by all below it. A new folder goes by its parent."""
+    while folder:
+        below = [path for path in files if path.startswith(f"{folder}/")]
+        if below:
+            direct = [path for path in below if dirname(path) == folder]
+            return all(path in locked for path in direct or below)
+        folder = dirname(folder)
+    return False
 
 
 def check_all(snapshot: Snapshot) -> Iterator[Finding]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from theseus_guard import patterns
 from theseus_guard.messages import Message, joined, say
 from theseus_guard.model import Finding, Place
-from theseus_guard.repo.attributes import marked_among
+from theseus_guard.repo.attributes import attribute_files, marking_lines
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rule_table import RULES
@@ -91,28 +91,48 @@ def _unreadable_changes(change: Change) -> Iterator[Finding]:
             yield from _faulty(change.head, path)
 
 
-def _generated_files(change: Change) -> list[str]:
-    """Among those whose mark the change can have set."""
+def _generated_from_birth(change: Change) -> Iterator[Finding]:
+    """Names the new files that are exempt, unless the base had a mark waiting for them."""
     head = change.head
-    attributes_changed = any(path.endswith(".gitattributes") for path in change.paths)
-    paths = sorted(head.files if attributes_changed else change.paths & head.files.keys())
-    return [
-        path
-        for path in paths
-        if path.endswith(PARSED_SUFFIXES) and head.scope.kind(path) == "source"
-        if head.is_marked_generated(path) or (path in change.paths and head.facts(path).generated)
-    ]
+    born = [file.path for file in change.files if not file.old_path and head.is_readable(file.path)]
+    born = [path for path in born if head.scope.kind(path) in ("source", "other")]
+    expected = change.base.marks.among([path for path in born if head.is_marked_generated(path)])
+    for path in born:
+        if head.is_marked_generated(path):
+            if path not in expected:
+                yield _unreadable(path, 1, say("not checked: it is newly marked as generated, by .gitattributes"))
+        elif head.is_parsed(path) and head.facts(path).generated:
+            yield _unreadable(path, 1, say("not checked: it is newly marked as generated, by its content"))
 
 
-def _newly_generated(change: Change) -> Iterator[Finding]:
+def _new_marks(change: Change) -> Iterator[Finding]:
+    """A mark on old source exempts it from the next change on, as a new `exclude` would."""
     base, head = change.base, change.head
-    generated = _generated_files(change)
-    expected = marked_among(base, [path for path in generated if path not in base.files])
-    for path in generated:
-        old = change.old_paths.get(path, path)
-        if base.is_source(old) or (old not in base.files and path not in expected):
-            how = "by .gitattributes" if head.is_marked_generated(path) else "by its content"
-            yield _unreadable(path, 1, say(f"not checked: it is newly marked as generated, {how}"))
+    for path in filter(head.has_new_header, change.new_sources):
+        message = say("this file now says that it is generated; it is not checked from the next change on")
+        yield Finding(finding_id("settings", path), "settings", path, 1, message)
+    newly_marked = sorted(path for path in head.marked_files if head.is_parsed(path))
+    related = tuple(Place(path, 1) for path in newly_marked[:MAX_RELATED])
+    edited = attribute_files(dict.fromkeys(change.paths, ""))
+    for path in edited:
+        old, new = (marking_lines(side.content(path)) if path in side.files else [] for side in (base, head))
+        if old != new or newly_marked:
+            message = say("the marks of generated or vendored code change; they apply from the next change on")
+            yield Finding(finding_id("settings", path, *new), "settings", path, 1, message, related)
+    if edited:
+        return
+    for path in newly_marked:
+        message = say("this file has moved under a mark of generated code; it is not checked from the next change on")
+        yield Finding(finding_id("settings", path), "settings", path, 1, message)
+
+
+def _settings_in_subfolders(change: Change) -> Iterator[Finding]:
+    for path in sorted(change.paths & change.head.files.keys()):
+        is_settings = path.endswith((f"/{SETTINGS_PATH}", "/.theseus/config.yml"))
+        # Settings inside a folder of tests or of vendored code are another project's.
+        if is_settings and change.head.scope.kind(f"{path.rpartition('.theseus/')[0]}any.py") == "source":
+            message = say(f"settings in a subfolder are not read; use `overrides` in the top-level {SETTINGS_PATH}")
+            yield Finding(finding_id("settings", path), "settings", path, 1, message)
 
 
 def _new_outside(change: Change) -> set[str]:
@@ -176,5 +196,7 @@ def check(change: Change) -> Iterator[Finding]:
         message = say("the settings change ({}); they apply from the next change on", joined(", ", differences))
         yield Finding(finding_id("settings", *differences), "settings", SETTINGS_PATH, 1, message)
     yield from _unreadable_changes(change)
-    yield from _newly_generated(change)
+    yield from _settings_in_subfolders(change)
+    yield from _new_marks(change)
+    yield from _generated_from_birth(change)
     yield from _out_of_scope(change)

@@ -52,7 +52,7 @@ def _new_since(workspace: Workspace, index: Snapshot, commit: str | None) -> set
 def _missed_by_the_first_release(index: Snapshot, paths: Iterable[str]) -> set[str]:
     rules = [
         (path.removesuffix(".gitattributes"), generated_patterns(index.content(path)))
-        for path in attribute_files(index)
+        for path in attribute_files(index.files)
     ]
     marks = GeneratedMarks(rules)
     return {path for path in paths if name_of(path) not in _FIRST_LANGUAGES or marks[path] or _was_misread(index, path)}

@@ -33,7 +33,7 @@ def _named_before(change: Change, paths: list[str]) -> dict[str, "Ruling"]:
     named: dict[str, Ruling] = {}
     for path in paths:
         try:
-            named |= _named(change.base, [path])
+            named |= _named(change.target, [path])
         except TheseusError:
             if path not in change.paths:  # otherwise this is the change that mends the file
                 raise
@@ -41,7 +41,7 @@ def _named_before(change: Change, paths: list[str]) -> dict[str, "Ruling"]:
 
 
 def check(change: Change) -> Iterator[Finding]:
-    old_paths = _ruling_paths(change.base)
+    old_paths = _ruling_paths(change.target)
     written = [file.path for file in change.files if file.path.startswith(DECISIONS_FOLDER)]
     if not old_paths and not written:
         return

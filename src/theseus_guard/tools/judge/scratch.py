@@ -65,7 +65,7 @@ class Scratch:
             file.write_bytes(content)
 
     def _git(self, *args: str) -> None:
-        options = [part for setting in (*_WHOLE_TREE, f"core.hooksPath={os.devnull}") for part in ("-c", setting)]
+        options = [part for setting in (*_WHOLE_TREE, *self.git.no_hooks) for part in ("-c", setting)]
         command = [git_program(), f"--git-dir={self.git.git_dir}", f"--work-tree={self.tree}", *options, *args]
         environment = os.environ | {"GIT_INDEX_FILE": str(self.tree.with_name("index"))}
         done = processes.run(command, self.tree, environment, DEFAULT_SECONDS)
