@@ -47,18 +47,28 @@ def check(change: Change) -> Iterator[Finding]:
         return
     from theseus_guard.rules.decisions.growth import Growth
 
-    before, now, growth = _named_before(change, old_paths), _named(change.head, written), Growth(change)
-    yield from _loosened(change, before, now)
-    standing = {ruling.id: ruling for ruling in before.values()}
-    gains = [gain for ruling in standing.values() for gain in growth.gains(ruling)]
-    # A ruling that comes with the change knows of the sites that it lists.
-    for ruling in (ruling for ruling in now.values() if ruling.id not in standing):
-        gains += [gain for gain in growth.gains(ruling) if (gain.site.path, gain.site.name) not in ruling.mark.seats]
+    before, now = _named_before(change, old_paths), _named(change.head, written)
+    yield from _no_longer_guarded(change, before, now)
+    growth = Growth(change)
+    old_rulings = {ruling.id: ruling for ruling in before.values()}
+    gains = []
+    for ruling in old_rulings.values():
+        gains += growth.gains(ruling)
+    for ruling in now.values():
+        if ruling.id not in old_rulings:
+            # A ruling that comes with the change knows of the sites that it lists.
+            gains += [gain for gain in growth.gains(ruling) if not _is_listed(gain.site, ruling)]
     for gain in gains:
         yield _finding(gain, _other_sites(change.head, gain))
 
 
-def _loosened(change: Change, before: Mapping[str, "Ruling"], now: Mapping[str, "Ruling"]) -> Iterator[Finding]:
+def _is_listed(site: "Site", ruling: "Ruling") -> bool:
+    return (site.path, site.name) in ruling.mark.seats
+
+
+def _no_longer_guarded(
+    change: Change, before: Mapping[str, "Ruling"], now: Mapping[str, "Ruling"]
+) -> Iterator[Finding]:
     """Dropping a ruling switches its guard off for every later change, so the reviewer is told."""
     kept = {ruling.id for ruling in now.values()}
     for path, ruling in before.items():
@@ -68,7 +78,7 @@ def _loosened(change: Change, before: Mapping[str, "Ruling"], now: Mapping[str, 
 
 
 def _other_sites(head: Snapshot, gain: "Gain") -> list["Site"]:
-    """The owner's. If its file has moved since the ruling, all of them."""
+    """Gives the owner's sites or, if its file has moved since the ruling, all others."""
     from theseus_guard.rules.decisions.following import Follower, follow
 
     if head.is_source(gain.owner):
@@ -80,7 +90,7 @@ def _other_sites(head: Snapshot, gain: "Gain") -> list["Site"]:
 
 def _finding(gain: "Gain", others: list["Site"]) -> Finding:
     ruling, site = gain.ruling, gain.site
-    related = tuple(Place(one.path, one.line, one.name, one.end_line) for one in others[:MAX_RELATED])
+    related = tuple(one.span for one in others[:MAX_RELATED])
     home = related[0] if related else Place(gain.owner, 1)
     owned = say("{} in {}", home.name, home.path) if home.name else say("{}", home.path)
     repeats = say("writes out again" if gain.is_sure else "seems to write out again")
@@ -100,33 +110,36 @@ def _finding(gain: "Gain", others: list["Site"]) -> Finding:
 
 def check_all(snapshot: Snapshot, ledger: Mapping[str, Entry]) -> Iterator[Finding]:
     paths = _ruling_paths(snapshot)
+    if not paths:
+        return
     accepted = [entry for entry in ledger.values() if isinstance(entry, Acceptance) and entry.rule == "decision"]
-    for ruling in _named(snapshot, paths).values() if paths else ():
-        yield from _beyond(snapshot, ruling, {entry.finding for entry in accepted if entry.subject == ruling.id})
+    for ruling in _named(snapshot, paths).values():
+        excused = {entry.finding for entry in accepted if entry.subject == ruling.id}
+        yield from _beyond_the_allowance(snapshot, ruling, excused)
 
 
-def _room_at_home(snapshot: Snapshot, ruling: "Ruling", has_site: bool) -> int:
-    """One for an owner that had no site at the ruling. If its file has moved, that site went with it."""
+def _room_for_the_owner(snapshot: Snapshot, ruling: "Ruling", has_site: bool) -> int:
+    """Allows one more site if the owner had none at the ruling. If its file has moved, that site went with it."""
     had_none = all(path != ruling.owner for path, _ in ruling.mark.seats)
     return int(had_none and (has_site or not snapshot.is_source(ruling.owner)))
 
 
-def _beyond(snapshot: Snapshot, ruling: "Ruling", excused: set[str]) -> list[Finding]:
-    """Sites beyond as many as the ruling lists, the owner's own, and those that were accepted since."""
+def _beyond_the_allowance(snapshot: Snapshot, ruling: "Ruling", excused: set[str]) -> list[Finding]:
+    """Finds the sites beyond the allowance: as many as the ruling lists, the owner's own, and those accepted since."""
     from theseus_guard.rules.decisions.following import Follower
     from theseus_guard.rules.decisions.growth import Gain
 
-    follower, seats = Follower(ruling.mark, [(snapshot, ruling.owner)]), ruling.mark.seats
+    follower = Follower(ruling.mark, [(snapshot, ruling.owner)])
     seen = [one for one in follower.sightings(snapshot, set(snapshot.sources)) if not one.is_apart]
-    at_home = [one.site for one in seen if one.site.path == ruling.owner][:1]
-    allowance = len(seats) + len(excused) + _room_at_home(snapshot, ruling, bool(at_home))
+    in_owner = [one.site for one in seen if one.site.path == ruling.owner][:1]
+    allowance = len(ruling.mark.seats) + len(excused) + _room_for_the_owner(snapshot, ruling, bool(in_owner))
     # What is only like the owner's latest version may be older than that.
-    as_named = set(Follower(ruling.mark, []).sites(snapshot, {one.site.path for one in seen}))
-    found = [
-        _finding(Gain(ruling, ruling.owner, site, is_sure and site in as_named), at_home)
-        for site, is_sure, _ in sorted(
-            seen, key=lambda one: ((one.site.path, one.site.name) in seats, one.site in as_named)
-        )
-        if site not in at_home
-    ]
-    return [finding for finding in found if finding.id not in excused][: max(0, len(seen) - allowance)]
+    as_recorded = set(Follower(ruling.mark, []).sites(snapshot, {one.site.path for one in seen}))
+    # Those that the ruling does not list are blamed first.
+    seen.sort(key=lambda one: (_is_listed(one.site, ruling), one.site in as_recorded))
+    findings = []
+    for one in seen:
+        finding = _finding(Gain(ruling, ruling.owner, one.site, one.is_sure and one.site in as_recorded), in_owner)
+        if one.site not in in_owner and finding.id not in excused:
+            findings.append(finding)
+    return findings[: max(0, len(seen) - allowance)]

@@ -63,7 +63,7 @@ class Decision(NamedTuple):
 
     @property
     def id(self) -> str:
-        """Holds no line number, so it survives line shifts."""
+        """The id holds no line number, so it survives line shifts."""
         if self.detector in OF_CODE:
             first = self.sites[0]
             content = first.terms if self.detector == "fragment" else ()  # a function can hold several
@@ -75,19 +75,21 @@ class Decision(NamedTuple):
         return sorted({site.path for site in self.sites})
 
     def among(self, sites: Collection[Site]) -> "Decision":
-        return self._replace(sites=tuple(outermost_sites(filter(sites.__contains__, self.sites))))
+        """Gives the decision as it stands on one side of a change, which has these sites."""
+        own = [site for site in self.sites if site in sites]
+        return self._replace(sites=tuple(outermost_sites(own)))
 
 
 def outermost_sites(sites: Iterable[Site]) -> list[Site]:
     """A site inside another, such as a list in a chain over the same strings, is not one more."""
     kept: list[Site] = []
-    for site in sorted(sites, key=lambda site: (*site[:2], -site.end_line, site)):
+    for site in sorted(sites, key=lambda site: (site.path, site.line, -site.end_line, site)):
         if not (kept and kept[-1].holds(site)):
             kept.append(site)
     return kept
 
 
-_LIKENESSES: tuple[Callable[[str, Site], object], ...] = (
+_PAIRING_KEYS: tuple[Callable[[str, Site], object], ...] = (
     lambda path, site: (path, site.name, site.line),
     lambda path, site: (path, site.name),
     lambda path, site: path,
@@ -96,12 +98,12 @@ _LIKENESSES: tuple[Callable[[str, Site], object], ...] = (
 
 
 def unpaired_sites(
-    old: Sequence[Site], new: Sequence[Site], renames: Mapping[str, str]
+    old: Sequence[Site], new: Sequence[Site], new_paths: Mapping[str, str]
 ) -> tuple[list[Site], list[Site]]:
-    """The lost and the gained. Sites are paired ever more loosely, so one that only shifted or moved is neither."""
+    """Gives the sites that were lost and those that were gained. One that only shifted or moved is neither."""
     lost, gained = list(old), list(new)
-    for key in _LIKENESSES:
-        old_keys = [key(renames.get(site.path, site.path), site) for site in lost]
+    for key in _PAIRING_KEYS:
+        old_keys = [key(new_paths.get(site.path, site.path), site) for site in lost]
         new_keys = [key(site.path, site) for site in gained]
         lost, gained = _unpaired(lost, old_keys, new_keys), _unpaired(gained, new_keys, old_keys)
     return lost, gained
@@ -118,11 +120,14 @@ def _unpaired(sites: Sequence[Site], keys: Sequence[object], others: Sequence[ob
 
 
 def is_scattered(decision: Decision, settings: Settings) -> bool:
-    """A family that is parallel by design counts as one place."""
-    spread, families = DETECTORS[decision.detector], {path: parallel_row(path, settings) for path in decision.paths}
-    places = {path if number is None else number for path, number in families.items()}
-    outside = sum(families[site.path] is None for site in decision.sites)
-    return len(places) >= spread.files or (spread.sites_in_one_file is not None and outside >= spread.sites_in_one_file)
+    """Tells whether a group has spread far enough to count. The files of a `parallel` row count as one."""
+    spread = DETECTORS[decision.detector]
+    rows = {path: parallel_row(path, settings) for path in decision.paths}
+    places = {path if row is None else row for path, row in rows.items()}
+    if len(places) >= spread.files:
+        return True
+    outside_rows = [site for site in decision.sites if rows[site.path] is None]
+    return spread.sites_in_one_file is not None and len(outside_rows) >= spread.sites_in_one_file
 
 
 def without_echoes(decisions: Iterable[Decision]) -> list[Decision]:
@@ -138,14 +143,14 @@ def without_echoes(decisions: Iterable[Decision]) -> list[Decision]:
     for decision in sorted(decisions, key=widest_first):
         first = decision.sites[0]
         around = (other for site, other in by_path[first.path] if site.holds(first))
-        if not any(_is_echo(decision, other) for other in around):
+        if not any(_adds_nothing_to(decision, other) for other in around):
             kept.append(decision)
             for site in decision.sites:
                 by_path[site.path].append((site, decision))
     return kept
 
 
-def _is_echo(decision: Decision, other: Decision) -> bool:
+def _adds_nothing_to(decision: Decision, other: Decision) -> bool:
     """Copies within one language are news beside their port, and two markers on one line are two contracts."""
     if decision.detector in _COPIES and other.detector not in (*_COPIES, "fragment"):
         return False

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from theseus_guard.repo.change import Change
@@ -30,7 +31,7 @@ class Gain(NamedTuple):
 
 
 class _Edit(NamedTuple):
-    """Text is folded, so that `max_size` and `maxSize` are one word."""
+    """One changed file. Its text is respelled, so that `max_size` and `maxSize` are one word."""
 
     old_path: str
     path: str
@@ -40,7 +41,7 @@ class _Edit(NamedTuple):
 
 
 def _cues(mark: Mark) -> Iterator[list[str]]:
-    """For each version, the words that a site of it must spell."""
+    """Gives, for each version of a decision, the words that a site of it must spell."""
     for terms in mark.versions:
         if mark.detector in ("constant", "comparison"):
             terms = terms[:1]  # a number has many spellings
@@ -52,8 +53,8 @@ def _cues(mark: Mark) -> Iterator[list[str]]:
 
 
 def _touches(edit: _Edit, versions: Sequence[Sequence[str]]) -> bool:
-    """Its changed lines hold some cue, and its file half the cues of a version."""
-    if not any(cue in edit.added or cue in edit.removed for cues in versions for cue in cues):
+    """Tells whether the changed lines hold some cue, and the file half the cues of a version."""
+    if not any(cue in edit.added or cue in edit.removed for cue in chain.from_iterable(versions)):
         return False
     return any(2 * sum(cue in edit.text for cue in cues) >= len(cues) for cues in versions)
 
@@ -79,7 +80,7 @@ class Growth:
 
     @cached_property
     def _new_bodies(self) -> list[tuple[str, set[str]]]:
-        """The fingerprint and the words of each function that the change wrote or edited."""
+        """Gives the fingerprint and the words of each function that the change wrote or edited."""
         change = self._change
         old = Counter(placed.body.prints.exact for placed in change.base.bodies(change.old_sources))
         written = (*change.head.bodies(change.new_sources), *change.head.callbacks(change.new_sources))
@@ -100,12 +101,15 @@ class Growth:
         )
 
     def _files_to_read(self, mark: Mark) -> tuple[Sequence[str], Sequence[str]]:
-        """At base and at head. None at head, if the decision cannot have gained a site."""
+        """Gives the files at base and at head that may hold a site. There are none if no site can have been added."""
         if mark.detector in OF_CODE:
-            return (self._change.old_sources, self._change.new_sources) if self._may_gain_code(mark) else ((), ())
+            if not self._may_gain_code(mark):
+                return (), ()
+            return self._change.old_sources, self._change.new_sources
         versions = list(_cues(mark))
         touched = [edit for edit in self._edits if _touches(edit, versions)]
-        if not any(cue in edit.added for edit in touched for cues in versions for cue in cues):
+        added = "\n".join(edit.added for edit in touched)
+        if not touched or not any(cue in added for cue in chain.from_iterable(versions)):
             return (), ()
         return [edit.old_path for edit in touched if edit.old_path], [edit.path for edit in touched if edit.path]
 
@@ -124,15 +128,16 @@ class Growth:
         after = {seen.site: seen for seen in follower.sightings(change.head, new_paths)}
         before = [seen.site for seen in follower.sightings(change.base, old_paths)] if after else []
         _, new = unpaired_sites(before, list(after), change.new_paths)
+        excess = len(after) - len(before)
         # The owner may take the rule in before the others let go of it.
-        is_first_at_home = all(change.new_paths.get(site.path) != owner for site in before)
-        at_home = [site for site in new if site.path == owner][:1] if is_first_at_home else []
-        room = len(at_home) if at_home and len(after) - len(before) == len(new) else 0
-        strangers = [site for site in new if site not in at_home and self._is_to_blame(after[site])]
-        excess = len(after) - len(before) - room
-        return [
-            Gain(ruling, owner, site, self._is_sure(ruling.mark, after[site])) for site in strangers[: max(0, excess)]
-        ]
+        owner_had_a_site = any(change.new_paths.get(site.path) == owner for site in before)
+        in_owner = [site for site in new if site.path == owner]
+        if in_owner and not owner_had_a_site:
+            if excess == len(new):
+                excess -= 1
+            new.remove(in_owner[0])
+        blamed = [site for site in new if self._is_to_blame(after[site])][: max(0, excess)]
+        return [Gain(ruling, owner, site, self._is_sure(ruling.mark, after[site])) for site in blamed]
 
     def _is_sure(self, mark: Mark, seen: "Sighting") -> bool:
         return seen.is_sure and not self._was_there(mark, seen.site)

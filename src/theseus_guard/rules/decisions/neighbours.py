@@ -23,23 +23,33 @@ def name_cue(name: str) -> Cue:
 
 
 def _text_cue(text: str) -> Cue:
+    """The longest word of a text stands for it."""
     return frozenset(sorted(ascii_words_in(text), key=len)[-1:])
 
 
 def query_for(mention: Mention, aliases: Mapping[str, Collection[str]]) -> Query:
-    """`aliases` are the constants that stand for each string."""
-    detector, terms = mention[:2]
+    """Says which words a file must hold to have a site like this. `aliases` are the constants for each string."""
+    detector, terms = mention.detector, mention.terms
+    cues = frozenset(cue for cue in _cues_of(detector, terms, aliases) if cue)
+    may_lack = 0
+    if detector in NEAR and len(terms) >= NEAR_TERMS:
+        may_lack = len(terms) - ceil(NEAR[detector] * len(terms))
+    return cues, len(cues) - may_lack
+
+
+def _cues_of(detector: str, terms: Sequence[str], aliases: Mapping[str, Collection[str]]) -> list[Cue]:
     if detector in ("constant", "comparison"):
-        cues = {name_cue(terms[0]), _text_cue(terms[1] if terms[1].startswith('"') else "")}
-    elif detector == "contract":
-        cues = {frozenset([word]) for word in ascii_words_in(terms[0])}
-    else:
-        written = (term.partition(": ")[0] if detector == "record" else term for term in terms)
-        rows = [(_text_cue(term), aliases.get(term, ())) for term in written]
-        cues = {cue.union(*map(_text_cue, names)) if cue else cue for cue, names in rows}
-    may_lack = len(terms) - ceil(NEAR[detector] * len(terms)) if detector in NEAR and len(terms) >= NEAR_TERMS else 0
-    seen = frozenset(filter(None, cues))
-    return seen, len(seen) - may_lack
+        name, value = terms
+        return [name_cue(name), _text_cue(value)] if value.startswith('"') else [name_cue(name)]
+    if detector == "contract":
+        return [frozenset([word]) for word in ascii_words_in(terms[0])]
+    cues = []
+    for term in terms:
+        written = term.partition(": ")[0] if detector == "record" else term
+        cue = _text_cue(written)
+        if cue:
+            cues.append(cue.union(*map(_text_cue, aliases.get(written, ()))))
+    return cues
 
 
 def _holding(holders: Sequence[set[str]], needed: int) -> set[str]:
@@ -53,13 +63,18 @@ def families_in(snapshot: Snapshot) -> set[str]:
 
 
 def files_holding(snapshot: Snapshot, families: Iterable[str], queries: Collection[Query]) -> set[str]:
+    """Lists the files that answer any of the queries."""
+    if not queries:
+        return set()
+    all_cues = {cue for cues, _ in queries for cue in cues}
     found: set[str] = set()
-    for family in families if queries else ():
+    for family in families:
         words = snapshot.words(family)
         if any(needed < 1 for _, needed in queries):
             found.update(words.with_all([]))
             continue
-        words.load({word for cues, _ in queries for cue in cues for word in cue})
-        holders = {cue: set(words.with_any(cue)) for cue in {cue for cues, _ in queries for cue in cues}}
-        found.update(*(_holding([holders[cue] for cue in cues], needed) for cues, needed in queries))
+        words.load(set().union(*all_cues))
+        holders = {cue: set(words.with_any(cue)) for cue in all_cues}
+        for cues, needed in queries:
+            found |= _holding([holders[cue] for cue in cues], needed)
     return found

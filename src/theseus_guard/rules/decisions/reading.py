@@ -1,4 +1,4 @@
-"""What the census reads from each blob, cached like the facts of the gate. The hook never imports this."""
+"""What the census reads from each blob, cached like the facts of the gate."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -13,11 +13,11 @@ from theseus_guard.rules.decisions.detectors.stream import Mention
 T = TypeVar("T")
 
 
-def _revive_mentions(rows: list[Any]) -> list[Mention]:
+def _mentions_from_json(rows: list[Any]) -> list[Mention]:
     return [Mention(detector, tuple(terms), *rest) for detector, terms, *rest in rows]
 
 
-def _revive_accesses(rows: list[Any]) -> list[Access]:
+def _accesses_from_json(rows: list[Any]) -> list[Access]:
     return list(map(Access._make, rows))
 
 
@@ -25,7 +25,7 @@ def _read(
     snapshot: Snapshot, paths: Iterable[str], topic: str, read: Callable[..., T], revive: Callable[[Any], T]
 ) -> dict[str, T]:
     with_tests = snapshot.settings.include_tests
-    prefix = f"{topic}{'+tests' * with_tests}:"
+    prefix = f"{topic}+tests:" if with_tests else f"{topic}:"
     extractor = Extractor(prefix, f"finding {topic}", partial(read, include_tests=with_tests), revive)
     index = snapshot.store.index.of(extractor)
     names = {path: blob_name(snapshot.language(path).name, snapshot.files[path]) for path in paths}
@@ -34,8 +34,8 @@ def _read(
 
 
 def mentions_in(snapshot: Snapshot, paths: Iterable[str]) -> dict[str, list[Mention]]:
-    return _read(snapshot, paths, "decisions", read_mentions, _revive_mentions)
+    return _read(snapshot, paths, "decisions", read_mentions, _mentions_from_json)
 
 
 def accesses_in(snapshot: Snapshot, paths: Iterable[str]) -> dict[str, list[Access]]:
-    return _read(snapshot, paths, "fields", read_accesses, _revive_accesses)
+    return _read(snapshot, paths, "fields", read_accesses, _accesses_from_json)

@@ -38,7 +38,7 @@ def is_ruling_file(path: str) -> bool:
 
 
 def render_ruling(ruling: Ruling) -> tuple[str, bytes]:
-    """Its path and content."""
+    """Gives the path and the content of the ruling's file."""
     mark = ruling.mark
     fields: dict[str, object] = {
         "version": yamlfile.FORMAT_VERSION,
@@ -73,12 +73,16 @@ def parse_ruling(path: str, content: bytes) -> Ruling:
         document.mapping(_KEYS, required=("name", "owner", "says"))
     texts = {key: fields[key].text() if key in fields else "" for key in ("label", "name", "owner", "dismissed")}
     detector = fields["detector"].choice((*DETECTORS, *(OTHER_TARGETS if texts["dismissed"] else ())))
-    mark = Mark(
-        detector,
-        tuple(_terms(detector, row) for row in fields["says"].items()) if "says" in fields else (),
-        tuple(map(_seat, fields["sites"].items())) if "sites" in fields else (),
-        *(tuple(fields[key].text().split()) if key in fields else () for key in ("fingerprints", "apart")),
-    )
+
+    def items(key: str) -> list[Value]:
+        return fields[key].items() if key in fields else []
+
+    def words(key: str) -> tuple[str, ...]:
+        return tuple(fields[key].text().split()) if key in fields else ()
+
+    versions = tuple(_terms(detector, row) for row in items("says"))
+    sites = tuple(_path_and_name(row) for row in items("sites"))
+    mark = Mark(detector, versions, sites, words("fingerprints"), words("apart"))
     return Ruling(fields["id"].text(), mark=mark, **texts)
 
 
@@ -89,21 +93,21 @@ def _terms(detector: str, row: Value) -> tuple[str, ...]:
     return terms
 
 
-def _seat(row: Value) -> tuple[str, str]:
+def _path_and_name(row: Value) -> tuple[str, str]:
     fields = row.mapping(("path", "name"), required=("path",))
     return fields["path"].text(), fields["name"].text() if "name" in fields else ""
 
 
-def _revived(row: list[Any]) -> Ruling:
+def _from_json(row: list[Any]) -> Ruling:
     identity, label, (detector, versions, seats, fingerprints, apart), *rest = row
     mark = Mark(detector, tuple(map(tuple, versions)), tuple(map(tuple, seats)), tuple(fingerprints), tuple(apart))
     return Ruling(identity, label, mark, *rest)
 
 
 def rulings_in(snapshot: Snapshot, paths: Iterable[str] | None = None) -> dict[str, Ruling]:
-    """By path. Each file is parsed once, since loading the YAML library would cost a hook a third of its time."""
+    """Reads the rulings, by path. They are cached, since loading the YAML library costs a hook a third of its time."""
 
     def read(path: str) -> Ruling:
-        return _revived(snapshot.remember("ruling", path, lambda content: parse_ruling(path, content)))
+        return _from_json(snapshot.remember("ruling", path, lambda content: parse_ruling(path, content)))
 
     return {path: read(path) for path in sorted(filter(is_ruling_file, snapshot.files if paths is None else paths))}

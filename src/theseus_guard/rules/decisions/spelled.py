@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import filterfalse
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from math import ceil
 
 from theseus_guard.rules.decisions.decision import Decision, Site
@@ -29,16 +29,17 @@ _GIVEN = {
 
 def sites_of(mentions: Mapping[str, Sequence[Mention]]) -> set[Found]:
     """`mentions` are those of a whole snapshot, so that a constant from another file can stand for its string."""
-    strings = named_strings(mention for found in mentions.values() for mention in found)
-    resolved = ((path, with_strings(mention, strings)) for path, found in mentions.items() for mention in found)
-    return {
-        (one.detector, Site(path, one.line, one.end_line, one.name, one.terms, one.subject, one.sign))
-        for path, one in resolved
-    }
+    strings = named_strings(chain.from_iterable(mentions.values()))
+    sites = set()
+    for path, found in mentions.items():
+        for mention in found:
+            one = with_strings(mention, strings)
+            sites.add((one.detector, Site(path, one.line, one.end_line, one.name, one.terms, one.subject, one.sign)))
+    return sites
 
 
 def are_alike(detector: str, one: Terms, other: Terms) -> bool:
-    """Whether two sites say the same, or what is the same but for drift."""
+    """Tells whether two sites say the same, or nearly so."""
     if detector in ("constant", "comparison"):
         return (one_spelling(one[0]), one[1]) == (one_spelling(other[0]), other[1])
     may_drift = detector in NEAR and min(len(one), len(other)) >= NEAR_TERMS
@@ -46,73 +47,92 @@ def are_alike(detector: str, one: Terms, other: Terms) -> bool:
 
 
 def spelled_groups(found: Iterable[Found]) -> list[Decision]:
-    """Groups of any size; `is_scattered` says which of them count."""
-    alike: dict[str, dict[Terms, list[Site]]] = defaultdict(lambda: defaultdict(list))
+    """Groups the sites that say the same. `is_scattered` tells which of the groups count."""
+    by_terms: dict[str, dict[Terms, list[Site]]] = defaultdict(lambda: defaultdict(list))
     for detector, site in found:
-        is_named = detector in ("constant", "comparison")
-        alike[detector][(one_spelling(site.terms[0]), site.terms[1]) if is_named else site.terms].append(site)
-    comparisons = alike.pop("comparison", {})
-    groups = [group for detector, sites in alike.items() for group in _gathered(detector, sites)]
-    sets = [site for sites in alike["string-set"].values() for site in sites]
-    return [*groups, *_gathered("comparison", _own_rules(comparisons, sets, groups))]
+        terms = site.terms
+        if detector in ("constant", "comparison"):
+            terms = (one_spelling(terms[0]), terms[1])
+        by_terms[detector][terms].append(site)
+    comparisons = by_terms.pop("comparison", {})
+    groups: list[Decision] = []
+    for detector, sites in by_terms.items():
+        groups += _groups(detector, sites)
+    sets = list(chain.from_iterable(by_terms["string-set"].values()))
+    return [*groups, *_groups("comparison", _standing_alone(comparisons, sets, groups))]
 
 
-def _links_of(chains: Iterable[Site]) -> Callable[[Site], bool]:
-    by_subject = defaultdict(list)
-    for chain in chains:
-        by_subject[chain.path, chain.subject].append(chain)
-    return lambda test: any(
-        chain.holds(test) and test.terms[1] in chain.terms for chain in by_subject[test.path, test.subject]
-    )
+class _Chains:
+    """Sets of strings against which one subject is tested, such as the cases of a `switch`."""
+
+    def __init__(self, sites: Iterable[Site]) -> None:
+        self._by_subject = defaultdict(list)
+        for site in sites:
+            self._by_subject[site.path, site.subject].append(site)
+
+    def include(self, comparison: Site) -> bool:
+        around = self._by_subject[comparison.path, comparison.subject]
+        return any(site.holds(comparison) and comparison.terms[1] in site.terms for site in around)
 
 
-def _own_rules(
+def _standing_alone(
     comparisons: Mapping[Terms, list[Site]], sets: Sequence[Site], groups: Sequence[Decision]
 ) -> dict[Terms, list[Site]]:
-    """The comparisons that say more than the chains do.
+    """Keeps the comparisons that say more than the chains do.
 
     A link of a scattered chain is reported with that chain. One tag of a long scattered dispatch, or one that two
     different chains happen to share, is no rule of its own.
     """
-    scattered = [site for group in groups if len(group.paths) > 1 for site in group.sites if site.subject]
-    tags = {
-        (one_spelling(site.subject), term)
-        for site in scattered
-        if len(site.terms) >= _LONG_CHAIN
-        for term in site.terms
-    }
-    is_reported, is_link = _links_of(scattered), _links_of(sets)
-    return {
-        terms: list(filterfalse(is_reported, tests))
-        for terms, tests in comparisons.items()
-        if terms not in tags and not all(map(is_link, tests))
-    }
+    scattered: list[Site] = []
+    for group in groups:
+        if len(group.paths) > 1:
+            scattered += [site for site in group.sites if site.subject]
+    tags: set[Terms] = set()
+    for site in scattered:
+        if len(site.terms) >= _LONG_CHAIN:
+            tags.update((one_spelling(site.subject), term) for term in site.terms)
+    reported, all_chains = _Chains(scattered), _Chains(sets)
+    kept = {}
+    for terms, sites in comparisons.items():
+        if terms not in tags and not all(map(all_chains.include, sites)):
+            kept[terms] = [site for site in sites if not reported.include(site)]
+    return kept
 
 
-def _gathered(detector: str, alike: Mapping[Terms, list[Site]]) -> Iterator[Decision]:
-    for versions in _drifted(alike, NEAR[detector]) if detector in NEAR else ([terms] for terms in alike):
-        sites = tuple(sorted(site for terms in versions for site in alike[terms]))
-        if len(sites) > 1 and not re.fullmatch(_GIVEN.get(detector, "(?!)"), " ".join(versions[0])):
-            first = min(alike[versions[0]])
-            usual = first.terms
-            yield Decision(detector, _label(detector, usual, first.sign), sites, usual if detector in NEAR else ())
+def _groups(detector: str, by_terms: Mapping[Terms, list[Site]]) -> Iterator[Decision]:
+    may_drift = detector in NEAR
+    version_lists = _near_versions(by_terms, NEAR[detector]) if may_drift else [[terms] for terms in by_terms]
+    for versions in version_lists:
+        sites = sorted(chain.from_iterable(by_terms[terms] for terms in versions))
+        is_given = detector in _GIVEN and re.fullmatch(_GIVEN[detector], " ".join(versions[0]))
+        if len(sites) > 1 and not is_given:
+            first = min(by_terms[versions[0]])
+            label = _label(detector, first.terms, first.sign)
+            yield Decision(detector, label, tuple(sites), first.terms if may_drift else ())
 
 
-def _drifted(alike: Mapping[Terms, list[Site]], overlap: float) -> Iterator[list[Terms]]:
-    """The most widespread version, then those near it. Joining transitively would chain unrelated sets together."""
+def _near_versions(by_terms: Mapping[Terms, list[Site]], overlap: float) -> Iterator[list[Terms]]:
+    """Gives the most widespread version with those near it, and so on. Joining further would link unrelated sets."""
+
+    def most_widespread_first(terms: Terms) -> tuple[int, int, Terms]:
+        return -len({site.path for site in by_terms[terms]}), -len(terms), terms
+
     holders = defaultdict(list)
-    for terms in alike:
-        for term in terms if len(terms) >= NEAR_TERMS else ():
-            holders[term].append(terms)
+    for terms in by_terms:
+        if len(terms) >= NEAR_TERMS:
+            for term in terms:
+                holders[term].append(terms)
     taken = set()
-    for terms in sorted(alike, key=lambda terms: (-len({site.path for site in alike[terms]}), -len(terms), terms)):
+    for terms in sorted(by_terms, key=most_widespread_first):
         if terms in taken:
             continue
         taken.add(terms)
-        # A near version lacks so few of these terms that it must hold one of the rarest.
-        rarest = sorted((holders[term] for term in terms), key=len)[: len(terms) - ceil(overlap * len(terms)) + 1]
-        candidates = set().union(*rarest) - taken if len(terms) >= NEAR_TERMS else ()
-        near = sorted(other for other in candidates if jaccard(terms, other) >= overlap)
+        near = []
+        if len(terms) >= NEAR_TERMS:
+            # A near version lacks so few of these terms that it must hold one of the rarest.
+            may_lack = len(terms) - ceil(overlap * len(terms))
+            rarest = sorted((holders[term] for term in terms), key=len)[: may_lack + 1]
+            near = sorted(other for other in set().union(*rarest) - taken if jaccard(terms, other) >= overlap)
         taken.update(near)
         yield [terms, *near]
 

@@ -48,7 +48,7 @@ def _literal(stream: Stream, start: int, end: int) -> str:
 
 
 def _operations(stream: Stream) -> Iterator[tuple[int, int, int]]:
-    """The start, the operator and the end of each test between two plain operands."""
+    """Gives the start, the operator and the end of each test between two plain operands."""
     tokens = stream.tokens
     for operator in stream.where(_EQUALITIES | _ORDERINGS | fixed("is =")):
         if tokens[operator] == EQUALS and tokens[operator + 2] != t.END_OPERATION:
@@ -65,25 +65,32 @@ def _operations(stream: Stream) -> Iterator[tuple[int, int, int]]:
 def _operator_tests(stream: Stream) -> Iterator[_Test]:
     tokens = stream.tokens
     for start, operator, end in _operations(stream):
-        left, right = (start, operator), (operator + 1, end)
-        subject, value = (left, right) if _literal(stream, *right) else (right, left)
+        subject, value = (start, operator), (operator + 1, end)
+        sign = t.spelling(tokens[operator])
+        if not _literal(stream, *value):
+            subject, value, sign = value, subject, sign.translate(_MIRRORED)
         literal = _literal(stream, *value)
-        if literal and subject[0] < subject[1] and (tokens[operator] not in _ORDERINGS or literal[0].isdigit()):
-            sign = t.spelling(tokens[operator]).translate(_MIRRORED if subject == right else {})
-            yield _Test(stream.subject(*subject), literal, start, end - 1, sign=sign)
-            while sign == "is" and tokens[end] in fixed("or") and (literal := member_at(stream, end + 1, end + 2)):
-                yield _Test(stream.subject(*subject), literal, end + 1, end + 1, sign=sign)
-                end += 2
+        if not literal or subject[0] >= subject[1]:
+            continue
+        if tokens[operator] in _ORDERINGS and not literal[0].isdigit():
+            continue
+        tested = stream.subject(*subject)
+        yield _Test(tested, literal, start, end - 1, sign=sign)
+        # C# writes `state is "paid" or "voided"`.
+        while sign == "is" and tokens[end] in fixed("or") and (literal := member_at(stream, end + 1, end + 2)):
+            yield _Test(tested, literal, end + 1, end + 1, sign=sign)
+            end += 2
 
 
 def _function_tests(stream: Stream) -> Iterator[_Test]:
-    """`strcmp(state, "paid")`, either way round."""
+    """Finds `strcmp(state, "paid")`, either way round."""
     for name in stream.where(_COMPARERS):
-        parts = stream.elements(name + 1) if stream.tokens[name + 1] == t.OPEN and name + 1 in stream.partner else []
-        for subject, value in (parts, parts[::-1]) if len(parts) == 2 else ():
-            if stream.tokens[value.start].startswith(t.STRING) and (
-                literal := member_at(stream, value.start, value.stop)
-            ):
+        arguments = stream.arguments(name)
+        if len(arguments) != 2:
+            continue
+        for subject, value in (arguments, arguments[::-1]):
+            literal = member_at(stream, value.start, value.stop)
+            if literal and stream.tokens[value.start].startswith(t.STRING):
                 yield _Test(stream.subject(subject.start, subject.stop), literal, name, stream.partner[name + 1])
 
 
@@ -108,7 +115,7 @@ def _membership_tests(stream: Stream) -> Iterator[_Test]:
 
 
 def _suffixed_switches(stream: Stream, others: Collection[int]) -> dict[int, int]:
-    """The keyword and the end of each `state switch { … }`, which has its subject in front."""
+    """Gives the keyword and the end of each `state switch { … }`, which has its subject in front."""
     found = (index for index in stream.where(fixed("switch")) if index not in others)
     return {index: stream.partner.get(index + 1, index) + 1 for index in found if stream.tokens[index + 1] == BRACE}
 
@@ -118,9 +125,11 @@ def _case_tests(stream: Stream) -> Iterator[_Test]:
     ends = {span.start: span.end for span in stream.outline.spans if tokens[span.start] in keywords and span.end}
     ahead = _suffixed_switches(stream, ends)
     for start, end in (ends | ahead).items():
-        first = start + 2 if tokens[start + 1] == t.OPEN else start + 1
-        written = (stream.operand_start(start), start) if start in ahead else (first, stream.operand_end(first))
-        subject = stream.subject(*written)
+        if start in ahead:
+            subject = stream.subject(stream.operand_start(start), start)
+        else:
+            first = start + 2 if tokens[start + 1] == t.OPEN else start + 1
+            subject = stream.subject(first, stream.operand_end(first))
         body = next((index for index in stream.top_level(start, end) if tokens[index] in (BRACE, COLON)), end)
         nested_until = 0
         for index in stream.top_level(body + 1, end):
@@ -130,7 +139,7 @@ def _case_tests(stream: Stream) -> Iterator[_Test]:
 
 
 def _labels(stream: Stream, index: int) -> Iterator[tuple[str, int, int]]:
-    """The literals after a `case`, or before the arrow of an arm."""
+    """Gives the literals after a `case`, or before the arrow of an arm."""
     tokens = stream.tokens
     if tokens[index] in fixed("case"):
         while tokens[index] in fixed("case | ,"):
@@ -147,7 +156,7 @@ def _labels(stream: Stream, index: int) -> Iterator[tuple[str, int, int]]:
 
 
 def _runs(stream: Stream, tests: list[_Test]) -> Iterator[list[_Test]]:
-    """The tests that lead to the same branch: `a or b`, and cases that fall through."""
+    """Groups the tests that lead to the same branch: `a or b`, and cases that fall through."""
     run = tests[:1]
     for test in tests[1:]:
         between = set(stream.tokens[run[-1].last + 1 : test.first]) - {t.END_OPERATION}
@@ -170,7 +179,7 @@ def _chains(stream: Stream, tests: Iterable[_Test]) -> Iterator[list[_Test]]:
 
 
 def _chain_mentions(stream: Stream, chain: list[_Test]) -> Iterator[Mention]:
-    """The whole chain, and each part of it that shares a branch. A list alone is a set already."""
+    """Mentions the whole chain, and each part of it that shares a branch. A list alone is a set already."""
     parts = [(run, run[0].first) for run in _runs(stream, chain) if len(run) < len(chain)]
     for part, first in ((chain, chain[0].switch or chain[0].first), *parts):
         if part[0].first != part[-1].first:
@@ -191,5 +200,6 @@ def chains_and_comparisons(stream: Stream) -> Iterator[Mention]:
     of_words = [test for test in (*tests, *_membership_tests(stream)) if not test.value[0].isdigit()]
     for chain in _chains(stream, of_words):
         yield from _chain_mentions(stream, chain)
-    for (name, _), value, first, last, _, sign in filter(_is_comparison, tests):
-        yield stream.mention("comparison", (name, value), first, last, name)._replace(sign=sign)
+    for test in filter(_is_comparison, tests):
+        name = test.subject.name
+        yield stream.mention("comparison", (name, test.value), test.first, test.last, name)._replace(sign=test.sign)

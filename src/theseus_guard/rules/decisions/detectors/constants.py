@@ -29,7 +29,7 @@ _SAYS_NOTHING = words('"" 0 1 -1 true false')
 
 
 def enumerations(stream: Stream) -> Iterator[range]:
-    """The body of each `enum`, and of each class that derives from one."""
+    """Gives the body of each `enum`, and of each class that derives from one."""
     for index in stream.where(fixed("enum")):
         if stream.partner.get(index + 2, 0) > index + 2:
             yield range(index + 2, stream.partner[index + 2])
@@ -42,7 +42,7 @@ def enumerations(stream: Stream) -> Iterator[range]:
 
 
 def _class_fields(stream: Stream) -> dict[int, tuple[str, int]]:
-    """The name and the end of each JavaScript class field, by its `=`. No token ends one, so its node must say."""
+    """Gives the name and the end of each JavaScript class field, by its `=`. Only its node says where it ends."""
     spans, fields = stream.outline.spans, {}
     for name in spans:
         if name.end == name.start + 1 and stream.tokens[name.start].startswith(t.KEY):
@@ -55,13 +55,14 @@ def _class_fields(stream: Stream) -> dict[int, tuple[str, int]]:
 
 
 def _target(stream: Stream, equals: int) -> str:
-    """Empty for a keyword argument, or an attribute of something else."""
+    """Gives the name that is assigned to, unless that is a keyword argument or an attribute."""
     return "" if stream.tokens[equals - 1].startswith((t.KEY, t.MEMBER)) else stream.assigned_name(equals + 1)
 
 
 def constants(stream: Stream) -> Iterator[Mention]:
-    """The members of an enumeration are left to the string sets."""
-    members, fields = {index for body in enumerations(stream) for index in body}, _class_fields(stream)
+    """Finds the named constants. The members of an enumeration are left to the string sets."""
+    members = {index for body in enumerations(stream) for index in body}
+    fields = _class_fields(stream)
     signs = stream.where(frozenset((EQUALS,)))
     assignments = Counter(stream.tokens[equals - 1] for equals in (*signs, *stream.where(fixed("+= -= ++ --"))))
     yield from _defined(stream)
@@ -86,20 +87,19 @@ def _constant(stream: Stream, name: str, equals: int, limit: int) -> Iterator[Me
 
 
 def _defined(stream: Stream) -> Iterator[Mention]:
-    """`define("MAX_SIZE", 10)`."""
+    """Finds `define("MAX_SIZE", 10)`."""
     for call in stream.where(frozenset((b"define",))):
-        parts = stream.elements(call + 1) if stream.tokens[call + 1] == t.OPEN and call + 1 in stream.partner else []
-        if len(parts) == 2 and stream.tokens[parts[0].start].startswith(t.STRING):
-            name, value = (
-                t.spelling(stream.tokens[parts[0].start]),
-                _value(stream.tokens[parts[1].start : parts[1].stop]),
-            )
-            if value and CONSTANT_NAME.fullmatch(name.encode()):
-                yield Mention("constant", (name, value), stream.line(call), stream.line(parts[1].stop - 1), name)
+        arguments = stream.arguments(call)
+        if len(arguments) != 2 or not stream.tokens[arguments[0].start].startswith(t.STRING):
+            continue
+        name = t.spelling(stream.tokens[arguments[0].start])
+        value = _value(stream.tokens[arguments[1].start : arguments[1].stop])
+        if value and CONSTANT_NAME.fullmatch(name.encode()):
+            yield Mention("constant", (name, value), stream.line(call), stream.line(arguments[1].stop - 1), name)
 
 
 def _is_declared_fixed(stream: Stream, equals: int) -> bool:
-    """`static const int maxSize = 10`, outside any function."""
+    """Recognises `static const int maxSize = 10`, outside any function."""
     before = reversed(stream.tokens[max(0, equals - _LONGEST_DECLARATION) : equals])
     declaration = set(takewhile(lambda token: token not in ENDS | fixed("{ } ( ,"), before))
     kind = stream.scope(equals).kind
@@ -108,16 +108,17 @@ def _is_declared_fixed(stream: Stream, equals: int) -> bool:
 
 
 def _is_declared_constant(stream: Stream, equals: int) -> bool:
-    """`const maxSize = 10` outside any function, alone or in a bracketed run of constants."""
+    """Recognises `const maxSize = 10` outside any function, alone or in a bracketed run of constants."""
     before = equals - 2
     while before > 3 and stream.tokens[before] == t.END_BLOCK and stream.tokens[before - 2] == EQUALS:
         before -= 4
-    before -= stream.tokens[before] == t.OPEN
+    if stream.tokens[before] == t.OPEN:
+        before -= 1
     return stream.tokens[before] in _DECLARES and before in stream.outermost
 
 
 def _value(tokens: Sequence[bytes]) -> str:
-    """One spelling for equal values; empty if it depends on a variable or says nothing."""
+    """Spells equal values alike. Gives nothing for a value that depends on a variable, or is trivial."""
     written = [token for token in tokens if token not in t.MARKS]
     literals = [token for token in written if token.startswith(t.LITERALS)]
     following = [*written[1:], b""]
@@ -127,7 +128,7 @@ def _value(tokens: Sequence[bytes]) -> str:
     runs_a_command = not fixed("$(").isdisjoint(written)
     if not literals or uses_variable or runs_a_command or len(written) > _LONGEST_VALUE:
         return ""
-    value = _folded_arithmetic(tokens) or _spelled(written, literals)
+    value = _result_of_arithmetic(tokens) or _spelled(written, literals)
     return "" if value in _SAYS_NOTHING else value
 
 
@@ -142,8 +143,8 @@ def _spelled(written: Sequence[bytes], literals: Sequence[bytes]) -> str:
     return "".join(spell(token) + " " * (token in fixed(", : new")) for token in written)
 
 
-def _folded_arithmetic(tokens: Sequence[bytes]) -> str:
-    """`60 * 60` is `3600`. Each operation is followed by a mark, so the order of evaluation is there to read."""
+def _result_of_arithmetic(tokens: Sequence[bytes]) -> str:
+    """Gives `3600` for `60 * 60`. A mark follows each operation, and so shows the order of evaluation."""
     stack: list[Decimal | bytes] = []
     for token in tokens:
         if (value := value_of(token)) is not None:
@@ -158,7 +159,7 @@ def _folded_arithmetic(tokens: Sequence[bytes]) -> str:
 
 
 def _worked_out(operation: Sequence[Decimal | bytes]) -> Decimal | None:
-    """None if the result would be rounded, since two that differ could then look equal."""
+    """Gives None if the result would be rounded, since two that differ could then look equal."""
     match operation:
         case [Decimal() as left, bytes() as sign, Decimal() as right]:
             with suppress(DecimalException):

@@ -17,7 +17,7 @@ _STYLES = words("bold dim italic underline red green yellow blue magenta cyan wh
 
 
 def _as_text(written: str) -> str:
-    """A pattern or an escaped string, as the text that it stands for."""
+    """Turns a pattern or an escaped string into the text that it stands for."""
     spaced = re.sub(r"\\+s[+*]?| [+*]", " ", re.sub(r"\\+n", "\n", written))
     return re.sub(r"\\+([\[\]#:/ -])", r"\1", spaced)
 
@@ -36,7 +36,8 @@ def _first_line(stream: Stream, index: int) -> int:
     """A piece of a template has no line of its own, but the substitution beside it has."""
     if stream.tokens[index + 1] in fixed("{ ${"):
         return stream.line(index + 1) - stream.tokens[index].count(b"\n")
-    return stream.line(index - (stream.tokens[index - 1] in fixed("}")))
+    follows_a_substitution = stream.tokens[index - 1] in fixed("}")
+    return stream.line(index - 1 if follows_a_substitution else index)
 
 
 def contracts(stream: Stream) -> Iterator[Mention]:

@@ -61,20 +61,23 @@ def _members(stream: Stream) -> Iterator[tuple[int, tuple[str, ...]]]:
 
 
 def _unpacking_targets(stream: Stream) -> set[int]:
-    """Where each target of `a.x, b.y = ...` ends."""
+    """Finds where each target of `a.x, b.y = ...` ends."""
     assigned = (opener for opener in stream.opened if stream.tokens[stream.partner[opener] + 1] == EQUALS)
     ends = {part.stop for opener in assigned if not stream.is_applied(opener) for part in stream.elements(opener)}
-    for span in (span for span in stream.outline.spans if span.statement):
+    for span in stream.outline.spans:
+        if not span.statement:
+            continue
         commas, end = [], stream.operand_end(span.start)
         while stream.tokens[end] == t.COMMA:
             commas.append(end)
             end = stream.operand_end(end + 1)
-        ends.update(commas if stream.tokens[end] == EQUALS else ())
+        if stream.tokens[end] == EQUALS:
+            ends.update(commas)
     return ends
 
 
 def _use(stream: Stream, end: int) -> tuple[str, ...]:
-    """What happens to the field that stops before `end`. Changing what it holds counts as writing it."""
+    """Tells what happens to the field that stops before `end`. Changing what it holds counts as writing it."""
     tokens, stop = stream.tokens, end
     while tokens[stop] == SQUARE and stop in stream.partner:
         stop = stream.partner[stop] + 1
@@ -94,13 +97,13 @@ def _keys(stream: Stream) -> Iterator[tuple[int, tuple[str, ...]]]:
         kinds = _READ if _is_pattern(stream, opener) else _WRITE
         yield from ((part.start, kinds) for part in parts if stream.key_of(part))
         if tokens[opener] == t.OPEN and (callee := stream.callee(opener)) in _BY_KEY:
-            key = parts[callee.endswith("attr") :][:1]
+            key = parts[1:2] if callee.endswith("attr") else parts[:1]  # `getattr` takes the object first
             named = (part.start for part in key if len(part) == 1 and tokens[part.start].startswith(t.STRING))
             yield from ((index, _BY_KEY[callee]) for index in named)
 
 
 def _is_pattern(stream: Stream, opener: int) -> bool:
-    """Whether the keys of a bracket take a value apart: in a declaration, among parameters, or in a `case`."""
+    """Tells whether the keys of a bracket take a value apart: in a declaration, among parameters, or in a `case`."""
     tokens, after = stream.tokens, stream.partner[opener] + 1
     if tokens[stream.operand_start(after) - 1] in fixed("case const let var") or tokens[after] in fixed("= =>"):
         return True
@@ -109,7 +112,7 @@ def _is_pattern(stream: Stream, opener: int) -> bool:
 
 
 def _class_fields(stream: Stream) -> Iterator[tuple[int, tuple[str, ...]]]:
-    """A default in the body of a class."""
+    """Finds each default in the body of a class."""
     for span in stream.outline.spans:
         if span.statement and stream.outline.scopes[span.scope].kind == "class" and stream.is_word(span.start):
             written = [stream.tokens[index] for index in stream.top_level(span.start, span.end)]

@@ -23,7 +23,7 @@ def read_mentions(language: Language, content: bytes, include_tests: bool) -> li
 
 
 def named_strings(mentions: Iterable[Mention]) -> dict[str, str]:
-    """The constants that hold a string, and the same one wherever they are defined."""
+    """Gives the constants that hold a string, and the same one wherever they are defined."""
     values: dict[str, str] = {}
     for mention in mentions:
         if mention.detector == "constant":

@@ -15,7 +15,7 @@ _WRITTEN_OUT = range(-6, 40)  # powers of ten
 
 
 def _written(token: bytes) -> str:
-    """Without the dot with which the token stream marks a float."""
+    """Spells a number without the dot with which the token stream marks a float."""
     return re.sub(r"\.(?=e|$)", "", t.spelling(token))
 
 

@@ -17,7 +17,9 @@ def _may_build(stream: Stream, opener: int) -> bool:
 
 
 def records(stream: Stream) -> Iterator[Mention]:
-    for opener in (opener for opener in stream.opened if _may_build(stream, opener)):
+    for opener in stream.opened:
+        if not _may_build(stream, opener):
+            continue
         keyed = ((stream.key_of(element), element) for element in stream.elements(opener))
         fillings = {key: _filling(stream, element[2:]) for key, element in keyed if key}
         telling = [filling for filling in fillings.values() if filling not in (_VARIABLE, _PROSE, _LONG)]
@@ -27,7 +29,7 @@ def records(stream: Stream) -> Iterator[Mention]:
 
 
 def _filling(stream: Stream, value: range) -> str:
-    """The value with its variables and sentences blanked, so that `order.id` and `row.id` are alike."""
+    """Spells a value with its variables and sentences blanked, so that `order.id` and `row.id` are alike."""
     if len(value) > _LONGEST_VALUE:
         return _LONG
     casts = (index for index in stream.top_level(value.start, value.stop) if stream.tokens[index] in fixed("as"))

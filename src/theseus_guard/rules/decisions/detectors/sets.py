@@ -25,7 +25,7 @@ _BAR = t.FIXED + b"|"
 
 
 def member_at(stream: Stream, start: int, end: int) -> str:
-    """A string, `SHIPPED` or `State.SHIPPED`, if that is all that the range holds."""
+    """Gives the string, `SHIPPED` or `State.SHIPPED`, if that is all that the range holds."""
     if end - start == 1 and stream.tokens[start].startswith(t.STRING):
         return quoted(stream.tokens[start]) if len(stream.tokens[start]) <= _LONGEST_MEMBER else ""
     if end - start not in (1, 3, 5) or not DOTS.issuperset(stream.tokens[start + 1 : end : 2]):
@@ -47,7 +47,7 @@ def set_mention(stream: Stream, members: Iterable[str], first: int, last: int, s
 
 
 def listed_members(stream: Stream, opener: int) -> list[str]:
-    """The members of a bracket that holds nothing else."""
+    """Gives the members of a bracket that holds nothing else."""
     if not stream.tokens[opener + 1].startswith(t.STRING) and not stream.is_word(opener + 1):
         return []
     inside = range(opener + 1, stream.partner[opener])
@@ -99,7 +99,7 @@ def _unions(stream: Stream) -> Iterator[Mention]:
 
 
 def _is_looked_up(stream: Stream, after: int) -> bool:
-    """Whether what stops before `after` is indexed by a variable."""
+    """Tells whether what stops before `after` is indexed by a variable."""
     first, second, third, fourth = stream.tokens[after : after + 4]
     if first == SQUARE:
         return not second.startswith(t.LITERALS)
@@ -107,14 +107,14 @@ def _is_looked_up(stream: Stream, after: int) -> bool:
 
 
 def _looked_up_names(stream: Stream) -> set[str]:
+    """Gives the names that are used as tables: indexed by a variable, searched with `in`, or walked."""
     tokens = stream.tokens
-    indexed = (index - 1 for index in stream.where(fixed("[ .")) if _is_looked_up(stream, index))
-    searched = (index + 1 for index in stream.where(fixed("in")) if tokens[index - 1][:1] != t.STRING)
-    walked = (
-        index + 2 if tokens[index + 2] != t.CLOSE else index - 2
-        for index in stream.where(frozenset((b".keys", b".entries", b".items")))
-    )
-    return {t.spelling(tokens[index]) for index in (*indexed, *searched, *walked)}
+    positions = [index - 1 for index in stream.where(fixed("[ .")) if _is_looked_up(stream, index)]
+    positions += [index + 1 for index in stream.where(fixed("in")) if not tokens[index - 1].startswith(t.STRING)]
+    for method in stream.where(frozenset((b".keys", b".entries", b".items"))):
+        has_no_argument = tokens[method + 2] == t.CLOSE  # `table.keys()`, as against `Object.keys(table)`
+        positions.append(method - 2 if has_no_argument else method + 2)
+    return {t.spelling(tokens[index]) for index in positions}
 
 
 def _table_keys(stream: Stream, opener: int, tables: set[str]) -> list[str]:

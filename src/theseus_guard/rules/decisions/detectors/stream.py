@@ -112,20 +112,25 @@ class Stream:
         return set(self.top_level(0, len(self.tokens)))
 
     def top_level(self, start: int, end: int) -> Iterator[int]:
-        """The tokens of a range, with each bracketed part standing as its opening bracket."""
+        """Walks the tokens of a range, with each bracketed part standing as its opening bracket."""
         while start < end:
             yield start
             start = max(start, self.partner.get(start, start)) + 1
 
     def elements(self, opener: int) -> list[range]:
-        """What the commas of a bracket separate."""
+        """Splits what a bracket holds at its commas."""
         closer = self.partner[opener]
         commas = [index for index in self.top_level(opener + 1, closer) if self.tokens[index] == t.COMMA]
         cuts = zip([opener, *commas], [*commas, closer], strict=True)
         return [range(before + 1, after) for before, after in cuts if after > before + 1]
 
+    def arguments(self, callee: int) -> list[range]:
+        """Gives the arguments of a call by the position of its name, and none if that name is not called."""
+        opener = callee + 1
+        return self.elements(opener) if self.tokens[opener] == t.OPEN and opener in self.partner else []
+
     def key_of(self, element: range) -> str | None:
-        """The key of `key: value`, `"key": value` and `key=value`."""
+        """Gives the key of `key: value`, `"key": value` and `key=value`."""
         first, second = self.tokens[element.start : element.start + 2]
         return t.spelling(first) if first.startswith((t.KEY, t.STRING)) and second in (COLON, EQUALS) else None
 
@@ -134,14 +139,14 @@ class Stream:
         return t.is_name(token) or token.startswith((t.MEMBER, t.KEY, t.MODULE)) or token in _SELVES
 
     def is_applied(self, opener: int) -> bool:
-        """Whether a bracket calls or indexes what precedes it."""
+        """Tells whether a bracket calls or indexes what precedes it."""
         return self.is_word(opener - 1) or self.tokens[opener - 1] in fixed(") ] ?.")
 
     def callee(self, opener: int) -> str:
         return self.word(opener - 1)
 
     def operand_start(self, end: int) -> int:
-        """Where the run of names, calls and indexes that stops before `end` begins."""
+        """Finds where the run of names, calls and indexes that stops before `end` begins."""
         start = end
         for _ in range(_LONGEST_OPERAND):
             if self.tokens[start - 1] == t.CLOSE and self.is_word(start):
@@ -157,7 +162,7 @@ class Stream:
         return start
 
     def operand_end(self, start: int) -> int:
-        """Where the run of names, calls and indexes that begins at `start` stops."""
+        """Finds where the run of names, calls and indexes that begins at `start` stops."""
         if not self.is_word(start):
             return start
         end = start + 1
@@ -190,14 +195,14 @@ class Stream:
         return ""
 
     def _key_looked_up(self, opener: int) -> str:
-        """`state` for `["state"]` and `get("state")`."""
+        """Gives `state` for `["state"]` and `get("state")`."""
         if self.tokens[opener] != SQUARE and self.callee(opener) not in _LOOKUPS:
             return ""
         arguments = (self.tokens[part.start] for part in self.elements(opener) if len(part) == 1)
         return next((t.spelling(token) for token in arguments if token.startswith(t.STRING)), "")
 
     def assigned_name(self, start: int) -> str:
-        """The name that the value at `start` is given, through wrappers such as `frozenset(...)` and annotations."""
+        """Finds the name that the value at `start` is given, past wrappers such as `frozenset(...)` and annotations."""
         if self.tokens[start - 1] == t.OPEN:
             start -= 1
         start = self.operand_start(start)
@@ -212,7 +217,7 @@ class Stream:
         return self.word((colon or sign) - 1)
 
     def _annotation_before(self, sign: int) -> int | None:
-        """The colon of `name: type =`."""
+        """Finds the colon of `name: type =`."""
         for index in range(sign - 1, max(0, sign - _LONGEST_ANNOTATION), -1):
             if self.tokens[index] in ENDS or self.tokens[index].startswith(t.KEY):
                 return None
