@@ -54,7 +54,7 @@ class Change:
         return Origins(self)
 
     def comment_edits(self, old_path: str) -> tuple[Counter[str], Counter[str]]:
-        """The comments and docstrings that a file lost, and those that it gained."""
+        """Gives the comments and docstrings that a file lost, and those that it gained."""
         heir = self.new_paths.get(old_path, "")
         before = Counter(self.base.facts(old_path).remarks)
         after = Counter(self.head.facts(heir).remarks if self.head.is_parsed(heir) else ())
@@ -62,7 +62,7 @@ class Change:
 
 
 def files_before(files: dict[str, str], diff: Sequence[FileChange]) -> dict[str, str]:
-    """Undoing the diff is much quicker than listing a second tree."""
+    """Gives the files of the base by undoing the diff, which is much quicker than listing a second tree."""
     before = dict(files)
     for file in diff:
         before.pop(file.path, None)
@@ -71,7 +71,7 @@ def files_before(files: dict[str, str], diff: Sequence[FileChange]) -> dict[str,
 
 
 def change_from(commit: str, head: Snapshot) -> Change:
-    """`head` is a commit. Both sides are read under its settings."""
+    """Gives the change from one commit to another. Both sides are read under the settings of `head`."""
     diff = head.store.git.diff(commit, head.commit)
     base = Snapshot(head.store, commit, files_before(head.files, diff), head.settings)
     # The caller's snapshot may be a side of another change, which has its own sources to keep.
@@ -80,7 +80,7 @@ def change_from(commit: str, head: Snapshot) -> Change:
 
 
 def changes_up_to(tip: Snapshot, count: int) -> Iterator[Change]:
-    """The last commits of a branch, newest first. They end at a merge, and where a shallow clone has no parent."""
+    """Gives the last commits of a branch, newest first, up to a merge or the end of a shallow clone."""
     if tip.commit is None:
         return
     for commit in list_commits(tip.store.git, "--first-parent", f"-{count}", tip.commit):

@@ -27,7 +27,7 @@ class FileChange(NamedTuple):
 
 
 def decode(raw: bytes) -> str:
-    """Git's bytes as text that encodes back to the same bytes, in any locale."""
+    """Turns git's bytes into text that encodes back to the same bytes, in any locale."""
     return raw.decode("utf-8", "surrogateescape")
 
 
@@ -36,9 +36,10 @@ def encode(text: str) -> bytes:
 
 
 def git_program() -> str:
-    """Git's full path. A bare `git` would find one in the checkout: on Windows always, elsewhere with `.` on the PATH.
+    """Finds the full path of git.
 
-    `shutil.which` searches the same way.
+    A bare `git` would find one in the checkout: on Windows always, elsewhere with `.` on the PATH. So would
+    `shutil.which`.
     """
     for folder in filter(os.path.isabs, os.get_exec_path()):
         program = os.path.join(folder, "git.exe" if os.name == "nt" else "git")
@@ -62,7 +63,7 @@ class Git:
         self.root, self.git_dir, self.common_dir = os.fsdecode(done.stdout).rstrip("\n").split("\n")
 
     def configured(self, config: Iterable[str] = (), environment: Mapping[str, str] | None = None) -> Self:
-        """The same repository, called with more `key=value` settings and variables."""
+        """Gives the same repository, called with more `key=value` settings and variables."""
         other = copy(self)
         other._reader = None
         other._command = [*self._command, *(part for setting in config for part in ("-c", setting))]
@@ -109,7 +110,7 @@ class Git:
         return done.stdout
 
     def ask(self, *args: str) -> str | None:
-        """The one-line answer of a command that may fail."""
+        """Gives the short answer of a command, or None if it fails."""
         done = self._start(*args)
         return None if done.returncode else decode(done.stdout).strip()
 
@@ -139,7 +140,7 @@ class Git:
         return decode(self.run("hash-object", "-t", "tree", "--stdin")).strip()
 
     def staged_parents(self) -> list[str]:
-        """The parents that the next commit will have."""
+        """Lists the parents that the next commit will have."""
         head = self.find_commit("HEAD")
         # During `pre-merge-commit` there is no MERGE_HEAD yet, only these variables.
         incoming = [key.removeprefix("GITHEAD_").lower() for key in os.environ if key.startswith("GITHEAD_")]
@@ -150,18 +151,19 @@ class Git:
         return list(dict.fromkeys([head, *sorted(incoming)])) if head else []
 
     def files(self, commit: str | None) -> dict[str, str]:
-        """The blob id of each regular file in a commit, or in the index. Symlinks and submodules are left out."""
+        """Gives the blob id of each regular file in a commit, or in the index. Links and submodules are left out."""
         listing = self.run("ls-tree", "-r", "-z", "--full-tree", commit) if commit else self.run("ls-files", "-s", "-z")
         rows = [row.partition("\t") for row in decode(listing).split("\0") if row.startswith("100")]
+        # Slicing is quicker than splitting, and every warm check lists all files.
         if commit:
-            return {path: about[12:] for about, _, path in rows}
-        unmerged = next((path for about, _, path in rows if about[-1] != "0"), None)
-        if unmerged is not None:
-            raise TheseusError(f"{unmerged}: unresolved merge conflict; resolve it and `git add` it first")
-        return {path: about[7:-2] for about, _, path in rows}
+            return {path: about[len("100644 blob ") :] for about, _, path in rows}
+        for about, _, path in rows:
+            if not about.endswith("0"):  # the stage
+                raise TheseusError(f"{path}: unresolved merge conflict; resolve it and `git add` it first")
+        return {path: about[len("100644 ") : -len(" 0")] for about, _, path in rows}
 
     def diff(self, base: str, head: str | None) -> list[FileChange]:
-        """The files that differ between a commit and another, or the index."""
+        """Lists the files that differ between a commit and another, or the index."""
         if head is None:
             output = self.run("diff-index", *RAW_DIFF, "--cached", "--ita-invisible-in-index", base, "--")
         else:
@@ -169,7 +171,7 @@ class Git:
         return next(parse_raw_diffs(output))[1]
 
     def blob(self, blob_id: str) -> bytes:
-        """At most one byte more than `MAX_BLOB_BYTES`, which is enough to tell that a blob is too large."""
+        """Reads at most one byte more than `MAX_BLOB_BYTES`, which is enough to tell that a blob is too large."""
         if blob_id in self.drafts:
             return self.drafts[blob_id][: MAX_BLOB_BYTES + 1]
         if self._reader is None:

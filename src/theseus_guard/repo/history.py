@@ -42,12 +42,12 @@ def commits_that_changed(git: Git, path: str, tip: str = "HEAD", since: str | No
 
 
 def read_history(git: Git, tip: str, *selection: str) -> list[Commit]:
-    """Newest first. `selection` holds options of `git log`, such as `--first-parent`."""
+    """Reads commits with their files, newest first. `selection` holds options of `git log`, such as `--first-parent`."""
     return _read_log(git, *selection, tip)
 
 
 def read_window(git: Git, tip: str, days: int, *selection: str) -> list[Commit]:
-    """The commits of the `days` before `tip`, children first, and the backdated ones that lie between them."""
+    """Reads the commits of the `days` before `tip`, children first, and the backdated ones among them."""
     # `--max-age` would stop at the first old commit. Listing dates is cheap, and only diffs are not.
     listed = list_commits(git, "--date-order", *selection, tip)
     times = {commit.id: commit.time for commit in listed}

@@ -1,5 +1,7 @@
 """Which lines of a file a change touched, read by unidiff."""
 
+import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 from theseus_guard.repo.disk import scratch_store
@@ -15,7 +17,17 @@ _PATCH = (
     "--src-prefix=a/",
     "--dst-prefix=b/",
 )
-_LAYOUT = ("-U3", "--inter-hunk-context=0", "--diff-algorithm=myers", "--indent-heuristic")
+_LAYOUT = ("--inter-hunk-context=0", "--diff-algorithm=myers", "--indent-heuristic")
+_BLOB_IDS = re.compile(r"(?m)^index (\w+)\.\.(\w+)")
+
+Blobs = tuple[str, str]  # the ids of a file's content before and after
+
+
+class Replacement(NamedTuple):
+    """Old lines, and the new lines in their place. An empty side starts at the line that follows the gap."""
+
+    old: range
+    new: range
 
 
 class Hunks(NamedTuple):
@@ -52,3 +64,39 @@ def hunks_of(git: Git, file: FileChange) -> Hunks:
     hunks = [hunk for patched in PatchSet(decode(_patch(git, file.old_id, file.id))) for hunk in patched]
     added = frozenset(line.target_line_no or 0 for hunk in hunks for line in hunk if line.is_added)
     return Hunks(added, tuple(range(hunk.target_start, hunk.target_start + hunk.target_length) for hunk in hunks))
+
+
+def replacements_between(git: Git, blobs: Blobs) -> list[Replacement]:
+    patch = git.run("diff", *_PATCH, "-U0", "--full-index", *_LAYOUT, *blobs)
+    return _replacements(patch).get(blobs, [])
+
+
+def replacements_in(git: Git, commits: Collection[str], pathspecs: Collection[str]) -> dict[Blobs, list[Replacement]]:
+    """Reads the edits that these commits made to old files, in one call of git."""
+    options = ("--stdin", "-r", "-M", "--diff-filter=MR", "-p", *_PATCH, "-U0", "--full-index", *_LAYOUT)
+    listed = "".join(f"{commit}\n" for commit in commits)
+    return _replacements(git.run("diff-tree", *options, "--no-commit-id", "--", *pathspecs, stdin=listed.encode()))
+
+
+def _replacements(patch: bytes) -> dict[Blobs, list[Replacement]]:
+    from unidiff.patch import PatchSet
+
+    found = {}
+    for text in decode(patch).split("\ndiff --git "):
+        header, start, hunks = text.partition("\n@@")
+        blob_ids = _BLOB_IDS.search(header)
+        if blob_ids and hunks:
+            # unidiff fails on some paths, so it gets a header of ours.
+            (file,) = PatchSet(f"--- a\n+++ b{start}{hunks}\n", metadata_only=True)
+            found[blob_ids[1], blob_ids[2]] = [
+                Replacement(
+                    _lines(hunk.source_start, hunk.source_length), _lines(hunk.target_start, hunk.target_length)
+                )
+                for hunk in file
+            ]
+    return found
+
+
+def _lines(start: int, count: int) -> range:
+    """For an empty side, git gives the line before the gap."""
+    return range(start, start + count) if count else range(start + 1, start + 1)

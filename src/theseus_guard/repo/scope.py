@@ -30,14 +30,14 @@ class Scope:
         self._kinds: dict[str, Kind] = {}
 
     def kind(self, path: str) -> Kind:
-        """Unparsed languages have source too; "other" is everything that is not code."""
+        """Classifies a file by its path. Unparsed languages have source too; "other" is all that is not code."""
         kind = self._kinds.get(path)
         if kind is None:
             kind = self._kinds[path] = self._classify(path)
         return kind
 
     def sources_by_family(self, files: Mapping[str, str]) -> dict[str, dict[str, str]]:
-        """Those files with a suffix that we parse whose `kind` is source. Every warm check runs this over all files."""
+        """Picks the source files that have a suffix which we parse. Every warm check runs this over all files."""
         families: dict[str, dict[str, str]] = defaultdict(dict)
         folders: dict[tuple[str, str], bool] = {}
         about_name = cache(self._about_name)
@@ -62,12 +62,12 @@ class Scope:
         return language, language is not None and self._by_convention(language, "/" + name) == "source"
 
     def kind_of_script(self, path: str, suffix: str) -> Kind:
-        """`suffix` stands for its shebang. The settings, and conventions such as `gradlew`, name it without one."""
+        """Classifies a script as if it had the suffix of its shebang, and also without it, as `gradlew` is named."""
         kind = self._classify(path, suffix)
         return self._classify(path, suffix, named=suffix) if kind == "source" else kind
 
     def is_test(self, path: str) -> bool:
-        """Code, or a snapshot, or a fixture in a folder of tests."""
+        """Tells whether a file is test code, a test's snapshot, or a fixture in a folder of tests."""
         if self.kind(path) != "other":
             return self.kind(path) == "test"
         # Jest, Vitest, Playwright and insta keep snapshots beside the source.
@@ -81,9 +81,9 @@ class Scope:
         language = language_of(path + suffix)
         if language is None and not (path + suffix).endswith(UNPARSED_SUFFIXES):
             return "other"
-        ruling = patterns.last_match(self._settings.exclude, path) if self._settings.exclude else None
-        if ruling is not None:
-            return "excluded" if ruling else "source"
+        is_excluded = patterns.last_match(self._settings.exclude, path)
+        if is_excluded is not None:
+            return "excluded" if is_excluded else "source"
         cut = path.rfind("/") + 1
         by_folder = self._by_convention(language, path[:cut])
         if by_folder != "source" or (language and language.source_paths and re.search(language.source_paths, path)):
@@ -93,17 +93,20 @@ class Scope:
     def _by_convention(self, language: Language | None, piece: str) -> Kind:
         """Folders and file names are judged apart, since most of them repeat."""
         key = (language.name if language else "", piece)
-        return self._pieces.get(key) or self._pieces.setdefault(key, self._convention(language, piece))
+        if key not in self._pieces:
+            self._pieces[key] = self._convention(language, piece)
+        return self._pieces[key]
 
     def _convention(self, language: Language | None, piece: str) -> Kind:
         if language and language.source_paths and (root := re.search(language.source_paths, piece)):
             piece = piece[: root.start() + 1]
         is_folder = piece.endswith("/")
-        if (is_folder and re.search(_EXCLUDED_FOLDERS, piece)) or (
-            language and re.search(language.generated_paths, piece)
-        ):
+        if is_folder and re.search(_EXCLUDED_FOLDERS, piece):
             return "excluded"
-        is_test = (is_folder and re.search(_TEST_FOLDERS, piece)) or (
-            language and re.search(language.test_paths, piece)
-        )
-        return "test" if is_test and not self._settings.include_tests else "source"
+        if language and re.search(language.generated_paths, piece):
+            return "excluded"
+        if self._settings.include_tests:
+            return "source"
+        if is_folder and re.search(_TEST_FOLDERS, piece):
+            return "test"
+        return "test" if language and re.search(language.test_paths, piece) else "source"

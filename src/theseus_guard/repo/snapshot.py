@@ -27,8 +27,7 @@ _LONGEST_SHEBANG = 256  # bytes
 _ANY_SOURCE = PARSED_SUFFIXES[0]
 
 
-def _is_bare(path: str) -> bool:
-    """Its name has no suffix."""
+def _has_no_suffix(path: str) -> bool:
     return path.rfind(".") <= path.rfind("/")
 
 
@@ -94,7 +93,7 @@ class Snapshot:
         return self.store.git.blob(self.files[path])
 
     def text(self, path: str) -> str:
-        """The file as its language reads it, which in Python depends on a coding line."""
+        """Gives the file as its language reads it, which in Python depends on a coding line."""
         content = self.content(path)
         if self.is_readable(path):
             with suppress(UnicodeError, SyntaxError, LookupError):  # `problem` tells the user of these
@@ -102,7 +101,7 @@ class Snapshot:
         return decode_utf8(content)
 
     def sha256(self, path: str) -> str:
-        """Of the whole blob, however large."""
+        """Hashes the whole file, however large it is."""
         git, blob_id = self.store.git, self.files[path]
         return sha256(
             git.drafts[blob_id] if blob_id in git.drafts else git.run("cat-file", "blob", blob_id)
@@ -146,7 +145,7 @@ class Snapshot:
         return base.is_source(old_paths[path])
 
     def in_scope(self, path: str) -> bool:
-        """Source in any language, as far as its path can tell."""
+        """Tells whether a file is source in any language, as far as its path can tell."""
         return path in self.files and self._kind(path) == "source" and path not in self._marked
 
     def _kind(self, path: str) -> Kind:
@@ -155,37 +154,34 @@ class Snapshot:
 
     def _suffixed(self, path: str) -> str:
         """A script without a suffix counts as if it had that of the language which its shebang names."""
-        if not _is_bare(path) or path not in self.files:
+        if not _has_no_suffix(path) or path not in self.files:
             return path
         if self.scope.kind_of_script(path, _ANY_SOURCE) != "source":
             return path  # spares reading fixtures
         return path + self.store.script_suffix(self.files[path])
 
     def is_readable(self, path: str) -> bool:
-        """It is here and in a language that we read, in scope or not."""
+        """Tells whether a file is here and in a language that we read, be it in scope or not."""
         return path in self.files and self._suffixed(path).endswith(PARSED_SUFFIXES)
 
     def is_parsed(self, path: str) -> bool:
-        spelled = path if path.endswith(PARSED_SUFFIXES) else self._suffixed(path)
-        is_here = path in self.files and spelled.endswith(PARSED_SUFFIXES)
-        return (
-            is_here
-            and (self.scope.kind(path) if spelled == path else self._kind(path)) == "source"
-            and path not in self._marked
-        )
+        """Tells whether a file is in scope and in a language that we read, without looking at its header."""
+        if path.endswith(PARSED_SUFFIXES):  # the usual case, which a warm check asks of every file
+            return path in self.files and self.scope.kind(path) == "source" and path not in self._marked
+        return self.is_readable(path) and self.in_scope(path)
 
     def is_test_module(self, path: str) -> bool:
-        """Left out as a test because another file says so."""
+        """Tells whether a file is left out as a test because another file declares it one."""
         is_declared_a_test = self.language(path).is_test_module
         return is_declared_a_test is not None and not self.settings.include_tests and is_declared_a_test(self, path)
 
     def is_source(self, path: str) -> bool:
-        """In scope, in a language that we parse, and without a generated-code header."""
+        """Tells whether a file is in scope, in a language that we parse, and has no header of generated code."""
         return self.is_parsed(path) and not self.facts(path).generated and not self.is_test_module(path)
 
     @cached_property
     def candidates(self) -> list[str]:
-        """What `sources` is before any file is read."""
+        """The files that are source as far as their paths can tell. None of them is read for this."""
         found = {path for files in self._families.values() for path in files}
         return list(filter(found.__contains__, self.files))
 
@@ -220,12 +216,12 @@ class Snapshot:
         return [function for function in self.facts(path).functions if self.settings.include_tests or not function.test]
 
     def bodies(self, paths: Iterable[str]) -> Iterator[FunctionInFile]:
-        """The named functions of these files."""
+        """Gives the named functions of these files."""
         for path in paths:
             yield from self._in_file(path, self.facts(path).functions)
 
     def callbacks(self, paths: Iterable[str]) -> Iterator[FunctionInFile]:
-        """The anonymous functions of these files that stand outside any other function."""
+        """Gives the anonymous functions of these files that stand outside any other function."""
         for path in paths:
             yield from self._in_file(path, self.facts(path).callbacks)
 
@@ -245,7 +241,7 @@ class Snapshot:
         return self._resolvers[language.family].resolve(importer, written)
 
     def problem(self, path: str) -> str:
-        """Why a file cannot be fully read; empty if it can."""
+        """Says why a file cannot be fully read. The answer is empty if it can."""
         facts, validate = self.facts(path), self.language(path).validate
         if facts.error_line and validate:
             return self._validity(path, validate)
@@ -261,7 +257,7 @@ class Snapshot:
         return unknown[blob_id]
 
     def broken_lines(self, path: str) -> Sequence[tuple[int, int]]:
-        """The first and last line of each part of a file that cannot be trusted."""
+        """Gives the first and last line of each part of a file that cannot be trusted."""
         if not self.problem(path):
             return ()
         return self.facts(path).broken or [(1, sys.maxsize)]
@@ -276,12 +272,12 @@ class Snapshot:
         marked = self._marked
         files = {path: blob_id for path, blob_id in self.files.items() if path not in marked} if marked else self.files
         families = defaultdict(dict, self.scope.sources_by_family(files))
-        for path in filter(self.is_parsed, filter(_is_bare, files)):
+        for path in filter(self.is_parsed, filter(_has_no_suffix, files)):
             families[self.family(path)][path] = files[path]
         return families
 
     def words(self, family: str) -> Words:
-        """The text index of the files in scope that are written in one family of languages."""
+        """Gives the word index of the files in scope that are written in one family of languages."""
         if family not in self._words:
             self._words[family] = Words(self.store.word_packs, self._families[family])
         return self._words[family]

@@ -54,19 +54,19 @@ class Workspace:
         return self._settings[blob_id]
 
     def snapshot(self, revision: str | None = None) -> Snapshot:
-        """A commit, or the index, under its own settings."""
+        """Gives a commit, or the index, under its own settings."""
         commit = None if revision is None else self.git.commit(revision)
         files = self.git.files(commit)
         return Snapshot(self.store, commit, files, self.settings_in(files))
 
     def disk_snapshot(self) -> Snapshot:
-        """The files on disk, untracked ones too, under their own settings."""
+        """Gives the files on disk, untracked ones too, under their own settings."""
         with staged_aside(self.git, edits_on_disk(self.git)) as aside:
             files = aside.files(None)
         return Snapshot(self.store, None, files, self.settings_in(files))
 
     def changes(self, base: str | None = None, head: str | None = None, worktree: bool = False) -> list[Change]:
-        """Merge-base(base, head)..head; or, without `base`, the index against each parent of the next commit.
+        """Gives merge-base(base, head)..head or, without `base`, the index against each parent of the next commit.
 
         With `worktree`, the files on disk take the place of the head or the index.
         """
@@ -95,7 +95,7 @@ class Workspace:
     def disk_changes(
         self, bases: Sequence[str | KeptTree | None], edits: Edits, target: str | None = None
     ) -> list[Change]:
-        """The files on disk against each base: a commit, the nothing before the first, or one kept tree."""
+        """Compares the files on disk with each base: a commit, one kept tree, or None before the first commit."""
         kept = next((base for base in bases if isinstance(base, KeptTree)), None)
         sides = [(base.commit, base.tree) if isinstance(base, KeptTree) else (base, base) for base in bases]
         with staged_aside(self.git, edits, kept) as aside:
@@ -104,7 +104,7 @@ class Workspace:
         return [self.change(commit, None, files, diff, is_kept, target) for commit, diff, is_kept in diffs]
 
     def since_added(self, path: str, index: Snapshot) -> Change | None:
-        """From the commit that added a file to the index. None if no commit has it."""
+        """Gives the change from the commit that added a file to the index, or None if no commit has it."""
         commits = commits_that_changed(self.git, path) if path in index.files else []
         return self.change(commits[-1], None, index.files) if commits else None
 
@@ -117,7 +117,7 @@ class Workspace:
         is_kept: bool = False,
         target: str | None = None,
     ) -> Change:
-        """`files` are those of the head. A `base` of None is the nothing before a first commit.
+        """Gives the change to a head that has these `files`. `base` is None for the first commit.
 
         `target` is the commit that the change will be merged into. Its settings, locks and marks judge the change.
         """
@@ -159,7 +159,7 @@ class Workspace:
         return at_base, at_head
 
     def _own_settings(self, files: dict[str, str]) -> Settings | None:
-        """None if there are none, or broken ones."""
+        """Gives None if the files hold no settings, or broken ones."""
         try:
             return self.settings_in(files) if self._override is not None or SETTINGS_PATH in files else None
         except TheseusError:

@@ -1,24 +1,19 @@
 """The recent commits that touched a file, or some of its lines. Renames are followed, and merges do not count."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from theseus_guard.repo.git import Git
 from theseus_guard.repo.history import read_window
+from theseus_guard.repo.hunks import Blobs, Replacement, replacements_between, replacements_in
 from theseus_guard.repo.index import Progress
 from theseus_guard.repo.snapshot import Snapshot
 
 Lines = tuple[str, int, int]  # a path, and the first and last line
-_Blobs = tuple[str, str]  # before and after
 _Ranges = dict[Lines, tuple[int, int]]  # where each run of lines is in one blob
 
 _COMMITS_AT_ONCE = 200
-_PATCH = ("-p", "-U0", "--full-index", "--text", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative")
-_LAYOUT = ("--inter-hunk-context=0", "--diff-algorithm=myers", "--indent-heuristic")
-# unidiff would build an object for every changed line of three months; only these headers matter.
-_HEADER = re.compile(rb"\n(?:index (\w+)\.\.(\w+)|@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@)")
 
 
 class _Step(NamedTuple):
@@ -27,30 +22,7 @@ class _Step(NamedTuple):
     id: str
 
 
-class _Hunk(NamedTuple):
-    """An empty side starts at the line that follows the gap."""
-
-    old: range
-    new: range
-
-
-def _side(start: bytes, count: bytes) -> range:
-    first = int(start) + (count == b"0")
-    return range(first, first + int(count or 1))
-
-
-def _hunks_in(patch: bytes) -> dict[_Blobs, list[_Hunk]]:
-    found: dict[_Blobs, list[_Hunk]] = {}
-    hunks: list[_Hunk] = []
-    for old_id, new_id, *numbers in _HEADER.findall(patch):
-        if old_id:
-            hunks = found[old_id.decode(), new_id.decode()] = []
-        else:
-            hunks.append(_Hunk(_side(*numbers[:2]), _side(*numbers[2:])))
-    return found
-
-
-def _line_before(line: int, hunks: Sequence[_Hunk], is_last: bool) -> int:
+def _line_before(line: int, hunks: Sequence[Replacement], is_last: bool) -> int:
     shift = 0
     for old, new in hunks:
         if line < new.start:
@@ -61,7 +33,7 @@ def _line_before(line: int, hunks: Sequence[_Hunk], is_last: bool) -> int:
     return line + shift
 
 
-def _ranges_before(ranges: _Ranges, hunks: Sequence[_Hunk]) -> _Ranges:
+def _ranges_before(ranges: _Ranges, hunks: Sequence[Replacement]) -> _Ranges:
     """Lines that a patch added have no earlier place."""
     moved = (
         (lines, _line_before(first, hunks, is_last=False), _line_before(last, hunks, is_last=True))
@@ -76,7 +48,7 @@ class Churn:
     def __init__(self, git: Git, snapshot: Snapshot, days: int) -> None:
         self._git, self._files = git, snapshot.files
         self._steps: dict[str, list[_Step]] = defaultdict(list)  # by today's path, newest first
-        self._hunks: dict[_Blobs, list[_Hunk]] = {}
+        self._hunks: dict[Blobs, list[Replacement]] = {}
         self.is_cut_short = False
         tip = snapshot.commit or git.find_commit("HEAD")
         if tip is None:
@@ -112,15 +84,13 @@ class Churn:
         commits, wanted = sorted({step.commit for step in edits}), {step[1:] for step in edits}
         suffixes = sorted({f"*.{path.rpartition('.')[2]}" for path in paths})
         for start in range(0, len(commits), _COMMITS_AT_ONCE):
-            listed = "".join(f"{commit}\n" for commit in commits[start : start + _COMMITS_AT_ONCE]).encode()
-            options = ("--stdin", "-r", "-M", "--diff-filter=MR", *_PATCH, *_LAYOUT)
-            found = _hunks_in(self._git.run("diff-tree", *options, "--", *suffixes, stdin=listed))
+            found = replacements_in(self._git, commits[start : start + _COMMITS_AT_ONCE], suffixes)
             self._hunks.update((blobs, hunks) for blobs, hunks in found.items() if blobs in wanted)
             progress("reading history", min(start + _COMMITS_AT_ONCE, len(commits)), len(commits))
 
-    def _between(self, old_id: str, new_id: str) -> list[_Hunk]:
+    def _between(self, old_id: str, new_id: str) -> list[Replacement]:
         if old_id != new_id and (old_id, new_id) not in self._hunks:
-            self._hunks.update(_hunks_in(self._git.run("diff", *_PATCH, *_LAYOUT, old_id, new_id)))
+            self._hunks[old_id, new_id] = replacements_between(self._git, (old_id, new_id))
         return self._hunks.get((old_id, new_id), [])
 
     def _touches(self, path: str, ranges: _Ranges) -> Iterator[tuple[Lines, str]]:
