@@ -88,11 +88,13 @@ RULES = {
         accept_if="it no longer holds",
     ),
     "knot": Rule("knots", "block", "Two areas come to import each other", _MOVE_IT, _TOGETHER),
-    "cycle": Rule("knots", "block", "An area joins a cycle of three or more", _MOVE_IT, _TOGETHER, never_above="knot"),
+    "cycle": Rule(
+        "knots", "block", "An import closes a new cycle of three or more", _MOVE_IT, _TOGETHER, never_above="knot"
+    ),
     "knot-deepened": Rule(
         "knots",
         "warn",
-        "A new import runs along the thinner side of an old knot",
+        "A new import runs along a side of an old knot that could be cut",
         help=_MOVE_IT,
         accept_if=_TOGETHER,
         never_above="knot",

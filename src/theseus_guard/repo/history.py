@@ -42,7 +42,7 @@ def commits_that_changed(git: Git, path: str, tip: str = "HEAD", since: str | No
 
 
 def read_history(git: Git, tip: str, *selection: str) -> list[Commit]:
-    """Reads commits with their files, newest first. `selection` holds options of `git log`, such as `--first-parent`."""
+    """Reads commits with their files, newest first. `selection` holds options of `git log`."""
     return _read_log(git, *selection, tip)
 
 

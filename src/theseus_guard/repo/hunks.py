@@ -38,7 +38,7 @@ class Hunks(NamedTuple):
 
 
 def _patch(git: Git, *blob_ids: str) -> bytes:
-    diff = ("-c", "diff.suppressBlankEmpty=false", "diff", *_PATCH, *_LAYOUT)
+    diff = ("-c", "diff.suppressBlankEmpty=false", "diff", *_PATCH, "-U3", *_LAYOUT)
     if not any(blob_id in git.drafts for blob_id in blob_ids):
         return git.run(*diff, *blob_ids)
     with scratch_store(git) as aside:

@@ -173,22 +173,30 @@ def _imports_the_unchecked(head: Snapshot, importer: Place, files: Sequence[str]
 
 
 def _differences(change: Change) -> list[str]:
-    """The area map is left out: it has rules of its own."""
+    """Names the settings that change. The area map is left out, since it has rules of its own."""
     old, new = change.base_settings, change.head_settings
-    if old.layers != new.layers:
-        from theseus_guard.rules.areas.labels import Labels
-        from theseus_guard.rules.areas.layers import renamed_rows
+    if (old.layers, old.forbid) != (new.layers, new.forbid):
+        old = _with_new_area_names(old, change)
+    named = old.named_levels() | new.named_levels()  # the levels of other rules only follow these
+    differences = []
+    for rule in RULES:
+        if rule in named and old.level(rule) != new.level(rule):
+            differences.append(f"{rule} {old.level(rule)} → {new.level(rule)}")
+    for field in Settings._fields:
+        if field not in ("areas", "rules") and getattr(old, field) != getattr(new, field):
+            differences.append(field.replace("rank_", "rank."))
+    return differences
 
-        old = old._replace(layers=renamed_rows(old.layers, Labels(change).renamed))
-    named = {rule for rule, _ in (*old.rules, *new.rules)}  # others only follow these
-    changed = (rule for rule in RULES if rule in named and old.level(rule) != new.level(rule))
-    fields = [
-        field
-        for field in Settings._fields
-        if field not in ("areas", "rules") and getattr(old, field) != getattr(new, field)
-    ]
-    levels = (f"{rule} {old.level(rule)} → {new.level(rule)}" for rule in changed)
-    return [*levels, *(field.replace("rank_", "rank.") for field in fields)]
+
+def _with_new_area_names(settings: Settings, change: Change) -> Settings:
+    from theseus_guard.rules.areas.boundaries import renamed_rows
+    from theseus_guard.rules.areas.labels import Labels
+
+    renamed, forbid = Labels(change).renamed, []
+    for row in settings.forbid:
+        sources, targets = renamed_rows((row.sources, row.targets), renamed)
+        forbid.append(row._replace(sources=sources, targets=targets))
+    return settings._replace(layers=renamed_rows(settings.layers, renamed), forbid=tuple(forbid))
 
 
 def check(change: Change) -> Iterator[Finding]:
