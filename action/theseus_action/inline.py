@@ -9,6 +9,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from theseus_guard.model import LEVEL_ORDER, Finding, Place
+from theseus_guard.output import mends
 from theseus_guard.output.comment import Context
 from theseus_guard.output.findings import can_be_accepted
 from theseus_guard.output.markdown import code, sentence
@@ -125,6 +126,7 @@ def _text(finding: Finding, context: Context, head: str | None, suggestion: str)
         f"{_mark(finding)}: {sentence(finding.message)}" + (f". See {', '.join(twins)}." if twins else ""),
         "\n".join(f"- {code(line)}" for line in finding.evidence) if finding.rule == "relabel" else "",
         suggestion or (f"Put it back: `theseus restore {arguments}`" if finding.restorable else ""),
-        f"{rule.help} {way_out}" if can_be_accepted(finding) else "",
+        "\n".join(f"- {sentence(line)}" for line in mends.advice(finding)),
+        (way_out if finding.mend else f"{rule.help} {way_out}") if can_be_accepted(finding) else "",
     ]
     return "\n\n".join(filter(None, paragraphs))

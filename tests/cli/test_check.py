@@ -28,7 +28,8 @@ def test_whole_message(copied):
     assert copied.theseus("check", expect=1).stdout == (
         "b.py:1: duplicate: fine repeats late_fee (2 copies, was 1)\n"
         "  a.py:1-7 late_fee\n"
-        "  Call the existing function, and pass in what differs. Export or move it if it is out of reach.\n"
+        "  Call late_fee instead: from a import late_fee\n"
+        f"  To have it done: theseus fix {identity}\n"
         f'  If they are parallel by design: theseus accept {identity} --reason "…"\n'
         "\n"
         "theseus: 1 blocking\n"

@@ -139,7 +139,7 @@ def test_decision_names_the_site_to_import_from(comment):
     kinds = '("late", "lost", "torn")'
     before = {"desk.py": f"def show(kind):\n    return pick({kinds})\n", "kinds.py": f"KINDS = {kinds}\n"}
     text = in_view(comment(before, {"fees.py": f"FINED = {kinds}\n"}))
-    assert "2 → 3 sites. New at `fees.py:1`. Import `KINDS` from `kinds.py:1`" in text
+    assert "2 → 3 sites. New at `fees.py:1`, as at `kinds.py:1`. Use `KINDS` instead" in text
 
 
 def test_function_that_grew_out_of_its_group_is_no_clean_up(comment):

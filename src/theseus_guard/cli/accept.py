@@ -23,6 +23,7 @@ from theseus_guard.output.plain import counted, inert
 from theseus_guard.repo.workspace import Workspace
 from theseus_guard.rule_table import RULES
 from theseus_guard.rules.areas import relabels
+from theseus_guard.rules.copies.mirrors import with_families_joined
 
 
 def _accept_arguments(parser: ArgumentParser) -> None:
@@ -48,7 +49,7 @@ def _with_ids(workspace: Workspace, args: Namespace) -> list[Finding]:
     known: dict[str, Finding] = {}
     for findings in _places_to_look(workspace, args):
         parts = {part.id: part for finding in findings for part in finding.parts}
-        known = parts | {finding.id: finding for finding in findings} | known
+        known = parts | {finding.id: finding for finding in (*findings, *with_families_joined(findings))} | known
         if known.keys() >= set(args.ids):
             return [known[identity] for identity in dict.fromkeys(args.ids)]
     unknown = ", ".join(identity for identity in args.ids if identity not in known)

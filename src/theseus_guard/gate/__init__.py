@@ -13,6 +13,7 @@ from theseus_guard.repo.workspace import Workspace
 from theseus_guard.rule_table import CHECKS, RULES
 from theseus_guard.rules import notices, with_distinct_ids
 from theseus_guard.rules.copies.mirrors import said_once
+from theseus_guard.rules.mends import with_mends
 from theseus_guard.rules.reasons import merges as reasons_in_merges
 from theseus_guard.settings import Settings
 
@@ -52,7 +53,7 @@ def judge(
         findings += _lost_in_merges(changes, findings, move)
     if not questions:
         findings = without_questions(findings)
-    return _in_order(said_once(findings))
+    return _in_order(said_once(with_mends(findings, changes[0].head)))
 
 
 def without_questions(findings: Iterable[Finding]) -> list[Finding]:
@@ -87,7 +88,7 @@ def judge_all(workspace: Workspace, only: Collection[str] = (), revision: str | 
     # An accepted duplicate has raised its allowance already.
     accepted = [entry for entry in ledger.values() if isinstance(entry, Acceptance) and entry.rule != "duplicate"]
     findings = with_acceptances(_with_levels(found, snapshot.settings), accepted, snapshot)
-    return _in_order(without_questions(findings))
+    return _in_order(with_mends(without_questions(findings), snapshot))
 
 
 def read_ledger(snapshot: Snapshot, paths: Iterable[str]) -> dict[str, Entry]:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from theseus_guard.model import Finding
-from theseus_guard.output import wording
+from theseus_guard.model import LEVEL_ORDER, Finding
+from theseus_guard.output import mends, wording
 from theseus_guard.output.comment_page import Context, Page, Section
-from theseus_guard.output.findings import can_be_accepted, own_lines, tally
+from theseus_guard.output.findings import as_shown, can_be_accepted, family_row, own_lines, tally
 from theseus_guard.output.markdown import code, collapsed, sentence
 from theseus_guard.output.structure import first_few
 from theseus_guard.report.copied_lines import Copy
@@ -44,11 +44,23 @@ def _finding(page: Page, finding: Finding) -> str:
         line += f". See {first_few(list(map(page.link, finding.related)), _RELATED)}"
     if finding.level == "block" and finding.id != relabels.WHOLE_EDIT:
         line += f" <sub>{finding.id}</sub>"
-    return "\n".join([line, *(f"  - {code(text)}" for text in own_lines(finding))])
+    details = [*map(code, own_lines(finding)), *_mend_lines(page, finding)]
+    return "\n".join([line, *(f"  - {detail}" for detail in details)])
+
+
+def _mend_lines(page: Page, finding: Finding) -> list[str]:
+    if finding.level == "accepted":
+        return []
+    lines = list(map(sentence, mends.advice(finding)))
+    if ids := mends.fixable_ids(finding):
+        lines.append(f"To have it done: `{' '.join(['theseus fix', *ids, page.context.accept_flags]).strip()}`")
+    if row := family_row(finding):
+        lines.append(f"{mends.TO_LET_IT_GROW} {code(row, whole=True)}")
+    return lines
 
 
 def _remedies(blocking: Sequence[Finding]) -> list[str]:
-    rules = {RULES[one.rule].help: one.rule for one in blocking if not one.restorable}
+    rules = {RULES[one.rule].help: one.rule for one in blocking if not one.restorable and not one.mend}
     is_mixed = len({finding.rule for finding in blocking}) > 1
     return [f"For {rule}: {remedy}" if is_mixed else remedy for remedy, rule in rules.items()]
 
@@ -83,16 +95,15 @@ def _varied_first(findings: Sequence[Finding]) -> list[Finding]:
 
 
 def finding_sections(page: Page, findings: Sequence[Finding]) -> list[Section]:
-    blocking, warnings, accepted = (
-        [finding for finding in relabels.with_relabels_joined(findings) if finding.level == level]
-        for level in ("block", "warn", "accepted")
-    )
+    shown = as_shown(findings)
+    by_level = {level: [finding for finding in shown if finding.level == level] for level in LEVEL_ORDER}
     line = partial(_finding, page)
     return [
-        page.section("What blocks", blocking, line),
-        _way_out(page, blocking),
-        page.section("Warnings", _varied_first(warnings), line),
-        page.section("Accepted in this change", accepted, line),
+        page.section("What blocks", by_level["block"], line),
+        _way_out(page, by_level["block"]),
+        page.section("Warnings", _varied_first(by_level["warn"]), line),
+        page.section("Questions", by_level["ask"], line),
+        page.section("Accepted in this change", by_level["accepted"], line),
     ]
 
 
@@ -105,24 +116,24 @@ def _worse_line(page: Page, one: "Worse") -> str:
 
 
 def _decision_line(page: Page, report: "Report", change: "DecisionChange") -> str:
-    return f"- {wording.decision(change, code)}. {wording.reuse(report, change, code, page.link)}"
+    return f"- {wording.decision(change, code)}. {wording.reuse(report, change, sentence, page.link)}"
 
 
 def _decisions(page: Page, report: "Report") -> Section:
     """In view are those that an import would mend, then those with few sites. The rest are habits of the codebase."""
-    (title, grown), _ = wording.decision_sections(report).items()
-    named = [change for change in grown if report.overview.homes[change.after].named]
-    few = [one for one in grown if one not in named and len(one.after) <= _FEW_SITES and one.detector != "record"]
-    shown = [*sorted(named, key=lambda change: not change.before), *few][:_LEADS]
+    grown, in_view = wording.grown_decisions(report), []
+    for change in grown:
+        reuse = report.overview.reuses[change.after]
+        is_plain = reuse.is_named or (reuse.mend is not None and reuse.mend.kind in ("call", "export"))
+        if is_plain or (len(change.after) <= _FEW_SITES and change.detector != "record"):
+            in_view.append((not is_plain, not change.before, change))
+    shown = [change for *_, change in sorted(in_view, key=lambda row: row[:2])[:_LEADS]]
     line = partial(_decision_line, page, report)
     others = page.listed([change for change in grown if change not in shown], line)
     if not shown:
-        return collapsed(f"{title}: {len(grown):,}", others)
-    return [
-        *page.section(title, shown, line),
-        *([""] if others else []),
-        *collapsed(f"{len(grown) - len(shown):,} more", others),
-    ]
+        return collapsed(f"{wording.GAINED_SITES}: {len(grown):,}", others)
+    section = page.section(wording.GAINED_SITES, shown, line)
+    return [*section, "", *collapsed(f"{len(grown) - len(shown):,} more", others)] if others else section
 
 
 def lead_sections(page: Page, report: "Report") -> list[Section]:

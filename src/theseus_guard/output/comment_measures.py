@@ -113,16 +113,20 @@ def _ticket(report: "Report", ticket: str) -> str:
 
 def _loss(page: Page, loss: Loss) -> str:
     place = Place(loss.reason.document.path, loss.reason.comment.line)
-    return f"- {loss.fate}: {page.link(place, at_base=True)} {code(quote_of(loss))}"
+    tickets = f", with {first_few(list(map(code, sorted(loss.tickets))), _NAMED)}" if loss.tickets else ""
+    return f"- {loss.fate}{tickets}: {page.link(place, at_base=True)} {code(quote_of(loss))}"
 
 
 def retention_sections(page: Page, report: "Report") -> list[Section]:
-    retention = report.retention
+    """The losses stand open, and not folded, as far as they took a ticket with them."""
+    retention, line = report.retention, partial(_loss, page)
     summary = f"{counted(len(retention.losses), 'reason')} lost: {wording.fates(retention)}"
-    reasons = [*page.listed(retention.losses, partial(_loss, page)), "", wording.retention_counts(retention)]
+    with_tickets = [loss for loss in retention.losses if loss.tickets]
+    others = page.listed([loss for loss in retention.losses if not loss.tickets], line)
     return [
         page.section("Tickets dropped", list(retention.dropped_tickets), partial(_ticket, report), _NAMED),
-        collapsed(summary, reasons) if retention.losses else [],
+        page.section("Reasons lost with a ticket", with_tickets, line, _NAMED),
+        collapsed(summary, [*others, "", wording.retention_counts(retention)]) if retention.losses else [],
     ]
 
 
@@ -133,7 +137,7 @@ def _thinned(page: Page, change: "DecisionChange") -> str:
 
 def clean_up_section(page: Page, report: "Report") -> Section:
     """It asks nothing of a reviewer, so it stands open only where it is the aim of the change."""
-    _, (title, thinned) = wording.decision_sections(report).items()
+    title, thinned = wording.LOST_SITES, wording.thinned_decisions(report)
     if report.move == "consolidate":
         return page.section(title, thinned, partial(_thinned, page))
     return collapsed(f"{title}: {len(thinned):,}", page.listed(thinned, partial(_thinned, page))) if thinned else []

@@ -1,18 +1,21 @@
 """Findings as terminal text and as JSON."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from theseus_guard.model import Finding, Place
+from theseus_guard.output import mends
 from theseus_guard.output.plain import counted, inert
 from theseus_guard.rule_table import RULES
 from theseus_guard.rules.areas.relabels import with_relabels_joined
+from theseus_guard.rules.copies.mirrors import is_family, with_families_joined
 
-# From a verb and the id of a finding to the command line that does it. It is empty if the reader may not.
+# From a verb and the id of a finding to the command line that does it. That is empty if the reader may not run it.
 CommandFor = Callable[[str, str], str]
 
 _SHOWN_PER_RULE = 40
 _SHOWN_RELATED = 6
+_SHOWN_OF_A_FAMILY = 20
 _COLOURS = {"block": "1;31", "warn": "33", "ask": "36", "accepted": "32"}
 _PREFIXES = {"block": "", "warn": "warning: ", "ask": "question: ", "accepted": "accepted: "}
 
@@ -51,28 +54,57 @@ def headline(finding: Finding, colour: bool = False) -> str:
     return f"{inert(finding.path)}:{finding.line}: {rule}: {_PREFIXES[finding.level]}{inert(finding.message)}"
 
 
+def as_shown(findings: Sequence[Finding]) -> list[Finding]:
+    """Joins what a person should read once: the relabels of one edit of the map, and each family of copies."""
+    return with_families_joined(with_relabels_joined(findings))
+
+
+def family_row(finding: Finding) -> str:
+    """Gives the settings that would let a family grow, and nothing for another finding."""
+    if not is_family(finding):
+        return ""
+    members = [path for path, _ in finding.group.members] if finding.group else []
+    return mends.parallel_row(
+        [*members, *(part.path for part in finding.parts), *(one.path for one in finding.related)]
+    )
+
+
 def _finding_lines(finding: Finding, command: CommandFor, colour: bool) -> list[str]:
     lines = [headline(finding, colour), *(f"  {inert(line)}" for line in own_lines(finding))]
     if finding.level == "accepted":
         return [*lines, f"  Reason: {inert(finding.reason)}"]
-    lines += [f"  {place_text(place)}" for place in finding.related[:_SHOWN_RELATED]]
-    if len(finding.related) > _SHOWN_RELATED:
+    shown = _SHOWN_OF_A_FAMILY if is_family(finding) else _SHOWN_RELATED
+    lines += [f"  {place_text(place)}" for place in finding.related[:shown]]
+    if len(finding.related) > shown:
         lines.append("  and more")
+    return lines + [f"  {line}" for line in _ways_out(finding, command)]
+
+
+def _ways_out(finding: Finding, command: CommandFor) -> Iterator[str]:
+    rule = RULES[finding.rule]
     if finding.restorable:
-        lines.append(f"  Put it back: {command('restore', finding.id)}")
-    elif RULES[finding.rule].accept_if:  # a notice says all in its message
-        lines.append(f"  {RULES[finding.rule].help}")
-    if can_be_accepted(finding):
-        accept = command("accept", finding.id)
-        way_out = f'{accept} --reason "…"' if accept else f"ask the user, who alone may rule on {finding.id}."
-        lines.append(f"  If {RULES[finding.rule].accept_if}: {way_out}")
-    return lines
+        yield f"Put it back: {command('restore', finding.id)}"
+    elif finding.mend:
+        yield from map(inert, mends.advice(finding))
+    elif rule.accept_if:  # a notice says all in its message
+        yield rule.help
+    if ids := mends.fixable_ids(finding):
+        yield f"To have it done: {command('fix', ' '.join(ids))}"
+    if not can_be_accepted(finding):
+        return
+    accept = command("accept", finding.id)
+    if not accept:
+        yield f"If {rule.accept_if}: ask the user, who alone may rule on {finding.id}."
+        return
+    yield f'If {rule.accept_if}: {accept} --reason "…"'
+    if row := family_row(finding):
+        yield f"{mends.TO_LET_IT_GROW} {inert(row)}"
 
 
 def findings_text(findings: Sequence[Finding], command: CommandFor, colour: bool = False) -> str:
     seen: Counter[str] = Counter()
     blocks = []
-    for finding in with_relabels_joined(findings):
+    for finding in as_shown(findings):
         seen[finding.rule] += 1
         if seen[finding.rule] <= _SHOWN_PER_RULE:
             blocks.append("\n".join(_finding_lines(finding, command, colour)))
@@ -95,6 +127,7 @@ def findings_json(findings: Sequence[Finding]) -> list[dict[str, object]]:
             **{field: getattr(finding, field) for field in ("id", "rule", "level", "path", "line", "message")},
             **({"end_line": finding.end_line} if finding.end_line else {}),
             "related": list(map(place_json, finding.related)),
+            **({"mend": mends.mend_json(finding.mend)} if finding.mend else {}),
             **({"reason": finding.reason} if finding.level == "accepted" else {}),
         }
         for finding in findings

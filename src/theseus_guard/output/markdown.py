@@ -13,8 +13,8 @@ _ENTITIES = {mark: f"&{name};" for mark, name in zip("&<>|`[]*_\\~$!:#.", _ENTIT
 _ENTITIES["@"] = "&commat;<wbr>"
 
 
-def code(text: str) -> str:
-    text = inert(text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…")
+def code(text: str, whole: bool = False) -> str:
+    text = inert(text if whole or len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…")
     if text.strip() and not re.search(r"[<@|`]|\\$", text):
         return f"`{text}`"
     return f"<code>{text.translate(str.maketrans(_ENTITIES))}</code>"

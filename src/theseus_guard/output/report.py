@@ -83,8 +83,10 @@ def _retention_json(retention: Retention) -> dict[str, object]:
     }
 
 
-def _decision_json(change: DecisionChange) -> dict[str, object]:
+def _decision_json(report: Report, change: DecisionChange) -> dict[str, object]:
+    reuse = report.overview.reuses.get(change.after)
     return {
+        "home": (reuse and reuse.home) or None,
         "detector": change.detector,
         "label": change.label,
         "before": len(change.before),
@@ -109,7 +111,7 @@ def report_json(report: Report) -> dict[str, object]:
             "notes": report.unseen_imports,
         },
         "retention": _retention_json(report.retention),
-        "decisions": list(map(_decision_json, report.decisions)),
+        "decisions": [_decision_json(report, change) for change in report.decisions],
         "map_edits": [edit._asdict() for edit in report.map_edits],
         "shape": {
             "before": shape_json(report.shape[0]),
@@ -192,12 +194,12 @@ def report_text(report: Report, command: CommandFor, colour: bool) -> str:
         _retention_lines(report.retention),
         _capped("Area map:", wording.map_edits(report.map_edits)),
         [wording.not_read(report)] if report.not_read else [],
-        *(
-            _capped(f"{title}:", [_decision_line(report, change) for change in changes])
-            for title, changes in reversed(wording.decision_sections(report).items())
-        ),
+        _capped(f"{wording.LOST_SITES}:", [_decision_line(report, one) for one in wording.thinned_decisions(report)]),
+        _capped(f"{wording.GAINED_SITES}:", [_decision_line(report, one) for one in wording.grown_decisions(report)]),
         _capped("Copied lines:", [_copy_line(*copy) for copies in wording.untold_copies(report) for copy in copies]),
-        _capped("Much more complex:", [f"{place_text(one.place)}: {wording.worse(one)}" for one in overview.worse]),
+        _capped(
+            "Much more complex or longer:", [f"{place_text(one.place)}: {wording.worse(one)}" for one in overview.worse]
+        ),
         [findings_text(report.findings, command, colour)],
     ]
     return "\n\n".join("\n".join(section) for section in sections if section)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from theseus_guard.messages import Message, say
 from theseus_guard.model import Finding, Place
+from theseus_guard.output import mends
 from theseus_guard.output.plain import counted
 from theseus_guard.output.structure import first_few
 from theseus_guard.report.copied_lines import Copy
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from theseus_guard.rules.decisions.changes import DecisionChange
     from theseus_guard.rules.decisions.decision import Site
 
+GAINED_SITES, LOST_SITES = "Decisions that gained sites", "Decisions that lost sites"
 KNOT_QUESTION = "Which area would have to change if the shared rule changed? That area owns it."
 
 _CHARACTERS = {
@@ -101,18 +103,26 @@ def share(row: Row) -> str:
 
 
 def worse(one: "Worse") -> str:
-    return f"new, with complexity {one.after}" if one.before is None else f"complexity {one.before} → {one.after}"
+    lines = len(one.place.lines)
+    if one.before is None:
+        return f"new, with complexity {one.after}" + (f" in {lines:,} lines" if one.is_much_longer else "")
+    length = f", {one.lines_before:,} → {lines:,} lines" if one.is_much_longer else ""
+    return f"complexity {one.before} → {one.after}{length}"
 
 
-def _is_told(place: Place, findings: Sequence[Finding]) -> bool:
-    """A finding about copies or decisions covers it already."""
-    told = [one for one in findings if RULES[one.rule].check in ("duplicates", "decisions")]
-    return any(one.place.overlaps(place) for one in told)
+def _told_by(findings: Sequence[Finding]) -> Callable[[Place], bool]:
+    """Gives a test of whether a finding on a copy or a decision covers a place already."""
+    told = defaultdict(list)
+    for finding in findings:
+        if RULES[finding.rule].check in ("duplicates", "decisions"):
+            told[finding.path].append(finding.place)
+    return lambda place: any(map(place.overlaps, told[place.path]))
 
 
 def untold_copies(report: "Report") -> tuple[list[Copy], list[Copy]]:
-    """Those that are worth a look, and the short ones."""
-    untold = [copy for copy in report.verbatim.copies if not _is_told(copy.place, report.findings)]
+    """Gives the copied lines that are worth a look, and then the short ones."""
+    is_told = _told_by(report.findings)
+    untold = [copy for copy in report.verbatim.copies if not is_told(copy.place)]
     return [one for one in untold if one.lines >= _NOTABLE_COPY], [one for one in untold if one.lines < _NOTABLE_COPY]
 
 
@@ -149,29 +159,32 @@ def gone_sites(change: "DecisionChange") -> list["Site"]:
 
 
 def reuse(
-    report: "Report", change: "DecisionChange", quoted: Callable[[str], str], where: Callable[[Place], str]
+    report: "Report", change: "DecisionChange", written: Callable[[Message], str], where: Callable[[Place], str]
 ) -> str:
-    """The new sites, and the one that they should import from."""
-    home, named, abroad = report.overview.homes[change.after]
-    new = first_few([where(site.place) for site in change.gained if site != home], 2)
-    if abroad:
-        return f"New at {new}. It must agree with {where(home.place)}, in another language"
-    if named:
-        return f"New at {new}. Import {quoted(home.name)} from {where(home.place)}"
-    return f"New at {new}. Name it once at {where(home.place)}, and import it from there"
+    """Names the new sites, and says what they should use instead."""
+    site, home, is_named, mend = report.overview.reuses[change.after]
+    new = [other for other in change.gained if other != site] or change.gained
+    places = first_few([where(one.place) for one in new], 2)
+    if not home:
+        return f"New at {places}. It must agree with {where(site.place)}, in another language."
+    if mend:
+        step = mends.step_for(new[0].path, mend if len(new) == 1 else mend._replace(import_line=""))
+    elif is_named:
+        step = say("Use {} instead, exporting it if need be.", site.name)
+    else:
+        step = say("Name it once in {}, and use it in both places.", home)
+    return f"New at {places}, as at {where(site.place)}. {written(step)}"
 
 
-def decision_sections(report: "Report") -> dict[str, list["DecisionChange"]]:
-    """By title, each with the greatest change first. What is a finding already is not told twice."""
-    grown = (change for change in report.decisions if change.growth > 0)
-    return {
-        "Decisions that gained sites": [
-            change for change in grown if not any(_is_told(site.place, report.findings) for site in change.gained)
-        ],
-        "Decisions that lost sites": [
-            change for change in reversed(report.decisions) if change.growth + len(change.strayed) < 0
-        ],
-    }
+def grown_decisions(report: "Report") -> list["DecisionChange"]:
+    """Gives those whose advice holds, the greatest change first. What is a finding already is not told twice."""
+    is_told = _told_by(report.findings)
+    grown = [change for change in report.decisions if change.after in report.overview.reuses]
+    return [change for change in grown if not any(is_told(site.place) for site in change.gained)]
+
+
+def thinned_decisions(report: "Report") -> list["DecisionChange"]:
+    return [change for change in reversed(report.decisions) if change.growth + len(change.strayed) < 0]
 
 
 def shape_rows(before: Shape, after: Shape) -> list[tuple[str, int, int]]:

@@ -9,20 +9,27 @@ from theseus_guard.repo.change import Change
 from theseus_guard.repo.git import Git
 from theseus_guard.repo.scope import Kind
 from theseus_guard.repo.snapshot import Snapshot
-from theseus_guard.report.homes import Home, home_of
-from theseus_guard.report.shape import COMPLEX, MODULE, file_shapes
+from theseus_guard.report.homes import Reuse, reuse_of
+from theseus_guard.report.shape import COMPLEX, MODULE, file_shapes, length
 from theseus_guard.rules.areas.labels import Labels
 from theseus_guard.rules.decisions.changes import DecisionChange
 from theseus_guard.rules.decisions.decision import Site
+from theseus_guard.rules.mends.advice import Adviser
 
 _MUCH_WORSE = 5  # more decisions, in a function that ends above `COMPLEX`
 _BORN_COMPLEX = 25
+_MUCH_LONGER = 200  # more lines
 
 
 class Worse(NamedTuple):
     place: Place
     before: int | None  # its complexity; None if it is new
     after: int
+    lines_before: int = 0
+
+    @property
+    def is_much_longer(self) -> bool:
+        return len(self.place.lines) - self.lines_before >= _MUCH_LONGER
 
 
 class Extent(NamedTuple):
@@ -38,8 +45,8 @@ class Overview(NamedTuple):
     deleted: tuple[str, ...] = ()  # code first
     deleted_code: int = 0  # how many of those hold code
     new_areas: tuple[str, ...] = ()
-    worse: tuple[Worse, ...] = ()  # the most complex first
-    homes: Mapping[tuple[Site, ...], Home] = {}  # of each decision that grew, by its sites at head
+    worse: tuple[Worse, ...] = ()  # those that grew much longer first, then the most complex
+    reuses: Mapping[tuple[Site, ...], Reuse] = {}  # for each decision that grew and has one, by its sites at head
 
 
 def _extent(git: Git, change: Change) -> Extent | None:
@@ -60,14 +67,27 @@ def _worst_by_name(snapshot: Snapshot, paths: Iterable[str]) -> dict[tuple[str, 
 
 def _worse(change: Change) -> list[Worse]:
     old = _worst_by_name(change.base, change.old_sources)
-    was = {change.origins.label_now(label): unit.complexity for label, unit in old.items()}
+    was = {change.origins.label_now(label): unit for label, unit in old.items()}
     found = []
     for (path, name), unit in _worst_by_name(change.head, change.new_sources).items():
-        before = was.get((path, name))
-        limit = _BORN_COMPLEX if before is None else max(COMPLEX + 1, before + _MUCH_WORSE)
-        if unit.complexity >= limit and unit.name != MODULE:
-            found.append(Worse(Place(path, unit.line, name, unit.end_line), before, unit.complexity))
-    return sorted(found, key=lambda one: (-one.after, one.place))
+        place, before = Place(path, unit.line, name, unit.end_line), was.get((path, name))
+        if before is None:
+            one, limit = Worse(place, None, unit.complexity), _BORN_COMPLEX
+        else:
+            one = Worse(place, before.complexity, unit.complexity, length(before))
+            limit = max(COMPLEX + 1, before.complexity + _MUCH_WORSE)
+        if unit.name != MODULE and (unit.complexity >= limit or one.is_much_longer):
+            found.append(one)
+    return sorted(found, key=lambda one: (not one.is_much_longer, -one.after, one.place))
+
+
+def _reuses(head: Snapshot, decisions: Sequence[DecisionChange]) -> dict[tuple[Site, ...], Reuse]:
+    grown = [change for change in decisions if change.growth > 0]
+    if not grown:
+        return {}
+    adviser = Adviser(head)
+    reuses = {change.after: reuse_of(adviser, change) for change in grown}
+    return {sites: reuse for sites, reuse in reuses.items() if reuse}
 
 
 def overview(git: Git, change: Change, labels: Labels, decisions: Sequence[DecisionChange]) -> Overview:
@@ -80,5 +100,5 @@ def overview(git: Git, change: Change, labels: Labels, decisions: Sequence[Decis
         sum(kind != "other" for kind in kinds.values()),
         tuple(sorted(new_areas - {UNMAPPED})),
         tuple(_worse(change)),
-        {one.after: home_of(change.head, one) for one in decisions if one.growth > 0},
+        _reuses(change.head, decisions),
     )

@@ -1,26 +1,53 @@
-from types import SimpleNamespace
-
 import pytest
 
 from theseus_guard.source.languages.import_lines import import_line
 
 FILES = {
     "lib/shop/__init__.py": "",
+    "lib/shop/fees.py": "",
+    "lib/shop/desk/__init__.py": "",
+    "lib/shop/desk/near.py": "from . import x\n",
+    "src/tools/fees.py": "",
+    "scripts/fees.py": "",
+    "scripts/run.py": "main()\n",
+    "scripts/my-fees.py": "",
+    "jobs/fees.py": "",
+    "jobs/nightly.py": "",
+    "web/lib/fees/index.ts": "export const late = 1;\n",
+    "web/lib/main.ts": "export default function late() {}\n",
+    "node/a.ts": "import './b.js';\n",
+    "node/b.ts": "",
+    "node/c.ts": "",
+    "old/a.cjs": "",
+    "old/b.js": "module.exports = {};\n",
+    "apps/ui/package.json": '{"name": "ui", "dependencies": {"money": "workspace:*"}}',
+    "apps/money/package.json": '{"name": "money", "exports": {".": "./src/index.ts"}}',
+    "apps/money/src/index.ts": "export const late = 1;\n",
+    "apps/money/src/fees.ts": "export const late = 1;\n",
     "api/go.mod": "module example.org/shop\n",
     "src/shop/Fees.java": "package org.shop;\n",
     "Fees.cs": "namespace Shop.Money;\n",
     "src/Fees.php": "<?php\nnamespace Shop\\Money;\n",
 }
-TREE = SimpleNamespace(files=FILES, text=FILES.get)
 
 
 @pytest.mark.parametrize(
     ("importer", "path", "name", "line"),
     [
         ("a.py", "lib/shop/fees.py", "Desk.late", "from shop.fees import Desk"),
+        ("lib/shop/desk/near.py", "lib/shop/fees.py", "late", "from ..fees import late"),
         ("a.py", "src/tools/fees.py", "late", "from tools.fees import late"),
+        ("scripts/run.py", "scripts/fees.py", "late", "from fees import late"),
+        ("jobs/nightly.py", "jobs/fees.py", "late", "from jobs.fees import late"),
+        ("scripts/run.py", "jobs/fees.py", "late", ""),
+        ("scripts/run.py", "scripts/my-fees.py", "late", ""),
         ("a.py", "a.py", "late", ""),
         ("web/pages/a.ts", "web/lib/fees/index.ts", "late", 'import { late } from "../lib/fees"'),
+        ("web/pages/a.ts", "web/lib/main.ts", "late", 'import late from "../lib/main"'),
+        ("node/a.ts", "node/c.ts", "late", 'import { late } from "./c.js"'),
+        ("old/a.cjs", "old/b.js", "late", 'const { late } = require("./b")'),
+        ("apps/ui/a.ts", "apps/money/src/index.ts", "late", 'import { late } from "money"'),
+        ("apps/ui/a.ts", "apps/money/src/fees.ts", "late", ""),
         ("api/cmd/a.go", "api/fees/late.go", "Late", 'import "example.org/shop/fees"'),
         ("api/fees/a.go", "api/fees/late.go", "Late", ""),
         ("shop/src/a.rs", "shop/src/fees/mod.rs", "late", "use crate::fees::late;"),
@@ -32,5 +59,5 @@ TREE = SimpleNamespace(files=FILES, text=FILES.get)
         ("a.swift", "b.swift", "late", ""),
     ],
 )
-def test_import_line(importer, path, name, line):
-    assert import_line(TREE, importer, path, name) == line
+def test_import_line(snapshot_of, importer, path, name, line):
+    assert import_line(snapshot_of({importer: "", path: ""} | FILES), importer, path, name) == line

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from theseus_guard.repo.snapshot import Snapshot
-from theseus_guard.rules.areas.knots import edges_of, import_map
-from theseus_guard.rules.decisions.decision import OF_CODE, Site
+from theseus_guard.rules.areas.knots import edges_of
+from theseus_guard.rules.decisions.decision import OF_CODE, Decision, Site
+from theseus_guard.rules.mends.homes import Homes
 from theseus_guard.tools.plan.subjects import Scattered, Tangle
 from theseus_guard.tools.plan.surroundings import functions_around
 
@@ -23,6 +24,7 @@ class Candidate(NamedTuple):
     ties: list[str]  # areas that would come to be knotted with its own
     upward: list[str]  # areas that `layers` forbids to import it
     has_site: bool
+    obstacles: dict[str, str]  # for each file with a site that may not import it: why not
 
 
 class Pull(NamedTuple):
@@ -42,52 +44,55 @@ def _defined(snapshot: Snapshot, site: Site, detector: str) -> str:
     return around[-1].qualified if around[-1].body and around[-1].body.statements <= 2 else ""
 
 
-def _imported_by(snapshot: Snapshot, path: str) -> set[str]:
-    return {edge.target for edge in edges_of(snapshot, path)[0]}
-
-
-def _shared_bases(snapshot: Snapshot, paths: Sequence[str]) -> list[str]:
-    """A file of their own areas that most of these import already could take the rule in."""
-    area_of = snapshot.area_map.area_of
+def _shared_bases(homes: Homes, paths: Sequence[str]) -> list[str]:
+    """Gives the files of the sites' own areas that most of them import already. These could take the rule in."""
+    area_of = homes.snapshot.area_map.area_of
     areas = set(map(area_of, paths))
-    shared = Counter(target for path in paths for target in _imported_by(snapshot, path) if area_of(target) in areas)
-    ordered = sorted(shared, key=lambda path: (-shared[path], path))
-    return [path for path in ordered if shared[path] > max(1, len(paths) / 2)][:_BASES]
+    importers: Counter[str] = Counter()
+    for path in paths:
+        importers.update(target for target in homes.reading.imported_by(path) if area_of(target) in areas)
+    ordered = sorted(importers, key=lambda path: (-importers[path], path))
+    return [path for path in ordered if importers[path] > max(1, len(paths) / 2)][:_BASES]
 
 
-def _below(snapshot: Snapshot, area: str) -> set[str]:
-    rows = snapshot.settings.layers
-    own = next((number for number, row in enumerate(rows) if area in row), len(rows))
-    return {other for row in rows[own + 1 :] for other in row}
+def _candidate(homes: Homes, decision: Decision, path: str, is_named: bool) -> Candidate:
+    snapshot, users = homes.snapshot, sorted(set(decision.paths) - {path})
+    area_of = snapshot.area_map.area_of
+    obstacles = {user: homes.obstacle(user, path) for user in users}
+    names = [_defined(snapshot, site, decision.detector) for site in decision.sites if site.path == path]
+
+    def areas_facing(*causes: str) -> list[str]:
+        return sorted({area_of(user) for user in users if obstacles[user] in causes})
+
+    return Candidate(
+        path,
+        area_of(path),
+        is_named=is_named,
+        defines=next(filter(None, names), ""),
+        importers=sum(path in homes.reading.imported_by(user) for user in users),
+        imports_back=[user for user in users if user in homes.reading.imported_by(path)],
+        ties=areas_facing("knot"),
+        upward=areas_facing("layer"),
+        has_site=path in decision.paths,
+        obstacles={user: obstacle for user, obstacle in obstacles.items() if obstacle},
+    )
 
 
 def candidates(snapshot: Snapshot, subject: Scattered) -> list[Candidate]:
-    """The likeliest first."""
-    decision, area_of, links = subject.decision, snapshot.area_map.area_of, import_map(snapshot).links
+    """The named owner comes first, then the home that all sites may import, and then the others by their evidence."""
+    decision, homes = subject.decision, Homes(snapshot)
     named = subject.ruling.owner if subject.ruling and snapshot.is_source(subject.ruling.owner) else ""
-    paths = sorted({*decision.paths, *_shared_bases(snapshot, decision.paths), *filter(None, [named])})
-    imported = {path: _imported_by(snapshot, path) for path in paths}
+    paths = sorted({*decision.paths, *_shared_bases(homes, decision.paths), named} - {""})
+    found = {path: _candidate(homes, decision, path, path == named) for path in paths}
 
-    def candidate(path: str) -> Candidate:
-        area, users = area_of(path), set(decision.paths) - {path}
-        others = set(map(area_of, users)) - {area}
-        names = (_defined(snapshot, site, decision.detector) for site in decision.sites if site.path == path)
-        return Candidate(
-            path,
-            area,
-            is_named=path == named,
-            defines=next(filter(None, names), ""),
-            importers=sum(path in imported[user] for user in users),
-            imports_back=sorted(users & imported[path]),
-            ties=sorted(other for other in others if (area, other) in links and (other, area) not in links),
-            upward=sorted(others & _below(snapshot, area)),
-            has_site=path in decision.paths,
-        )
+    def doubts(one: Candidate) -> tuple[int, bool, int]:
+        return len(one.obstacles), not one.defines, -one.importers
 
-    def doubts(one: Candidate) -> tuple[bool, int, int, bool, int]:
-        return not one.is_named, len(one.ties + one.upward), len(one.imports_back), not one.defines, -one.importers
-
-    return sorted(map(candidate, paths), key=doubts)
+    sites = sorted(decision.sites, key=lambda site: doubts(found[site.path]))
+    home = homes.home([site.span for site in sites], named)
+    if home and home not in found:
+        found[home] = _candidate(homes, decision, home, is_named=False)
+    return sorted(found.values(), key=lambda one: (not one.is_named, one.path != home, doubts(one)))
 
 
 def pulls(snapshot: Snapshot, tangle: Tangle) -> list[Pull]:

@@ -37,6 +37,7 @@ def _site(excerpt: Excerpt, most: int = _SHOWN_LINES) -> str:
 
 
 def _candidate(one: Candidate) -> str:
+    barred = [path for path, cause in one.obstacles.items() if cause not in ("knot", "layer")]
     evidence = {
         "the named owner": one.is_named,
         "holds no site yet": not one.has_site,
@@ -45,6 +46,7 @@ def _candidate(one: Candidate) -> str:
         f"imports {codes(one.imports_back)}, so that would become a circular import": one.imports_back,
         f"would tie a knot with {codes(one.ties)}": one.ties,
         f"lies in a layer above {codes(one.upward)}": one.upward,
+        f"cannot be imported by {codes(barred)}": barred,
         "ties no knot": not one.ties,
     }
     return f"{code(one.path)}, in {code(one.area)}: {'; '.join(text for text, holds in evidence.items() if holds)}"
@@ -58,6 +60,8 @@ def _what_of_decision(brief: Brief, subject: Scattered) -> Iterator[str]:
         yield "Keep one site, in its owner, and make the others use it. Deleting the losing copies is part of done."
     yield "### Owner"
     yield bullets(map(_candidate, brief.candidates), _SHOWN_OWNERS)
+    if all(one.obstacles for one in brief.candidates):
+        yield "There is no file that every site may import, so the rule needs a new one."
     if subject.ruling and subject.ruling.owner:
         yield f"The owner has been named: {code(subject.ruling.owner)}."
     else:

@@ -1,0 +1,131 @@
+"""Works out the mend of one finding: its kind, what differs, and where the one copy should live."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from theseus_guard.model import Difference, Finding, Mend, Place
+from theseus_guard.repo.snapshot import Snapshot
+from theseus_guard.rules.copies.alignment import holes_between
+from theseus_guard.rules.mends.fixing import Copy, Fixer
+from theseus_guard.rules.mends.homes import Homes
+from theseus_guard.rules.mends.inlined import is_inlined
+from theseus_guard.rules.mends.sameness import Proof, Side
+from theseus_guard.source.definitions.excerpts import Excerpt
+from theseus_guard.source.languages.import_lines import import_line, import_source
+
+PRIVATE = "private"  # an obstacle, like those of `homes`
+FEW_DIFFERENCES = 6  # more than these make no list of parameters
+_LONGEST_TEXT = 200  # of one side of a difference
+_TWINS_TRIED = 4  # in search of one that can be called
+_FIXES_TRIED = 40  # no output shows more findings, and trying one takes a few parses
+
+
+class Comparison(NamedTuple):
+    there: Side | None  # if the twin is a whole function
+    differences: list[Difference]
+    is_same: bool = False  # a call of the twin can take the place of the copy
+    differs_in_values: bool = False  # both are whole functions, and arguments could carry what differs
+
+
+class Adviser:
+    def __init__(self, head: Snapshot) -> None:
+        self._head, self.homes = head, Homes(head)
+        self._reading = self.homes.reading
+        self._fixes_left = _FIXES_TRIED
+
+    def with_mend(self, finding: Finding) -> Finding:
+        owner = finding.related[0].path if finding.rule == "decision" else ""
+        mend = self.mend(finding.place, finding.related, owner)
+        copy = Copy.of(finding._replace(mend=mend), self._reading)
+        if copy and finding.level != "accepted" and finding.rule != "drift" and self._fixes_left:
+            self._fixes_left -= 1
+            mend = mend._replace(fixable=Fixer(self.homes).can_fix(copy))
+        return finding._replace(mend=mend)
+
+    def mend(self, place: Place, twins: Sequence[Place], owner: str = "") -> Mend:
+        """Compares with the owner's twin, or else the first. If that is out of reach, another may not be."""
+        owner = owner or self.homes.owner_of(twins)
+        first, *others = sorted(twins, key=lambda twin: twin.path != owner)
+        mend = self._mend_with(place, first, owner)
+        if mend.kind == "export" and not owner:
+            for twin in others[: _TWINS_TRIED - 1]:
+                other = self._mend_with(place, twin, owner)
+                if other.kind == "call":
+                    return other
+        return mend
+
+    def _mend_with(self, place: Place, twin: Place, owner: str) -> Mend:
+        compared = self._compare(place, twin)
+        home = self.homes.home([twin, place], owner)
+        obstacle = self.homes.obstacle(place.path, twin.path)
+        differences = tuple(Difference(*map(_shortened, one)) for one in dict.fromkeys(compared.differences))
+        mend = Mend("parameterise" if compared.differs_in_values else "extract", home, differences, twin, obstacle)
+        if compared.there is None:
+            return mend
+        function = compared.there.function
+        mend = mend._replace(twin=twin._replace(name=function.unit.qualified), signature=function.heading)
+        if not compared.is_same:
+            return mend
+        if home != twin.path:
+            return mend._replace(kind="export")
+        if not self._can_be_called(place, compared.there):
+            return mend._replace(kind="export", obstacle=PRIVATE)
+        return mend._replace(
+            kind="call", import_line=import_line(self._head, place.path, home, function.unit.qualified)
+        )
+
+    def _can_be_called(self, place: Place, there: Side) -> bool:
+        module, function = there
+        here = self._reading.module(place.path)
+        if function.around and module.path != place.path:
+            return False
+        if here.shares_names_with(module) and function.is_visible_from(place, here.function_around(place)):
+            return True
+        if function.around:
+            return False
+        is_named = module.path == place.path or import_source(self._head, place.path, module.path) is not None
+        return module.is_public(function) and is_named
+
+    def _side(self, place: Place) -> Side | None:
+        module = self._reading.module(place.path)
+        function = module.function_around(place)
+        return Side(module, function) if function else None
+
+    def _excerpt(self, place: Place, side: Side | None) -> Excerpt:
+        return Excerpt(self._reading.module(place.path), side.function if side else None, place.lines)
+
+    def _compare(self, place: Place, twin: Place) -> Comparison:
+        if not self._reading.can_read(place.path) or not self._reading.can_read(twin.path):
+            return Comparison(None, [])
+        here, there = self._side(place), self._side(twin)
+        own, other = self._excerpt(place, here), self._excerpt(twin, there)
+        holes = holes_between(own.codes, other.codes)
+        pairs = [Difference(own.text(hole.here), other.text(hole.there)) for hole in holes]
+        differences = [pair for pair in pairs if pair.here != pair.there]
+        if here is None or there is None or not there.function.is_all_in(twin):
+            return Comparison(None, differences)
+        proof = Proof(self._reading, here, there)
+        if here.function.is_all_in(place):
+            return _of_whole_functions(proof, differences, has_other_code=any(hole.kind == "code" for hole in holes))
+        if is_inlined(place, here, there) and proof.shares_its_state() and not proof.names_that_differ():
+            return Comparison(there, [], is_same=True)
+        return Comparison(there, differences)
+
+
+def _of_whole_functions(proof: Proof, in_bodies: list[Difference], has_other_code: bool) -> Comparison:
+    here, there = proof.here.function, proof.there.function
+    if proof.has_same_code():
+        differences = []
+    elif not here.has_heading_of(there):
+        differences = [*in_bodies, Difference(here.heading, there.heading)]
+    else:
+        differences = in_bodies or [proof.first_difference()]
+    differences = [*differences, *proof.names_that_differ()]
+    if not proof.shares_its_state():
+        return Comparison(proof.there, differences)
+    are_values = len(set(differences)) <= FEW_DIFFERENCES and not has_other_code
+    return Comparison(proof.there, differences, is_same=not differences, differs_in_values=are_values)
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…"

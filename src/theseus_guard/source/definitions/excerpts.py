@@ -1,0 +1,92 @@
+"""A piece of a file as codes for the aligner, each of which leads back to its text as it is written."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+from theseus_guard.source import tokens as t
+from theseus_guard.source.definitions.module import Definition, Module
+from theseus_guard.source.definitions.spelling import is_variable
+from theseus_guard.source.syntax import codes
+from theseus_guard.source.syntax.parsing import deep_recursion
+from theseus_guard.source.syntax.walker import end_line_of, line_of, text_of, word_of
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_ASSERTIONS = ("as_expression", "satisfies_expression", "non_null_expression")  # all but the first child is a type
+_UNSEEN = (";", "'", '"', "`", "string_start", "string_end", "line_continuation")
+
+
+class _Word(NamedTuple):
+    code: str
+    start: int
+    end: int
+
+
+class Excerpt:
+    """The code within some lines of a function's body, less its types, or else of the whole file."""
+
+    def __init__(self, module: Module, function: Definition | None, lines: range) -> None:
+        self._module, self._function, self._lines = module, function, lines
+        self._local_names = function.local_names | function.outer_names if function else set()
+        self._word_before = ""
+        nodes = [function.unit.body if function else module.root]
+        if function and nodes[0].children and nodes[0].children[0].type == "{":
+            nodes = nodes[0].children[1:-1]
+        with deep_recursion():
+            words = [word for node in nodes for word in self._words_of(node)]
+        self._words = [word for word, after in pairwise(words) if not _is_spare(word, after)] + words[-1:]
+        self.codes = "".join(word.code for word in self._words)
+
+    def text(self, positions: range) -> str:
+        """Gives the source of these codes, on one line."""
+        words = [word for word in self._words[positions.start : positions.stop] if word.start < word.end]
+        if not words:
+            return ""
+        return " ".join(self._module.source[words[0].start : words[-1].end].decode(errors="replace").split())
+
+    def _words_of(self, node: "Node") -> Iterator[_Word]:
+        if self._is_left_out(node):
+            return
+        if _is_plain_string(node):
+            yield _Word(codes.code_of(t.STRING + re.sub(rb"[\"'`]", b"", text_of(node))), *node.byte_range)
+        elif node.type in _ASSERTIONS:
+            yield from self._words_of(node.children[0])
+        elif node.children:
+            for child in node.children:
+                yield from self._words_of(child)
+        elif text_of(node).strip():
+            yield _Word(self._code(node), *node.byte_range)
+            self._word_before = word_of(node)
+        is_statement = node.type in self._module.language.syntax.statements.split()
+        if is_statement and line_of(node) in self._lines and end_line_of(node) in self._lines:
+            yield _Word(codes.END_STATEMENT, node.end_byte, node.end_byte)
+
+    def _is_left_out(self, node: "Node") -> bool:
+        syntax = self._module.language.syntax
+        if end_line_of(node) < self._lines.start or line_of(node) >= self._lines.stop:
+            return True
+        if self._function and node.type in syntax.annotations.split():
+            return True
+        return node.type in (*_UNSEEN, *syntax.comments.split()) or node in self._module.walker.docstrings
+
+    def _code(self, leaf: "Node") -> str:
+        syntax, text = self._module.language.syntax, b" ".join(text_of(leaf).split())
+        if is_variable(leaf, syntax, self._word_before):
+            return codes.local_code(text) if word_of(leaf) in self._local_names else codes.code_of(text)
+        if not leaf.is_named:
+            return codes.code_of(t.FIXED + text)
+        is_member = "identifier" in leaf.type or leaf.type in syntax.names.split()
+        return codes.code_of((t.MEMBER if is_member else t.STRING) + text)
+
+
+def _is_spare(word: _Word, after: _Word) -> bool:
+    """A formatter adds a comma before a closing bracket."""
+    return word.code == "," and after.code in ")]}"
+
+
+def _is_plain_string(node: "Node") -> bool:
+    is_only_text = all("string" in part.type or "escape" in part.type for part in node.named_children)
+    return "string" in node.type and node.is_named and is_only_text

@@ -1,0 +1,282 @@
+"""The functions of one file, and what each name in them stands for. This much works in every language."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from theseus_guard.model import Import, Place
+from theseus_guard.source.definitions.spelling import Spelling
+from theseus_guard.source.syntax import parsing
+from theseus_guard.source.syntax.selectors import select
+from theseus_guard.source.syntax.table import Language
+from theseus_guard.source.syntax.walker import Unit, code_children, end_line_of, line_of, word_of
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+# These words say who may call a function or how it is written, and not what it does.
+_NO_BEHAVIOUR = frozenset(
+    "public private protected internal fileprivate pub crate <visibility_modifier> <modifier> <modifiers> "
+    "function =>".split()
+)
+# By family of languages: what the heading of a function holds if other files cannot call it.
+_PRIVATE = {
+    "go": r"^func (\(.*?\) )?[^A-Z(]",
+    "rust": r"^(?!pub\b)",
+    "csharp": r"^(?!.*\b(public|internal)\b)",
+    "c": r"\bstatic\b",
+    "shell": "",
+}
+_PRIVATE_ELSEWHERE = r"\b(private|fileprivate|protected)\b"
+_STATIC = r"\bstatic(method)?\b|^def self\.|\bfn (?!.*\bself\b)"
+_SELVES = frozenset("self this super Self cls base".split())
+_OUTSIDE_THE_FUNCTION = ("decorator", "type_annotation")
+_DECLARING_FIELDS = ("name", "declarator", "left", "pattern")
+_GO_PREDECLARED = frozenset(
+    "any append bool byte cap clear close comparable complex copy delete error float32 float64 int int8 int16 int32 "
+    "int64 len make max min new panic print println recover rune string uint uint8 uint16 uint32 uint64 _".split()
+)
+
+
+def _behaviour(spelling: Spelling) -> list[str]:
+    return [word for word in spelling.code if word not in _NO_BEHAVIOUR]
+
+
+class Definition(NamedTuple):
+    """A named function."""
+
+    unit: Unit
+    node: "Node"  # with its decorators, or the declaration that names it
+    heading: str  # all before its body, on one line
+    spelling: Spelling
+    heading_spelling: Spelling
+    local_names: set[str]
+    around: list[Unit]  # the functions that hold it, outermost first
+
+    @property
+    def name(self) -> str:
+        return self.unit.name
+
+    @property
+    def owner(self) -> str:
+        """Gives the qualified name of the type or function around it."""
+        return self.unit.qualified.rpartition(".")[0]
+
+    @property
+    def lines(self) -> range:
+        return range(line_of(self.node), end_line_of(self.node) + 1)
+
+    @property
+    def parameters(self) -> list[str]:
+        return [name.decode() for name in self.unit.parameters]
+
+    @property
+    def code(self) -> list[str]:
+        return _behaviour(self.spelling)
+
+    def has_heading_of(self, other: "Definition") -> bool:
+        """Compares parameters, defaults and decorators, and the types if both give any."""
+        own, others = self.heading_spelling, other.heading_spelling
+        if own.types and others.types and own.types != others.types:
+            return False
+        return _behaviour(own) == _behaviour(others)
+
+    @property
+    def outer_names(self) -> set[str]:
+        """Gives the locals of the functions around it."""
+        return {name.decode() for outer in self.around for name in (*outer.bound, *outer.parameters)}
+
+    @property
+    def needs_an_object(self) -> bool:
+        """Says whether it is a method of an instance, or speaks of its own type."""
+        is_instance_method = self.unit.method and not re.search(_STATIC, self.heading)
+        return is_instance_method or not _SELVES.isdisjoint(self.spelling.code)
+
+    @property
+    def is_decorated(self) -> bool:
+        return self.heading.startswith("@")
+
+    def is_visible_from(self, place: Place, caller: "Definition | None") -> bool:
+        """Says whether code in the same file or package can call it, however private it is."""
+        if self.around:
+            return line_of(self.around[-1].node) <= place.line <= end_line_of(self.around[-1].node)
+        return not self.owner or (caller is not None and f"{caller.owner}.".startswith(f"{self.owner}."))
+
+    def is_all_in(self, place: Place) -> bool:
+        """Says whether these lines hold every statement of its body."""
+        statements = [self.unit.body]
+        if self.unit.body.type.endswith(("block", "body", "statement")):
+            comments = [node for _, node in self.spelling.comments]
+            statements = [node for node in code_children(self.unit.body) if node not in comments] or statements
+        return place.line <= line_of(statements[0]) and end_line_of(statements[-1]) <= place.end_line
+
+
+class Binding(NamedTuple):
+    """One place, outside every function, that gives a name its meaning."""
+
+    node: "Node"
+    imported: Import | None = None
+
+    @property
+    def text(self) -> str:
+        written = " ".join(word_of(self.node).split())
+        return f"{written} from {self.imported.target}" if self.imported and self.imported.member else written
+
+
+class Module:
+    # These mean something else in every file.
+    names_of_the_file: frozenset[str] = frozenset(("__FILE__", "__DIR__", "__dir__"))
+
+    def __init__(self, language: Language, path: str, content: bytes) -> None:
+        self.language, self.path, self.content = language, path, content
+        self.source = parsing.decoded(language, content)
+        self.walker = parsing.walked(language, self.source)
+        self.root = self.walker.module.node
+
+    def function_around(self, place: Place) -> Definition | None:
+        """Gives the function that starts at these lines and fills them, or else the innermost that holds them."""
+        end = max(place.line, place.end_line)
+        around = [
+            unit
+            for unit in self.walker.units
+            if unit.name and line_of(self._whole(unit)) <= place.line and end <= end_line_of(self._whole(unit))
+        ]
+        return self._definition(around[-1]) if around else None
+
+    def top_level_function(self, name: str) -> Definition | None:
+        """Gives None unless the name is bound just once, and to a function."""
+        bindings = self.bindings.get(name, [])
+        for unit in self.walker.units:
+            if unit.qualified == name and len(bindings) == 1 and bindings[0].node in (unit.node, unit.node.parent):
+                return self._definition(unit)
+        return None
+
+    def _whole(self, unit: Unit) -> "Node":
+        parent = unit.node.parent
+        return parent if parent and parent.type in ("decorated_definition", "variable_declarator") else unit.node
+
+    def _definition(self, unit: Unit) -> Definition:
+        node = self._whole(unit)
+        parts = [child for child in node.children if node != unit.node and child.type in _OUTSIDE_THE_FUNCTION]
+        parts += [child for child in unit.node.children if child != unit.name_node]
+        local_names = {name.decode() for name in unit.bound - unit.unbound}
+        # A name that only an inner scope binds may be that of the file elsewhere in the function.
+        local_names -= self.bindings.keys() - self._bound_throughout(unit)
+        local_names.update(name.decode() for name in unit.parameters)
+        if not unit.method:
+            local_names.add(unit.name)
+        around = [
+            outer for outer in self.walker.units if outer.body.start_byte <= node.start_byte < outer.node.end_byte
+        ]
+        heading = [part for part in parts if part.start_byte < unit.body.start_byte]
+        return Definition(
+            unit=unit,
+            node=node,
+            heading=" ".join(self.source[node.start_byte : unit.body.start_byte].decode().split()),
+            spelling=Spelling(self.walker, parts, local_names),
+            heading_spelling=Spelling(self.walker, heading, local_names),
+            local_names=local_names,
+            around=around,
+        )
+
+    def _bound_throughout(self, unit: Unit) -> set[str]:
+        """Gives the locals that the outermost statements of a function declare."""
+        names: set[str] = set()
+        for statement in code_children(unit.body):
+            for node in (statement, *code_children(statement)):
+                if not node.type.startswith("for"):
+                    names.update(self._bound_by(node))
+        return names
+
+    def _bound_by(self, node: "Node") -> list[str]:
+        field = self.language.syntax.binders.get(node.type)
+        if field is None:
+            return []
+        return [name.decode() for name in self.walker.bound_names(select(node, field) if field else node.children)]
+
+    @cached_property
+    def bindings(self) -> dict[str, list[Binding]]:
+        found = defaultdict(list)
+        functions = {unit.node: unit for unit in self.walker.units}
+        waiting = [self.root]
+        while waiting:
+            node = waiting.pop()
+            if imports := list(self.imports_in(node)):
+                for name, binding in imports:
+                    found[name].append(binding)
+                continue
+            for name in dict.fromkeys(self._declared_by(node)):
+                found[name].append(Binding(node))
+            if node not in functions and self._members_are_in_scope(node):
+                waiting += reversed(node.named_children)
+        return dict(found)
+
+    def _members_are_in_scope(self, node: "Node") -> bool:
+        """Says whether a function can use, by their bare names, what is declared inside this node."""
+        return "parameter" not in node.type
+
+    def _declared_by(self, node: "Node") -> list[str]:
+        named = [child for field in _DECLARING_FIELDS for child in node.children_by_field_name(field)]
+        is_declaration = not node.type.endswith(("expression", "type", "call", "argument", "access", "_name"))
+        if not is_declaration or "identifier" in node.type:
+            return self._bound_by(node)
+        members = self.language.syntax.members.split()
+        return self._bound_by(node) + [word_of(one) for one in named if not one.children and one.type not in members]
+
+    def imports_in(self, node: "Node") -> Iterator[tuple[str, Binding]]:
+        """Gives each name that this node imports, if it is an import."""
+        if node.type not in self.language.syntax.imports.split():
+            return
+        for written in self.walker.imports:
+            if line_of(node) <= written.line <= end_line_of(node):
+                name = written.member or re.split(r"[./:\\]", written.target)[-1]
+                yield name, Binding(node, written._replace(line=0))
+
+    def imports_used_in(self, lines: range) -> list[Import]:
+        text = b"\n".join(self.source.split(b"\n")[lines.start - 1 : lines.stop - 1]).decode()
+        words = sorted(set(re.findall(r"[\w$]+", text)) & self.bindings.keys())
+        return [binding.imported for word in words for binding in self.bindings[word] if binding.imported]
+
+    def is_constant(self, binding: Binding) -> bool:
+        """Says whether two such declarations with the same text can stand in for each other."""
+        return binding.node.type in ("const_spec", "const_item")
+
+    def is_rebound(self, name: str) -> bool:
+        """Says whether some function gives this name of the file a new value."""
+        return False
+
+    def exported_as(self, name: str) -> str:
+        """Gives the name under which other files import this one; empty if they cannot."""
+        return name
+
+    def keeps_state(self, function: Definition) -> bool:
+        """Says whether a function remembers something of its own between calls."""
+        return "static" in word_of(function.unit.body).split()
+
+    def is_built_in(self, name: str) -> bool:
+        return self.language.family == "go" and name in _GO_PREDECLARED
+
+    def shares_names_with(self, other: "Module") -> bool:
+        """Says whether the two files are one scope, as those of a Go package are."""
+        is_same_folder = posixpath.dirname(self.path) == posixpath.dirname(other.path)
+        return self.path == other.path or (self.language.family == "go" and is_same_folder)
+
+    @property
+    def sees_undeclared_names(self) -> bool:
+        """Says whether a name that the file does not declare may come from its package or a wildcard import."""
+        return self.language.family == "go" or "*" in self.bindings
+
+    def is_public(self, function: Definition) -> bool:
+        return not re.search(_PRIVATE.get(self.language.family, _PRIVATE_ELSEWHERE), function.heading)
+
+    @property
+    def can_be_imported(self) -> bool:
+        return self.language.family != "go" or not re.search(rb"(?m)^package main\b", self.source)
+
+    @property
+    def is_script(self) -> bool:
+        """Says whether importing the file would run it as a program."""
+        return False

@@ -1,0 +1,223 @@
+"""The kind of a mend, and what it shows as different."""
+
+import textwrap
+
+import pytest
+
+from sources import FEE, FINE
+
+SLUG = """\
+function slug(title: string, taken: Set<string>): string {
+  const base = title.trim().replace(/[^a-z]+/g, '-');
+  return taken.has(base) ? `${base}-2` : base;
+}
+"""
+CAPPED = FEE.replace("25", "CAP")
+GO = "package {}\n\nfunc {}(days int) int {{\n\tlate := days - 3\n\treturn min(late*{}, 25)\n}}\n"
+CSHARP = "class {} {{\n  {} int Fee(int days) {{\n    return Math.Min(days * {}, 25);\n  }}\n}}\n"
+
+
+def method(holder, name="fee", decorator=""):
+    own = "" if decorator else "self, "
+    return f"class {holder}:\n" + textwrap.indent(decorator + FEE.replace("late_fee(", f"{name}({own}"), "    ")
+
+
+@pytest.fixture
+def mend(finding_in):
+    def kind_and_differences(*arguments):
+        found = finding_in(*arguments)[1].mend
+        return found.kind, *map(tuple, found.differences)
+
+    return kind_and_differences
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        (FEE, FINE.replace("fine", "late_fee"), ("call",)),
+        (FEE, FEE.replace("today):", 'today):\n    """In cents."""'), ("call",)),
+        (FEE, FEE.replace("today)", "today: date)"), ("call",)),
+        (FEE, FEE.replace("25", "30"), ("parameterise", ("30", "25"))),
+        (FEE, FEE.replace("min(", "max("), ("parameterise", ("max", "min"))),
+        (
+            FEE,
+            FEE.replace("(loans, today)", "(today, loans)"),
+            ("parameterise", ("def late_fee(today, loans):", "def late_fee(loans, today):")),
+        ),
+        (
+            FEE.replace("today)", "today=1)"),
+            FEE.replace("today)", "today=2)"),
+            ("parameterise", ("def late_fee(loans, today=2):", "def late_fee(loans, today=1):")),
+        ),
+        (
+            FEE,
+            "@cache\n" + FEE,
+            ("parameterise", ("@cache def late_fee(loans, today):", "def late_fee(loans, today):")),
+        ),
+        (FEE.replace("today)", "today={})"), FEE.replace("today)", "today={})"), ("extract",)),
+        (FEE, FEE.replace("    return", "    del loans[:]\n    return"), ("extract", ("del loans[:]", ""))),
+        ("CAP = 25\n" + CAPPED, "CAP = 25\n" + CAPPED, ("call",)),
+        ("CAP = 25\n" + CAPPED, "from old import CAP\n" + CAPPED, ("call",)),
+        ("CAP = 25\n" + CAPPED, "CAP = 30\n" + CAPPED, ("parameterise", ("CAP = 30", "CAP = 25"))),
+        ("CAP = []\n" + CAPPED, "CAP = []\n" + CAPPED, ("parameterise", ("CAP of new.py", "CAP of old.py"))),
+        (
+            "N = 1\nCAP = N\n" + CAPPED,
+            "N = 2\nCAP = N\n" + CAPPED,
+            ("parameterise", ("CAP of new.py", "CAP of old.py")),
+        ),
+        (
+            "CAP = 25\n" + CAPPED,
+            "CAP = 25\ndef lift():\n    global CAP\n    CAP = 99\n" + CAPPED,
+            ("parameterise", ("CAP of new.py", "CAP of old.py")),
+        ),
+        ("from a import CAP\n" + CAPPED, "from a import CAP\n" + CAPPED, ("call",)),
+        (
+            "from a import CAP\n" + CAPPED,
+            "from b import CAP\n" + CAPPED,
+            ("parameterise", ("CAP from b", "CAP from a")),
+        ),
+        (
+            "from a import *\n" + CAPPED,
+            "from b import *\n" + CAPPED,
+            ("parameterise", ("CAP of new.py", "CAP of old.py")),
+        ),
+        (FEE, "from numpy import min\n" + FEE, ("parameterise", ("min of new.py", "min of old.py"))),
+        (FEE + "def min(a, b):\n    return a\n", FEE + "def min(x, y):\n    return x\n", ("call",)),
+        (
+            FEE.replace("25", "__name__"),
+            FEE.replace("25", "__name__"),
+            ("parameterise", ("__name__ of new.py", "__name__ of old.py")),
+        ),
+        (
+            "today = 1\n" + FEE.replace("today)", "today=today)"),
+            "today = 2\n" + FEE.replace("today)", "today=today)"),
+            ("parameterise", ("today = 2", "today = 1")),
+        ),
+        (FEE.replace("25", "'x'"), FEE.replace("25", '"x"'), ("call",)),
+        (FEE.replace("25", "'x'"), FEE.replace("25", "b'x'"), ("parameterise", ("b'x'", "'x'"))),
+    ],
+)
+def test_python(mend, old, new, expected):
+    assert mend({"old.py": old, "new.py": new}, "new.py:late_fee", "old.py:late_fee") == expected
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("export " + SLUG, SLUG.replace("base", "stem"), ("call",)),
+        (
+            "export " + SLUG,
+            SLUG.replace("function slug", "const slug = ").replace("string {", "string => {"),
+            ("call",),
+        ),
+        (SLUG + "export { slug };\n", SLUG, ("call",)),
+        (SLUG, SLUG, ("export",)),
+        ("export " + SLUG, SLUG.replace("/g", "/i"), ("parameterise", ("i", "g"))),
+        (
+            "export " + SLUG,
+            SLUG.replace("Set<string>", "Names"),
+            (
+                "parameterise",
+                ("function slug(title: string, taken: Names): string", SLUG.partition(" {")[0]),
+            ),
+        ),
+        (
+            "export " + SLUG,
+            "async " + SLUG,
+            ("parameterise", ("async " + SLUG.partition(" {")[0], SLUG.partition(" {")[0])),
+        ),
+    ],
+)
+def test_typescript(mend, old, new, expected):
+    assert mend({"old.ts": old, "new.ts": new}, "new.ts:slug", "old.ts:slug") == expected
+
+
+@pytest.mark.parametrize(
+    ("files", "copy", "twin", "kind"),
+    [
+        ({"a.py": method("A"), "b.py": method("B")}, "b.py:B.fee", "a.py:A.fee", "extract"),
+        ({"a.py": method("A") + method("A", "fine").partition("\n")[2]}, "a.py:A.fine", "a.py:A.fee", "call"),
+        (
+            {name + ".py": method(name, decorator="@staticmethod\n") for name in "AB"},
+            "B.py:B.fee",
+            "A.py:A.fee",
+            "call",
+        ),
+        ({"a.py": FEE.replace("late_fee", "_fee"), "b.py": FEE}, "b.py:late_fee", "a.py:_fee", "export"),
+        ({"a.py": FEE.replace("late_fee", "_fee") + FEE}, "a.py:late_fee", "a.py:_fee", "call"),
+        (
+            {"a/x.go": GO.format("a", "fee", 2), "a/y.go": GO.format("a", "fine", 2)},
+            "a/y.go:fine",
+            "a/x.go:fee",
+            "call",
+        ),
+        (
+            {"a/x.go": GO.format("a", "fee", 2), "b/y.go": GO.format("b", "fee", 2)},
+            "b/y.go:fee",
+            "a/x.go:fee",
+            "export",
+        ),
+        ({"a/x.go": GO.format("a", "Fee", 2), "b/y.go": GO.format("b", "fee", 2)}, "b/y.go:fee", "a/x.go:Fee", "call"),
+        (
+            {"a/x.go": GO.format("a", "Fee", "rate"), "b/y.go": GO.format("b", "fee", "rate")},
+            "b/y.go:fee",
+            "a/x.go:Fee",
+            "parameterise",
+        ),
+        (
+            {f"{name}.cs": CSHARP.format(name, "private static", 2) for name in "AB"},
+            "B.cs:B.Fee",
+            "A.cs:A.Fee",
+            "export",
+        ),
+        ({f"{name}.cs": CSHARP.format(name, "public static", 2) for name in "AB"}, "B.cs:B.Fee", "A.cs:A.Fee", "call"),
+        ({f"{name}.cs": CSHARP.format(name, "public", 2) for name in "AB"}, "B.cs:B.Fee", "A.cs:A.Fee", "extract"),
+        (
+            {
+                f"{name}.cs": CSHARP.format(name, f"const int Rate = {rate}; public static", "Rate")
+                for name, rate in ("A1", "B2")
+            },
+            "B.cs:B.Fee",
+            "A.cs:A.Fee",
+            "parameterise",
+        ),
+    ],
+)
+def test_who_can_call_it(mend, files, copy, twin, kind):
+    assert mend(files, copy, twin)[0] == kind
+
+
+def test_a_twin_that_can_be_called_comes_before_a_closer_private_one(finding_in):
+    files = {"a.ts": SLUG, "b.ts": "export " + SLUG, "c.ts": SLUG}
+    found = finding_in(files, "c.ts:slug", "a.ts:slug", "b.ts:slug")[1].mend
+    assert (found.kind, found.home, found.import_line) == ("call", "b.ts", 'import { slug } from "./b"')
+
+
+KEY = """\
+def key(address, seat):
+    parts = address.split('@')
+    host = parts[1].lower()
+    return host + str(seat)
+"""
+
+
+@pytest.mark.parametrize(
+    ("seat", "rest", "kind"),
+    [
+        ("booking.seat", "name", "call"),
+        ("7", "name", "call"),
+        ("next(seats)", "name", "extract"),
+        ("booking.seat", "name, bits", "extract"),
+    ],
+)
+def test_a_function_written_out_inside_another(mend, seat, rest, kind):
+    refund = (
+        "def refund(booking, bank):\n    booking.cancel()\n    bits = booking.email.split('@')\n"
+        f"    domain = bits[1].lower()\n    name = domain + str({seat})\n    bank.pay({rest})\n"
+    )
+    assert mend({"a.py": KEY, "b.py": refund}, "b.py:refund:3-5", "a.py:key")[0] == kind
+
+
+def test_parts_of_two_functions(mend):
+    files = {"a.py": FEE, "b.py": FINE.replace("> 3", "> 7")}
+    assert mend(files, "b.py:fine:3-6", "a.py:late_fee:3-6") == ("extract", ("7", "3"))

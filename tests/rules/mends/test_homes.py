@@ -1,0 +1,58 @@
+"""The file in which the one copy should live."""
+
+import pytest
+
+from scratch import CONFIG, areas
+from sources import FEE
+from theseus_guard.model import Place
+from theseus_guard.rules.decisions.rulings import Mark, Ruling, render_ruling
+from theseus_guard.rules.mends.homes import Homes
+
+MAP = areas(api="api/", jobs="jobs/", core="core/")
+TWO = {"api/a.py": FEE, "jobs/b.py": FEE}
+APART = {"api/pyproject.toml": '[project]\nname = "api"\n', "jobs/pyproject.toml": '[project]\nname = "jobs"\n'}
+
+
+@pytest.mark.parametrize(
+    ("files", "obstacle", "home"),
+    [
+        ({}, "", "api/a.py"),
+        ({CONFIG: MAP + "layers: [api, jobs]\n"}, "layer", "jobs/b.py"),
+        ({CONFIG: MAP, "api/c.py": "import jobs.d\n", "jobs/d.py": ""}, "knot", "jobs/b.py"),
+        (
+            {CONFIG: MAP, "api/c.py": "import core.e\n", "core/e.py": "import jobs.d\n", "jobs/d.py": ""},
+            "cycle",
+            "jobs/b.py",
+        ),
+        ({CONFIG: areas(all="*"), "api/a.py": "import jobs.b\n" + FEE}, "circle", "jobs/b.py"),
+        ({CONFIG: areas(all="*"), "api/__init__.py": "import jobs.b\n"}, "circle", "jobs/b.py"),
+        ({"api/a.py": FEE + "late_fee([], 1)\n"}, "program", "jobs/b.py"),
+        (APART, "package", ""),
+        (APART | {"jobs/pyproject.toml": '[project]\nname = "jobs"\ndependencies = ["api"]\n'}, "", "api/a.py"),
+        ({"api/a.py": FEE + "print()\n", "jobs/b.py": FEE + "print()\n", "core/db.py": ""}, "program", ""),
+        (
+            {"api/a.py": FEE + "print()\n", "jobs/b.py": FEE + "print()\n", "core/utils.py": ""},
+            "program",
+            "core/utils.py",
+        ),
+    ],
+)
+def test_home(snapshot_of, files, obstacle, home):
+    homes = Homes(snapshot_of(TWO | files))
+    assert homes.obstacle("jobs/b.py", "api/a.py") == obstacle
+    assert homes.home([Place("api/a.py", 1), Place("jobs/b.py", 1)]) == home
+
+
+@pytest.mark.parametrize(("needs", "home"), [("from math import", "core/money.py"), ("from api.c import", "")])
+def test_a_third_file_must_be_able_to_import_what_the_code_uses(snapshot_of, needs, home):
+    program = f"{needs} min\n{FEE}print()\n"
+    files = {"api/a.py": program, "jobs/b.py": FEE + "print()\n", "api/c.py": "", "core/money.py": ""}
+    homes = Homes(snapshot_of(files | {CONFIG: MAP + "layers: [[api, jobs], core]\n"}))
+    assert homes.home([Place("api/a.py", 2, end_line=8), Place("jobs/b.py", 1)]) == home
+
+
+def test_the_owner_of_a_named_decision_is_not_told_to_call_an_old_copy(finding_in):
+    mark = Mark("clone", (("min",),), (("api/a.py", "late_fee"),))
+    path, content = render_ruling(Ruling("td-1", "fee", mark, "the late fee", "jobs/b.py"))
+    mend = finding_in(TWO | {path: content}, "jobs/b.py:late_fee", "api/a.py:late_fee")[1].mend
+    assert (mend.kind, mend.home, mend.fixable) == ("export", "jobs/b.py", False)
