@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from theseus_guard.agents.feedback import findings_text, quoted
+from theseus_guard.agents.entries import entry
+from theseus_guard.agents.feedback import count_that_fits, findings_text, quoted
 from theseus_guard.messages import say
 from theseus_guard.model import Finding, Place
 from theseus_guard.rule_table import RULES
@@ -30,7 +31,7 @@ def test_nothing_of_the_repository_stands_outside_quotes():
         (Place(ORDER, 1, ORDER, 9),),
         evidence=(ORDER,),
     )
-    ours = re.sub(r'"(?:[^"\\\n]|\\.)*"', "…", findings_text("Checked.", [finding]))
+    ours = re.sub(r'"(?:[^"\\\n]|\\.)*"', "…", findings_text("Checked.", [entry(finding, None)], []))
     assert ours.split("\n\n")[1].splitlines() == [
         "duplicate (blocks, d-1) in … line 3",
         "  Found: …",
@@ -46,7 +47,9 @@ def test_nothing_of_the_repository_stands_outside_quotes():
 def test_the_largest_finding_fits_and_the_rest_are_counted(character):
     long = character * 20_000
     finding = Finding("d-1", "duplicate", long, 1, say("{}", long), (Place(long, 1, long),) * 50, evidence=(long,) * 50)
-    text = findings_text("Checked.", [finding._replace(id=f"d-{number}") for number in range(3)])
+    entries = [entry(finding, None)] * 3
+    count = count_that_fits(entries)
+    text = findings_text("Checked.", entries[:count], [], 3 - count)
     assert len(json.dumps(text)) < 8800
     assert text.count("duplicate (blocks") + int(re.search(r"(\d) more finding", text)[1]) == 3
     assert "duplicate (blocks" in text

@@ -8,14 +8,13 @@ import sys
 
 import pytest
 
+from agents.told import faults
 from scratch import CONFIG, Repo, areas
 from sources import BARE_LABEL, FEE, FINE, LABEL, SHELVE, WHY, renamed
+from theseus_guard.agents.tools import check_change
+from theseus_guard.repo.workspace import Workspace
 
 PUT_AWAY = renamed(SHELVE, shelve="put_away")
-
-
-def faults(told):
-    return re.findall(r'(?m)^([\w-]+) \((?:blocks|warning), [\w-]+\) in "(.*?)"', told)
 
 
 @pytest.fixture(autouse=True)
@@ -29,7 +28,8 @@ def test_told_once_refused_once_and_let_go_when_mended(talk):
     assert talk.edit({"fines.py": "import os\n\n\n" + FINE}) == ""
     assert faults(talk.edit({"labels.py": BARE_LABEL})) == [("reason-dropped", "labels.py")]
     assert faults(talk.stop()) == [("duplicate", "fines.py"), ("reason-dropped", "labels.py")]
-    assert talk.stop(again=True) == ""
+    assert talk.stop() == ""
+    assert faults(talk.user_heard.replace("\n  ", "\n")) == [("duplicate", "fines.py"), ("reason-dropped", "labels.py")]
     assert talk.edit({"fines.py": None, "labels.py": LABEL}) == ""
     assert talk.stop() == ""
 
@@ -59,6 +59,8 @@ def test_agent_cannot_switch_the_rule_off(talk):
     talk.start()
     talk.repo.commit({CONFIG: "rules: {duplicate: off}\n", "fines.py": FINE})
     assert faults(talk.stop()) == [("duplicate", "fines.py")]
+    talk.stop()
+    assert f'"{CONFIG}" was written' in talk.user_heard
 
 
 def test_rule_that_was_switched_off_in_an_earlier_turn_and_not_committed_still_holds(talk):
@@ -73,7 +75,18 @@ def test_what_the_user_accepts_no_longer_refuses(repo, talk):
     talk.start()
     identity = re.search(r"blocks, ([\w-]+)", talk.edit({"fines.py": FINE}))[1]
     repo.theseus("accept", identity, "--worktree", "--reason", "two tariffs that will part")
-    assert talk.edit() == talk.stop() == ""
+    assert talk.edit() == ""
+    talk.start("UserPromptSubmit")
+    assert talk.stop() == ""
+    assert 'duplicate in "fines.py" was accepted: "two tariffs that will part"' in talk.user_heard
+    assert talk.stop() == talk.user_heard == ""
+
+
+@pytest.mark.parametrize("path", [CONFIG, ".theseus/config.yml", ".theseus/locks.yaml", ".theseus/ledger/a/b.yaml"])
+def test_agent_is_told_which_file_of_the_gate_it_broke(talk, path):
+    talk.start()
+    assert f'broken file (blocks) in "{path}"' in talk.edit({path: "rulez: {}\n"})
+    assert "rulez" in talk.stop() or path.endswith(".yml")
 
 
 def test_half_written_file_is_spoken_of_when_it_is_whole(talk):
@@ -154,7 +167,7 @@ def test_unfinished_work_stays_the_agents_over_a_resume_or_a_new_turn(talk, even
     talk.start()
     assert talk.stop() == ""
     talk.edit({"fines.py": FINE})
-    talk.stop(again=True)
+    talk.stop()
     talk.start(event)
     assert faults(talk.stop()) == [("duplicate", "fines.py")]
 
@@ -225,19 +238,52 @@ def test_hooks_side_by_side_tell_once(repo):
     assert sorted(bool(one.communicate()[0]) for one in hooks) == [False, True]
 
 
-def test_unchanged_disk_does_not_load_the_gate(repo, talk):
+@pytest.mark.parametrize(
+    ("event", "slow"),
+    [("PostToolUse", {"theseus_guard.gate", "tree_sitter", "sqlite3"}), ("PreToolUse", {"subprocess", "argparse"})],
+)
+def test_frequent_events_load_nothing_slow(repo, talk, event, slow):
     talk.edit({"fines.py": FINE})
     program = "import sys; from theseus_guard.cli import main; main(['agent-hook', 'claude']); print(*sys.modules)"
-    event = json.dumps({"hook_event_name": "PostToolUse", "session_id": "one"})
-    loaded = repo.run(sys.executable, "-c", program, stdin=event).stdout.split()
+    sent = json.dumps({"hook_event_name": event, "session_id": "one"})
+    loaded = repo.run(sys.executable, "-c", program, stdin=sent).stdout.split()
     assert "theseus_guard.agents.hook" in loaded
-    assert not {"theseus_guard.gate", "tree_sitter", "sqlite3"} & set(loaded)
+    assert not slow & set(loaded)
+
+
+def asked(told):
+    return re.findall(r'(?m)^[\w-]+ \(question, [\w-]+\) in "(.*?)"', told)
+
+
+@pytest.fixture
+def five_questions(repo):
+    def family(prefix):
+        return {f"{prefix}{n}.py": renamed(FEE, due=f"due{n}", waived=f"w{n}", book=f"b{n}") for n in range(5)}
+
+    repo.commit(family("old") | {CONFIG: "rules: {duplicate: ask}\n"})
+    return family("new")
+
+
+def test_questions_come_three_at_a_time_with_the_twins_code_and_never_gate(talk, five_questions):
+    first = talk.edit(five_questions)
+    assert "loan.due0" in first
+    assert "carry on" in first
+    assert talk.stop() == talk.user_heard == ""
+    rounds = [asked(first), asked(talk.run("ls")), asked(talk.edit({"x.py": "X = 1\n"}))]
+    assert rounds == [["new0.py", "new1.py", "new2.py"], ["new3.py", "new4.py"], []]
+
+
+def test_questions_that_check_change_showed_are_not_asked_again(repo, talk, five_questions):
+    talk.edit(five_questions)
+    with Workspace(str(repo.path)) as workspace:
+        answer = check_change(workspace, "")
+    assert len(asked(answer)) == 5
+    assert talk.send("PostToolUse", tool_name="mcp__theseus__check_change", tool_response=[{"text": answer}]) == ""
 
 
 def test_old_conversations_are_forgotten(repo, talk):
     talk.start()
-    (old,) = (repo.path / ".git/theseus-agents").iterdir()
+    (old,) = (repo.path / ".git/theseus-agents").glob("conversation-*")
     os.utime(old, (0, 0))
-    talk.session = "two"
-    talk.start()
+    talk.another(session_id="two").start()
     assert not old.exists()

@@ -7,7 +7,7 @@ import sys
 import pytest
 from mcp import Client, StdioServerParameters
 
-from scratch import CONFIG, areas, clean_environment
+from scratch import CONFIG, Repo, areas, clean_environment
 from sources import BARE_LABEL, FEE, FINE, LABEL, SHELVE
 from theseus_guard.agents.server import server_for
 
@@ -27,7 +27,7 @@ def ask(repo, monkeypatch):
         async with Client(server_for(str(repo.path))) as client:
             result = await client.call_tool(tool, arguments)
         assert result.is_error == fails, result
-        return result.content[0].text
+        return result.content[0].text.rpartition("\nCheckout: ")[0] or result.content[0].text
 
     return lambda tool, fails=False, **arguments: asyncio.run(call(tool, fails, arguments))
 
@@ -45,10 +45,22 @@ def test_over_standard_input_and_output_it_sees_each_edit(repo):
     tools, before, after = asyncio.run(converse())
     assert [tool.name for tool in tools] == ["find_existing", "check_change", "area_of", "reasons_in"]
     assert all(tool.annotations.read_only_hint for tool in tools)
-    assert before == "Theseus Guard: nothing blocks."
+    assert before == f'Theseus Guard: nothing blocks.\nCheckout: "{repo.path}".'
     assert "1 blocking" in after
     assert '"loans/fees.py"' in after
     assert "accept" not in after
+
+
+def test_tools_follow_the_agent_to_a_worktree_or_take_a_path(repo, ask, talk, tmp_path):
+    repo.git("worktree", "add", "--quiet", tmp_path / "topic")
+    topic = Repo(tmp_path / "topic")
+    topic.write({"desk/fines.py": FINE})
+    assert "nothing blocks" in ask("check_change")
+    assert "1 blocking" in ask("check_change", path=str(topic.path))
+    os.environ["CLAUDE_PROJECT_DIR"] = str(repo.path)
+    talk.another(topic).send("PreToolUse", tool_name="mcp__theseus__check_change")
+    assert "1 blocking" in ask("check_change")
+    assert "desk/fines.py" in ask("find_existing", words="fine")
 
 
 def test_check_change_since_a_base(repo, ask):

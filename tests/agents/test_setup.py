@@ -10,10 +10,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scratch import clean_environment
+from scratch import PROJECT, clean_environment
 from sources import FEE
 from theseus_guard.agents import json_edit
-from theseus_guard.agents.clients import CLIENTS, Hook
+from theseus_guard.agents.clients import CLIENTS
+from theseus_guard.agents.setup import hook_entry
 from theseus_guard.cli.init.agents import agent_steps
 from theseus_guard.model import TheseusError
 from theseus_guard.repo.git import Git
@@ -58,12 +59,33 @@ def test_all_agents_in_one_command(repo):
 
 
 @pytest.mark.parametrize("client", CLIENTS.values(), ids=CLIENTS)
-def test_hook_passes_where_theseus_is_not_installed(client, tmp_path):
-    entry = client.entry("theseus agent-hook x", Hook("edit"))
-    handler = entry.get("hooks", [entry])[0]
-    command = [shutil.which("sh"), "-c", handler.get("command") or handler["bash"]]
-    done = subprocess.run(command, env={"PATH": str(tmp_path)}, capture_output=True)
-    assert (done.returncode, done.stdout) == (0, b"")
+def test_hooks_pass_where_theseus_is_not_installed_and_say_so(client, tmp_path):
+    answers = []
+    for hook in client.hooks.values():
+        entry = hook_entry(client, hook, "theseus agent-hook x")
+        handler = entry.get("hooks", [entry])[0]
+        command = [shutil.which("sh"), "-c", handler.get("command") or handler["bash"]]
+        done = subprocess.run(command, env={"PATH": str(tmp_path)}, capture_output=True, check=True)
+        answers += [json.loads(done.stdout)] if done.stdout else []
+    assert len(answers) in (1, 2)
+    assert all("could not check" in str(answer) for answer in answers)
+
+
+def test_hooks_of_the_last_release_are_brought_up_to_date(repo, set_up):
+    old = [{"hooks": [{"type": "command", "command": "theseus agent-hook claude || exit 0", "timeout": 120}]}]
+    fresh = json.loads(set_up("claude")[".claude/settings.json"])
+    repo.write({".claude/settings.json": json.dumps({"hooks": {"Stop": old, "UserPromptSubmit": old}})})
+    assert json.loads(set_up("claude")[".claude/settings.json"]) == fresh
+
+
+def test_plugin_has_the_hooks_and_the_server_that_init_writes():
+    (plugin,) = json.loads((PROJECT / ".claude-plugin/marketplace.json").read_text())["plugins"]
+    folder, claude = PROJECT / plugin["source"], CLIENTS["claude"]
+    unless_set_up = """grep -qs 'agent-hook claude' "$CLAUDE_PROJECT_DIR/.claude/settings.json" || """
+    command = unless_set_up + "theseus agent-hook claude"
+    hooks = {name: [hook_entry(claude, hook, command)] for name, hook in claude.hooks.items()}
+    assert json.loads((folder / "hooks/hooks.json").read_text())["hooks"] == hooks
+    assert json.loads((folder / ".mcp.json").read_text()) == {"mcpServers": {"theseus": SERVER}}
 
 
 OWN = {"hooks": {"AfterAgent": [{"hooks": [{"command": "make lint // é"}]}]}, "mcpServers": {"db": {}}, "n": 1.10}

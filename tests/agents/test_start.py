@@ -48,6 +48,25 @@ def test_base_survives_the_loss_of_the_cache_and_of_staged_blobs(repo, talk):
     assert '"fines.py"' in talk.stop()
 
 
+def test_base_commit_that_git_has_deleted_is_replaced(repo, talk):
+    repo.commit({"x.py": "X = 1\n"})
+    talk.start()
+    repo.stage({"x.py": "X = 2\n", "fines.py": FINE})
+    repo.git("commit", "--quiet", "--amend", "--no-edit")
+    repo.git("reflog", "expire", "--expire=now", "--all")
+    repo.git("gc", "--quiet", "--prune=now")
+    assert '"fines.py"' in talk.stop()
+
+
+@pytest.mark.parametrize("blocks", [False, True])
+def test_kept_source_goes_with_the_session_unless_something_blocks(repo, talk, blocks):
+    repo.write({"mine.py": SHELVE})
+    talk.start()
+    talk.edit({"fines.py": FINE if blocks else ""})
+    talk.send("SessionEnd")
+    assert kept_blobs(repo) == ({SHELVE} if blocks else set())
+
+
 def test_users_edit_of_locked_data_is_not_the_agents_until_it_writes_there(repo, talk):
     repo.theseus("lock", "shop.db")
     repo.commit()

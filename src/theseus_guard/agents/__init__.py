@@ -1,8 +1,13 @@
 """The gate inside a coding agent's loop.
 
-`clients` turns each agent's event into a neutral one, and our answer back. `hook` answers it: `conversation` remembers
-the disk as the agent found it and what it was told, `blame` judges what has changed since, and `feedback` words it.
-`tools` are what `server` offers over MCP. `setup` writes an agent's project settings.
+A *conversation* has *actors*, its main agent and its subagents, and works in one or more *checkouts*.
 
-It cannot see who wrote a file: an edit that a person makes while the agent works counts as the agent's.
+- `clients` has a table for each agent, and `events` reads any agent's event into one form.
+- `hook` answers it. Before a tool, `reserved` says whether only the user may decide. All else goes to `turn`.
+- `checkout` keeps the `start` of each checkout, and looks again when the disk has changed: `blame` judges what is new,
+  and `notes` and `entries` word it.
+- `writers` records which actor wrote each finding, and `conversation` what each was told.
+- `tools` are what `server` offers over MCP. `setup` writes an agent's project settings.
+
+It cannot see a person: an edit that one makes while the agent works counts as the agent's.
 """

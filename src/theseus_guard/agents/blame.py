@@ -47,7 +47,8 @@ def blame(workspace: Workspace, start: Start, edits: Edits, final: bool) -> Blam
         if not final:
             workspace.store.unvalidated.update((files[path], "it is unfinished") for path in half_written)
         if not others or kept.commit in others:
-            findings = _as_at_commit(workspace, kept, edits, gate.judge([since_start, *since_others]))
+            findings = gate.judge([since_start, *since_others], questions=True)
+            findings = _as_at_commit(workspace, kept, edits, findings)
         else:
             findings = _after_head_moved(since_start, since_others)
         return Blame(since_start, findings, half_written, _gate_files(since_start, since_others))
@@ -67,8 +68,8 @@ def _without_older_edits(git: Git, diff: list[FileChange], kept: KeptTree) -> li
 
 def _after_head_moved(since_start: Change, since_others: list[Change]) -> list[Finding]:
     """After a pull or a switch, the user's edits are new against HEAD, and what git brought is new since the start."""
-    findings = gate.judge(since_others)
-    also_new = gate.judge([since_start]) if findings else []
+    findings = gate.judge(since_others, questions=True)
+    also_new = gate.judge([since_start], questions=True) if findings else []
     return [finding for finding in findings if confirmed(finding, also_new, since_start.head)]
 
 

@@ -1,174 +1,197 @@
-"""One table for each agent: what its events are called, how it is answered, and where its settings are."""
+"""One table for each agent: what its events are called, how each is answered, and where its settings are."""
 
-import json
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple
 
-from theseus_guard.model import TheseusError
-
 Json = dict[str, Any]
-Moment = Literal["start", "edit", "stop"]  # of a conversation or a turn; after a tool ran; when the agent wants to stop
-
-_MISSING = "Theseus Guard could not check: the agent cannot run theseus. Install it on the PATH."
-_SECONDS = 120  # the first run in a large repository fills the cache
+Moment = Literal["start", "before tool", "after tool", "stop", "subagent stop", "end"]  # "start" is a prompt too
 
 
 class Hook(NamedTuple):
     moment: Moment
+    to_agent: Callable[[str, str], Json] | None = None  # from the event's name and our text
+    to_user: Callable[[str], Json] | None = None
     matcher: str = ""  # the tools that can write; empty for all
     telltale: str = ""  # the field by which to know it, where events come without their name
+    always: Json | None = None  # the answer that it needs when we have nothing to say
 
 
 class Client(NamedTuple):
     title: str
     hooks: Mapping[str, Hook]  # by the name of the event
-    context: Callable[[str, str], Json]  # from the event's name and our text: adds to what the model reads
-    refusal: Callable[[str], Json]
-    entry: Callable[[str, Hook], Json]  # from our command and an event: one item in the settings
+    entry: Literal["group", "group in milliseconds", "two shells", "command"]  # the shape of a hook in its settings
     hooks_file: str
     servers_file: str
+    next_step: str
     instructions: tuple[str, ...] = ("AGENTS.md",)  # the first that exists, or else the first
     hooks_version: int = 0  # which its settings must state
-    user_message: str = ""  # the field of an answer that the user is shown
-    next_step: str = ""
+    project_variable: str = ""  # holds the folder in which the conversation began
+    other_hooks: Mapping[str, Hook] = {}  # what another program sends that loads the same settings
+    cloud_setup: str = ""  # where its cloud agent is told what to install
 
 
-class Event(NamedTuple):
-    name: str
-    moment: Moment
-    conversation: str
-    directory: str
-    was_refused: bool | None  # this stop follows a refused one; None if the agent does not say
+def _specific(event: str, **fields: str) -> Json:
+    return {"hookSpecificOutput": {"hookEventName": event, **fields}}
 
 
-class Answer(NamedTuple):
-    to_agent: str = ""
-    to_user: str = ""
+def _context(event: str, text: str) -> Json:
+    return _specific(event, additionalContext=text)
 
 
-def _specific_output(event: str, text: str) -> Json:
-    return {"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}}
-
-
-def _block(text: str) -> Json:
+def _block(event: str, text: str) -> Json:
     return {"decision": "block", "reason": text}
 
 
-def _group(command: str, hook: Hook, timeout: int = _SECONDS) -> Json:
-    # For a colleague who lacks us, or has a release without the command, the agent goes on.
-    otherwise = "exit 0" if hook.moment == "edit" else f"echo '{json.dumps({'systemMessage': _MISSING})}'"
-    handler = {"type": "command", "command": f"{command} || {otherwise}", "timeout": timeout}
-    return {"matcher": hook.matcher, "hooks": [handler]} if hook.matcher else {"hooks": [handler]}
+def _ask(event: str, text: str) -> Json:
+    return _specific(event, permissionDecision="ask", permissionDecisionReason=text)
 
 
-def _copilot_entry(command: str, hook: Hook) -> Json:
-    shells = {"bash": f"{command} || exit 0", "powershell": f"try {{ {command} }} catch {{}}; exit 0"}
-    return {"type": "command", **shells, "timeoutSec": _SECONDS}
+def _deny(event: str, text: str) -> Json:
+    return _specific(event, permissionDecision="deny", permissionDecisionReason=text)
 
+
+def _system_message(text: str) -> Json:
+    return {"systemMessage": text}
+
+
+def _copilot_context(event: str, text: str) -> Json:
+    return {"additionalContext": text}
+
+
+def _copilot_ask(event: str, text: str) -> Json:
+    return {"permissionDecision": "ask", "permissionDecisionReason": text}
+
+
+def _copilot_message(text: str) -> Json:
+    return {"type": "progress", "message": text, **_system_message(text)}  # for the CLI, and for VS Code
+
+
+def _vs_code_block(event: str, text: str) -> Json:
+    return _block(event, text) | _specific(event, decision="block", reason=text)
+
+
+def _cursor_context(event: str, text: str) -> Json:
+    return {"additional_context": text}
+
+
+def _cursor_message(text: str) -> Json:
+    """Cursor shows the user nothing that a hook says, so the agent is asked to pass it on."""
+    return _cursor_context("", f"Tell the user this in your reply. {text}")
+
+
+def _cursor_followup(event: str, text: str) -> Json:
+    return {"followup_message": text}
+
+
+def _cursor_permission(permission: str) -> Callable[[str, str], Json]:
+    return lambda event, text: {"permission": permission, "user_message": text, "agent_message": text}
+
+
+_CLAUDE_WRITERS = "Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell|mcp__.*"
+_GEMINI_WRITERS = "write_file|replace|run_shell_command|mcp_.*"
 
 CLIENTS = {
     "claude": Client(
         "Claude Code",
         {
-            "SessionStart": Hook("start"),
-            "UserPromptSubmit": Hook("start"),
-            "PostToolUse": Hook("edit", "Write|Edit|MultiEdit|Bash|PowerShell|mcp__.*"),
-            "PostToolUseFailure": Hook("edit", "Bash|PowerShell"),  # a command can write, and then fail
-            "Stop": Hook("stop"),
+            "SessionStart": Hook("start", to_user=_system_message),
+            "UserPromptSubmit": Hook("start", _context),
+            "PreToolUse": Hook("before tool", _ask, matcher=_CLAUDE_WRITERS),
+            "PostToolUse": Hook("after tool", _context, matcher=_CLAUDE_WRITERS),
+            "PostToolUseFailure": Hook("after tool", _context, matcher="Bash|PowerShell"),  # it may have written
+            "SubagentStop": Hook("subagent stop", _block),
+            "Stop": Hook("stop", _block, _system_message),
+            "SessionEnd": Hook("end"),
         },
-        _specific_output,
-        _block,
-        _group,
+        "group",
         ".claude/settings.json",
         ".mcp.json",
+        "start it again, and approve the server when it asks. In a subfolder it loads these hooks only from our plugin",
         ("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"),  # a new CLAUDE.md would hide AGENTS.md from it
-        user_message="systemMessage",
-        next_step="start it again, and approve the server when it asks",
+        project_variable="CLAUDE_PROJECT_DIR",
+        cloud_setup="the setup script of its environment",
     ),
     "codex": Client(
         "Codex",
         {
-            "SessionStart": Hook("start"),
+            "SessionStart": Hook("start", to_user=_system_message),
             "UserPromptSubmit": Hook("start"),
-            "PostToolUse": Hook("edit"),
-            "Stop": Hook("stop"),
+            "PreToolUse": Hook("before tool", _deny),  # it takes "ask" for a failed hook, and runs the tool
+            "PostToolUse": Hook("after tool", _context),
+            "SubagentStop": Hook("subagent stop", _block),
+            "Stop": Hook("stop", _block, _system_message),
+            "SessionEnd": Hook("end"),
         },
-        _specific_output,
-        _block,
-        _group,
+        "group",
         ".codex/hooks.json",
         ".codex/config.toml",
-        user_message="systemMessage",
-        next_step="trust the project, then the hooks with /hooks; until then it skips them",
+        "trust the project, then the hooks with /hooks; until then it skips them",
+        cloud_setup="the setup script of its environment",
     ),
     "gemini": Client(
         "Gemini CLI",
         {
-            "SessionStart": Hook("start"),
+            "SessionStart": Hook("start", to_user=_system_message),
             "BeforeAgent": Hook("start"),
-            "AfterTool": Hook("edit", "write_file|replace|run_shell_command|mcp_.*"),
-            "AfterAgent": Hook("stop"),
+            # Without a terminal, "ask" stalls it.
+            "BeforeTool": Hook(
+                "before tool", lambda event, text: {"decision": "deny", "reason": text}, matcher=_GEMINI_WRITERS
+            ),
+            "AfterTool": Hook("after tool", _context, matcher=_GEMINI_WRITERS),
+            "AfterAgent": Hook("stop", _block, _system_message),
+            "SessionEnd": Hook("end"),
         },
-        _specific_output,
-        _block,
-        lambda command, hook: _group(command, hook, _SECONDS * 1000),
+        "group in milliseconds",
         ".gemini/settings.json",
         ".gemini/settings.json",
+        "start it again at the top of the repository, and trust the folder. In a subfolder it loads no hook",
         ("GEMINI.md",),
-        user_message="systemMessage",
-        next_step="start it again, and trust the folder",
+        project_variable="GEMINI_PROJECT_DIR",
     ),
     "copilot": Client(
-        "Copilot CLI",
+        "Copilot",
         {
             "sessionStart": Hook("start", telltale="source"),
-            "userPromptSubmitted": Hook("start", telltale="prompt"),
-            "postToolUse": Hook("edit", telltale="toolName"),
-            "agentStop": Hook("stop", telltale="stopReason"),
+            "userPromptSubmitted": Hook("start", _copilot_context, telltale="prompt"),
+            "postToolUse": Hook("after tool", _copilot_context, telltale="toolResult"),
+            "preToolUse": Hook("before tool", _copilot_ask, telltale="toolName"),
+            "subagentStop": Hook("subagent stop", _block, telltale="agentName"),
+            "agentStop": Hook("stop", _block, _copilot_message, telltale="stopReason"),
+            "sessionEnd": Hook("end", telltale="reason"),
         },
-        lambda event, text: {"additionalContext": text},
-        _block,
-        _copilot_entry,
+        "two shells",
         ".github/hooks/theseus.json",
         ".mcp.json",
+        "start it again, and trust the folder",
         hooks_version=1,
-        next_step="start it again, and trust the folder",
+        project_variable="COPILOT_PROJECT_DIR",
+        other_hooks={  # VS Code
+            "SessionStart": Hook("start"),
+            "UserPromptSubmit": Hook("start"),
+            "PreToolUse": Hook("before tool", _ask),
+            "PostToolUse": Hook("after tool", _context),
+            "SubagentStop": Hook("subagent stop", _vs_code_block),
+            "Stop": Hook("stop", _vs_code_block, _system_message),
+        },
+        cloud_setup="a step of .github/workflows/copilot-setup-steps.yml",
     ),
     "cursor": Client(
         "Cursor",
-        {"sessionStart": Hook("start"), "postToolUse": Hook("edit"), "stop": Hook("stop")},
-        lambda event, text: {"additional_context": text},
-        lambda text: {"followup_message": text},
-        lambda command, hook: {"command": f"{command} || exit 0", "timeout": _SECONDS},
+        {
+            "sessionStart": Hook("start", to_user=_cursor_message),
+            "beforeSubmitPrompt": Hook("start", always={"continue": True}),
+            "beforeShellExecution": Hook("before tool", _cursor_permission("ask")),
+            "preToolUse": Hook("before tool", _cursor_permission("deny"), matcher="Write|Edit|StrReplace|Delete|MCP"),
+            "postToolUse": Hook("after tool", _cursor_context, _cursor_message),
+            "subagentStop": Hook("subagent stop", _cursor_followup),
+            "stop": Hook("stop", _cursor_followup),
+            "sessionEnd": Hook("end"),
+        },
+        "command",
         ".cursor/hooks.json",
         ".cursor/mcp.json",
+        "trust the workspace, and switch the server on in its settings",
         hooks_version=1,
-        next_step="trust the workspace, and switch the server on in its settings",
+        cloud_setup='"install" in .cursor/environment.json',
     ),
 }
-
-
-def _first(sent: Json, *fields: str) -> Any:
-    return next((sent[field] for field in fields if sent.get(field) not in (None, "")), None)
-
-
-def read_event(client: Client, raw: bytes) -> Event | None:
-    """None for an event that asks nothing of us."""
-    try:
-        sent = json.loads(raw)
-    except ValueError as error:
-        raise TheseusError(f"the event on standard input is not JSON: {error}") from error
-    if not isinstance(sent, dict):
-        raise TheseusError("the event on standard input is not a JSON object")
-    known = (name for name, hook in client.hooks.items() if hook.telltale and hook.telltale in sent)
-    name = sent.get("hook_event_name") or next(known, "")
-    if name not in client.hooks or sent.get("status") in ("aborted", "error"):
-        return None
-    refusals = _first(sent, "stop_hook_active", "loop_count")
-    return Event(
-        name,
-        client.hooks[name].moment,
-        str(_first(sent, "conversation_id", "session_id", "sessionId")),
-        sent.get("cwd") or next(iter(sent.get("workspace_roots") or ()), "."),
-        None if refusals is None else bool(refusals),
-    )

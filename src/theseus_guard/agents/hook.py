@@ -1,111 +1,76 @@
-"""Answers one event, whichever agent sent it. The gate is not even imported while the disk is as it was."""
+"""Answers one event, whichever agent sent it.
 
-from typing import TYPE_CHECKING
+The event before a tool comes at every step, so it is answered here, with no import of git or the gate.
+"""
 
-from theseus_guard.agents.clients import Answer, Event
-from theseus_guard.agents.conversation import Conversation
-from theseus_guard.model import Finding
-from theseus_guard.repo.disk import edits_on_disk, fingerprint
-from theseus_guard.repo.git import Git
+import atexit
+import gc
+import json
+import sys
 
-if TYPE_CHECKING:
-    from theseus_guard.agents.blame import Blame
-
-_SETTLED = "settled"  # nothing blocked when we last looked; an interrupted turn has no stop
-_REFUSED = "refused"
-
-
-def _told(finding: Finding) -> str:
-    """A warning that comes to block is news."""
-    return f"told-{finding.level}-{finding.id}"
+from theseus_guard.agents.clients import CLIENTS, Json
+from theseus_guard.agents.conversation import Conversation, conversation_of, file_name, note_whereabouts
+from theseus_guard.agents.events import Event, read_event
+from theseus_guard.agents.reserved import reserved_for_the_user
 
 
-class Turn:
-    """Each method gives what to say, which is empty for nothing."""
+def main(agent: str, config: str | None = None) -> int:
+    """Reads the event on standard input and prints the answer. It gives 0: agents take a 2 as an order to block."""
+    atexit.register(gc.freeze)  # or the interpreter would search all objects for cycles as it ends
+    answer: Json = {}
+    try:
+        event = _event_from(agent)
+        if event is not None:
+            _respond(agent, event, config, answer)
+    except Exception as error:  # our own failure must never stop the agent
+        from theseus_guard.output.plain import inert
 
-    def __init__(self, git: Git, event: Event, config: str | None = None) -> None:
-        self._git, self._event, self._config = git, event, config
-        self._conversation = Conversation(git, event.conversation)
-        self._edits = edits_on_disk(git)
-        self._disk = fingerprint(git, self._edits)
+        print(f"theseus: {inert(str(error))}", file=sys.stderr)
+    if answer:
+        print(json.dumps(answer))
+    return 0
 
-    def answer(self) -> Answer:
-        if self._event.moment == "stop":
-            return self._stop()
-        return Answer(self._start() if self._event.moment == "start" else self._after_edit())
 
-    def _start(self) -> str:
-        # What changed while the agent was at rest is the user's. Unfinished work stays the agent's, also on a resume.
-        if self._conversation.unmark(_SETTLED) or self._conversation.start() is None:
-            self._conversation.begin(self._edits)
-            self._conversation.record(self._disk, blocked=False)
-            self._conversation.mark(_SETTLED)
-        return ""
+def _event_from(agent: str) -> Event | None:
+    if agent not in CLIENTS:
+        raise ValueError(f"agent-hook needs the name of an agent: {', '.join(CLIENTS)}")
+    if sys.stdin.isatty():
+        raise ValueError(f"agent-hook reads an event on standard input; `init --agent {agent}` sets it up")
+    return read_event(CLIENTS[agent], sys.stdin.buffer.read())
 
-    def _after_edit(self) -> str:
-        conversation = self._conversation
-        if conversation.blocked_at(self._disk) is not None:
-            return ""
-        conversation.unmark(_SETTLED)
-        _, findings, half_written, _ = self._judge()
-        if conversation.blocked_at(self._disk) is False:
-            conversation.mark(_SETTLED)
-        news = [
-            finding
-            for finding in findings
-            if finding.level != "accepted"
-            and not conversation.is_marked(_told(finding))
-            and half_written.isdisjoint([finding.path, *(place.path for place in finding.related)])
-        ]
-        if not news:
-            return ""
-        from theseus_guard.agents import feedback
 
-        shown = feedback.fitting(news)
-        # Some agents run the hook twice at once, as they read each other's settings.
-        ours = [finding for finding in shown if conversation.mark(_told(finding))]
-        return feedback.findings_text(feedback.AFTER_EDIT, ours, len(news) - len(shown)) if ours else ""
+def _respond(agent: str, event: Event, config: str | None, answer: Json) -> None:
+    """Adds to `answer` step by step, so that what is known is said even if a later step fails."""
+    hook = event.hook
+    answer.update(hook.always or {})
+    if hook.moment == "before tool" and hook.to_agent:
+        reason = reserved_for_the_user(event.tool)
+        answer.update(hook.to_agent(event.name, reason) if reason else {})
+    conversation = conversation_of(event)
+    if conversation is None:
+        raise ValueError(f"{event.folder} is not in a git working tree")
+    if hook.moment == "before tool":
+        _before_tool(conversation, event)
+        return
+    from theseus_guard.agents.turn import answer_to
+    from theseus_guard.console.command import CLEAN, guarded
 
-    def _stop(self) -> Answer:
-        conversation = self._conversation
-        we_refused = conversation.unmark(_REFUSED)
-        was_refused = we_refused if self._event.was_refused is None else self._event.was_refused
-        conversation.unmark(_SETTLED)
-        if conversation.blocked_at(self._disk) is False:
-            conversation.mark(_SETTLED)
-            return Answer()
-        from theseus_guard.agents import feedback
-        from theseus_guard.agents.blame import BrokenGateFile
+    def take_turn() -> int:
+        answer.update(answer_to(agent, conversation, event, config))
+        return CLEAN
 
-        notices = []
-        try:
-            found = self._judge()
-        except BrokenGateFile as error:
-            refusal = f"{feedback.AT_STOP} A file of the gate cannot be read: {feedback.quoted(str(error), 400)}"
-        else:
-            blocking = [finding for finding in found.findings if finding.level == "block"]
-            refusal = feedback.findings_text(feedback.AT_STOP, blocking) if blocking else ""
-            for finding in feedback.fitting(blocking):
-                conversation.mark(_told(finding))
-            for path, acceptance in list(found.gate_files.items())[:5]:
-                why = f", to accept a finding: {feedback.quoted(acceptance.reason)}" if acceptance else ""
-                notices.append(f"Theseus Guard: {feedback.quoted(path)} was changed{why}.")
-        if not refusal:
-            conversation.mark(_SETTLED)
-        elif was_refused:
-            notices.append("Theseus Guard: the agent stopped while something blocks. See `theseus check --worktree`.")
-        else:
-            conversation.mark(_REFUSED)
-            return Answer(refusal)
-        return Answer(to_user="\n".join(notices))
+    guarded(take_turn)
 
-    def _judge(self) -> "Blame":
-        from theseus_guard.agents.blame import blame
-        from theseus_guard.repo.workspace import Workspace
 
-        start = self._conversation.start() or self._conversation.begin(self._edits, is_late=True)
-        with Workspace(config=self._config, git=self._git) as workspace:
-            found = blame(workspace, start, self._edits, final=self._event.moment == "stop")
-        blocks = any(finding.level == "block" for finding in found.findings)
-        self._conversation.record(self._disk, bool(blocks or found.half_written or found.gate_files))
-        return found
+def _before_tool(conversation: Conversation, event: Event) -> None:
+    """Takes the base of a checkout that the tool enters, and notes the time, to know later what the tool wrote."""
+    conversation.mark("turn")  # the hook may have been set up in the middle of one
+    for root in conversation.checkouts_named(event):
+        if not conversation.checkout_folder(root).has("start"):
+            from theseus_guard.agents.checkout import Checkout
+
+            Checkout(conversation, root).enter()
+    if event.tool.commands and not event.tool.edited:
+        conversation.mark(file_name("running", event.tool.call))
+    conversation.write(file_name("tool", event.actor), None)
+    note_whereabouts(event)

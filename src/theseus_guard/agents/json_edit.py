@@ -48,6 +48,16 @@ def with_added(text: str, keys: Sequence[str], value: Any) -> str:
     return _with_item(text, bare, start, "", value[0])
 
 
+def with_replaced(text: str, keys: Sequence[str], old: str, new: str) -> str:
+    """Replaces one string by another inside the member at `keys`, which is there."""
+    bare = json_without_comments(text)
+    start = _next_token(bare, 0)
+    for key in keys:
+        start = _members(bare, start)[key]
+    end = json.JSONDecoder().raw_decode(bare, start)[1]
+    return text[:start] + text[start:end].replace(json.dumps(old), json.dumps(new)) + text[end:]
+
+
 def _with_item(text: str, bare: str, start: int, label: str, value: Any) -> str:
     """Adds a last item to the object or list at `start`."""
     close = json.JSONDecoder().raw_decode(bare, start)[1] - 1

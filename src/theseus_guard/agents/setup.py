@@ -7,9 +7,11 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from theseus_guard.agents import json_edit
-from theseus_guard.agents.clients import CLIENTS, Client
+from theseus_guard.agents.clients import CLIENTS, Client, Hook, Json
 
 _SERVER = {"command": "theseus", "args": ["mcp"]}
+_SECONDS = 120  # the first run in a large repository fills the cache
+_MISSING = "Theseus Guard could not check: the agent cannot run theseus. Install it on the PATH."
 _HEADING = "## Theseus Guard"
 _INSTRUCTIONS = f"""\
 {_HEADING}
@@ -35,16 +37,39 @@ def _member(data: Any, *keys: str) -> Any:
     return data
 
 
+def hook_entry(client: Client, hook: Hook, command: str) -> Json:
+    """One item in an agent's settings. For a colleague who lacks us the agent goes on, and says so."""
+    otherwise, in_powershell = "exit 0", ""
+    if hook.to_user and hook.moment in ("start", "stop"):
+        otherwise = in_powershell = f"echo '{json.dumps(hook.to_user(_MISSING))}'"
+    command_line = f"{command} || {otherwise}"
+    if client.entry == "two shells":
+        powershell = f"try {{ {command} }} catch {{ {in_powershell} }}; exit 0"
+        return {"type": "command", "bash": command_line, "powershell": powershell, "timeoutSec": _SECONDS}
+    matcher = {"matcher": hook.matcher} if hook.matcher else {}
+    if client.entry == "command":
+        return {**matcher, "command": command_line, "timeout": _SECONDS}
+    handler: Json = {"type": "command", "command": command_line}
+    if hook.moment != "end":  # agents wait only a moment for that one
+        handler["timeout"] = _SECONDS * 1000 if client.entry == "group in milliseconds" else _SECONDS
+    return {**matcher, "hooks": [handler]}
+
+
 def _with_hooks(text: str, agent: str) -> str:
     client, text = CLIENTS[agent], text if text.strip("\ufeff \t\r\n") else "{}\n"
     settings = json_edit.parse(text)
     if client.hooks_version and _member(settings, "version") is None:
         text = json_edit.with_added(text, ["version"], client.hooks_version)
+    command = f"theseus agent-hook {agent}"
     for name, hook in client.hooks.items():
+        entry = hook_entry(client, hook, command)
         # However the user has come to spell the command, one is enough.
         if f" agent-hook {agent}" not in json.dumps(_member(settings, "hooks", name)):
-            entry = client.entry(f"theseus agent-hook {agent}", hook)
             text = json_edit.with_added(text, ["hooks", name], [entry])
+        else:  # what 0.2.0 wrote says nothing when we are missing
+            handler = entry.get("hooks", [entry])[0]
+            command_line = handler.get("command") or handler["bash"]
+            text = json_edit.with_replaced(text, ["hooks", name], f"{command} || exit 0", command_line)
     return text
 
 

@@ -15,6 +15,7 @@ from theseus_guard.repo.disk import (
     stamp_of,
 )
 from theseus_guard.repo.git import MAX_BLOB_BYTES, Git, decode
+from theseus_guard.repo.history import list_commits
 from theseus_guard.source.languages import languages_among
 
 # Entries of the reflog that move HEAD to a commit, and do not make one.
@@ -39,7 +40,7 @@ def written_at(status: os.stat_result) -> int:
 
 def tips_of(git: Git) -> list[str]:
     """The commit of every ref, and of every worktree's HEAD."""
-    return (git.ask("rev-list", "--no-walk", "--all") or "").split()
+    return [commit.id for commit in list_commits(git, "--ignore-missing", "--no-walk", "--all")]
 
 
 def keep_tree(git: Git, edits: Edits, commit: str | None, objects: str, until: int | None) -> KeptTree:
@@ -92,12 +93,10 @@ def others_commits(git: Git, old_tips: list[str]) -> list[str]:
         return heads
     wanted = "".join(f"{revision}\n" for revision in [*heads, *(f"^{tip}" for tip in old_tips)]).encode()
 
-    def new_commits(*options: str) -> dict[str, list[str]]:
+    def new_commits(*options: str) -> dict[str, tuple[str, ...]]:
         # A first commit only warns, so it is a base and not part of the change.
-        listing = git.run(
-            "rev-list", "--ignore-missing", "--parents", "--min-parents=1", "--stdin", *options, stdin=wanted
-        )
-        return {commit: parents for commit, *parents in map(str.split, decode(listing).splitlines())}
+        listed = list_commits(git, "--ignore-missing", "--min-parents=1", "--stdin", *options, stdin=wanted)
+        return {commit.id: commit.parents for commit in listed}
 
     new = new_commits()
     own = new_commits("--not", "--remotes") if new else {}

@@ -5,13 +5,17 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from theseus_guard import gate
-from theseus_guard.agents.feedback import findings_text, listing, place_text, quoted
+from theseus_guard.agents.conversation import checkout_of, whereabouts
+from theseus_guard.agents.entries import entry, place_text
+from theseus_guard.agents.feedback import count_that_fits, findings_text, listing, quoted
 from theseus_guard.api import Match, Repository
 from theseus_guard.area_map import UNMAPPED
 from theseus_guard.model import Place, TheseusError
 from theseus_guard.output.findings import tally
+from theseus_guard.repo.git import Git, decode
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.repo.workspace import Workspace
+from theseus_guard.rules.areas.relabels import with_relabels_joined
 from theseus_guard.rules.areas.standing import standing
 from theseus_guard.rules.reasons import listing as reasons
 from theseus_guard.rules.unread import unread_files, unread_line
@@ -19,15 +23,31 @@ from theseus_guard.rules.unread import unread_files, unread_line
 _SHOWN_MATCHES = 10
 
 
-def _inside(workspace: Workspace, given: str) -> str:
-    """A path as git spells it."""
-    root = os.path.realpath(workspace.git.root)
-    file = Path(os.path.realpath(os.path.join(root, given)))
-    if not file.is_relative_to(root):
-        raise TheseusError(f"{given} is outside the repository")
-    if file.is_dir():
-        raise TheseusError(f"{given or '.'} is a folder; name a file in it")
-    return file.relative_to(root).as_posix()
+def locate(directory: str, given: str) -> tuple[str, str]:
+    """The checkout that a path lies in, and the path as git spells it there.
+
+    A relative path starts at the root of the checkout that the agent is in now, which the server may not be in.
+    """
+    began_in = checkout_of(directory)
+    current = checkout_of(whereabouts(began_in)) if began_in else None
+    file = os.path.realpath(os.path.join(current or directory, given))
+    root = checkout_of(file)
+    if root is None:
+        raise TheseusError(f"{given or file} is outside the repository, and in no other")
+    return root, Path(file).relative_to(root).as_posix()
+
+
+def checkout_line(git: Git, is_chosen: bool) -> str:
+    """Says which checkout an answer is about, and that there are others unless the caller chose it."""
+    worktrees = decode(git.run("worktree", "list", "--porcelain")).count("\n\n")
+    if is_chosen or worktrees < 2:
+        return f"Checkout: {quoted(git.root, 400)}."
+    return f"Checkout: {quoted(git.root, 400)}. If you work in another worktree, give an absolute `path` in it."
+
+
+def _require_a_file(workspace: Workspace, path: str) -> None:
+    if os.path.isdir(os.path.join(workspace.git.root, path)):
+        raise TheseusError(f"{path} is a folder; name a file in it")
 
 
 def _match_text(match: Match) -> str:
@@ -49,10 +69,16 @@ def find_existing(workspace: Workspace, words: str, code: str) -> str:
 
 def check_change(workspace: Workspace, base: str) -> str:
     changes = workspace.changes(base or None, worktree=True)
-    findings, unread = gate.judge(changes), unread_line(unread_files(changes[0].head, changes[0].paths))
-    verdict = f"Theseus Guard: {tally(findings)}. {unread}".rstrip()
-    open_findings = [finding for finding in findings if finding.level != "accepted"]
-    return findings_text(verdict, open_findings) if open_findings else verdict
+    head, found = changes[0].head, gate.judge(changes, questions=True)
+    verdict = f"Theseus Guard: {tally(found)}. {unread_line(unread_files(head, changes[0].paths))}".rstrip()
+    found = with_relabels_joined(found)
+    findings = [entry(finding, head) for finding in found if finding.level in ("block", "warn")]
+    questions = [entry(finding, head) for finding in found if finding.level == "ask"]
+    if not findings and not questions:
+        return verdict
+    count = count_that_fits([*findings, *questions])
+    shown, asked = findings[:count], questions[: max(0, count - len(findings))]
+    return findings_text(verdict, shown, asked, len(findings) - len(shown), len(questions) - len(asked))
 
 
 def _names(areas: Iterable[str]) -> str:
@@ -65,7 +91,7 @@ def _ban_text(area: str, rule: str, reason: str) -> str:
 
 
 def area_of(workspace: Workspace, path: str) -> str:
-    path = _inside(workspace, path)
+    _require_a_file(workspace, path)
     found = standing(workspace.disk_snapshot(), path)
     where = "matches no area of the map" if found.area == UNMAPPED else f"is in the area {quoted(found.area)}"
     inferred = " There is no map, so areas are inferred from the folders." if found.inferred else ""
@@ -91,7 +117,7 @@ def _reasons_of(snapshot: Snapshot, path: str) -> list[reasons.Reason]:
 
 def reasons_in(workspace: Workspace, path: str) -> str:
     """Those of the last commit too, since it is against that one that the rewrite will be judged."""
-    path = _inside(workspace, path)
+    _require_a_file(workspace, path)
     change = workspace.changes(worktree=True)[0]
     if not change.head.is_readable(path) and not change.base.is_readable(path):
         cause = "its language is not read" if path in change.head.files else "there is no such file, or git ignores it"

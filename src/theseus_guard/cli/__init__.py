@@ -2,11 +2,6 @@
 
 import sys
 from collections.abc import Sequence
-from importlib import import_module
-
-from theseus_guard import __version__
-from theseus_guard.console.command import CLEAN, COULD_NOT_CHECK, Command, guarded, show
-from theseus_guard.model import TheseusError
 
 # group -> command -> (module, summary)
 GROUPS = {
@@ -75,6 +70,11 @@ def overview() -> str:
 
 def _dispatch(arguments: list[str]) -> int:
     from argparse import ArgumentParser
+    from importlib import import_module
+
+    from theseus_guard import __version__
+    from theseus_guard.console.command import CLEAN, COULD_NOT_CHECK, Command, show
+    from theseus_guard.model import TheseusError
 
     # `--config FILE` may come before the command.
     position = 2 if arguments[:1] == ["--config"] else int("".join(arguments[:1]).startswith("--config="))
@@ -96,4 +96,12 @@ def _dispatch(arguments: list[str]) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    return guarded(lambda: _dispatch(list(sys.argv[1:] if argv is None else argv)))
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    # This runs before each of an agent's tools, and loading a parser of flags would double its time.
+    if len(arguments) == 2 and arguments[0] == "agent-hook" and arguments[1].isalpha():
+        from theseus_guard.agents import hook
+
+        return hook.main(arguments[1])
+    from theseus_guard.console.command import guarded
+
+    return guarded(lambda: _dispatch(arguments))

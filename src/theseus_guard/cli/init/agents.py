@@ -11,6 +11,7 @@ from theseus_guard.agents.clients import CLIENTS
 from theseus_guard.agents.setup import additions
 from theseus_guard.console.worktree import file_in, path_in, read_file
 from theseus_guard.model import TheseusError
+from theseus_guard.output.plain import inert
 from theseus_guard.repo.git import Git, decode, encode
 
 _INSTALL_MCP = shlex.join([sys.executable, "-m", "pip", "install", "mcp>=2.4,<3"])
@@ -49,11 +50,22 @@ def agent_steps(git: Git, agents: Sequence[str]) -> list[tuple[str, str, bytes |
     ]
 
 
-def agent_advice(agents: Sequence[str]) -> list[str]:
-    """What is left for the user to do."""
-    advice = [f"{CLIENTS[agent].title}: {CLIENTS[agent].next_step}." for agent in dict.fromkeys(agents)]
+def _install(url: str | None, revision: str | None) -> str:
+    source = f"{url}@{revision}" if url and revision and "://" in url else "URL@REV"
+    return inert(shlex.join(["pip", "install", f"theseus-guard[mcp] @ git+{source}"]))
+
+
+def agent_advice(agents: Sequence[str], url: str | None = None, revision: str | None = None) -> list[str]:
+    """What is left for the user to do. `url` and `revision` say where this release can be installed from."""
+    clients = [CLIENTS[agent] for agent in dict.fromkeys(agents)]
+    advice = [f"{client.title}: {client.next_step}." for client in clients]
     if agents:
-        advice.append("The agent must find `theseus` on its PATH; without it, it works unchecked.")
+        advice.append("The agent must find `theseus` on its PATH; without it, it works unchecked and says so.")
+    for client in clients:
+        if client.cloud_setup:
+            advice.append(
+                f"For {client.title} in the cloud, put this in {client.cloud_setup}: {_install(url, revision)}"
+            )
     if agents and not find_spec("mcp"):
         advice.append(f"The hooks work as they are, but {MCP_IS_MISSING}")
     return advice

@@ -1,0 +1,51 @@
+"""Runs the gate on one checkout, and puts what it finds into words."""
+
+from theseus_guard.agents.blame import Blame, BrokenGateFile, blame
+from theseus_guard.agents.checkout import Look, Note
+from theseus_guard.agents.entries import entry
+from theseus_guard.agents.feedback import quoted
+from theseus_guard.agents.start import Start
+from theseus_guard.model import Finding, digest
+from theseus_guard.repo.disk import Edits
+from theseus_guard.repo.git import Git
+from theseus_guard.repo.workspace import Workspace
+from theseus_guard.rules.areas.relabels import with_relabels_joined
+
+
+def look_at(git: Git, config: str | None, start: Start, edits: Edits, disk: str, final: bool) -> Look:
+    with Workspace(config=config, git=git) as workspace:
+        try:
+            found = blame(workspace, start, edits, final)
+        except BrokenGateFile as error:
+            return Look(disk, [_broken_file_note(error)], is_partial=True)
+        notes = [_finding_note(finding, found) for finding in with_relabels_joined(found.findings)]
+    return Look(disk, [*notes, *_gate_file_notes(found)], is_partial=bool(found.half_written))
+
+
+def _finding_note(finding: Finding, found: Blame) -> Note:
+    paths = [finding.path, *(place.path for place in finding.related)]
+    blob = found.change.head.files.get(finding.path, "")
+    is_early = not found.half_written.isdisjoint(paths)
+    return Note(finding.id, finding.level, finding.rule, entry(finding, found.change.head), paths, blob, is_early)
+
+
+def _broken_file_note(error: BrokenGateFile) -> Note:
+    file = error.file
+    lines = [
+        f"broken file (blocks) in {quoted(file.path)}",
+        f"  Found: {quoted(str(error), 400)}",
+        "  Do: Undo your edit of it. Until then nothing can be checked, and no commit will pass.",
+    ]
+    return Note(digest("broken", file), "block", "", "\n".join(lines), [file.path], file.id)
+
+
+def _gate_file_notes(found: Blame) -> list[Note]:
+    notes = []
+    for path, acceptance in found.gate_files.items():
+        blob = found.change.head.files.get(path, "")
+        if acceptance:
+            text = f"{acceptance.rule} in {quoted(acceptance.path)} was accepted: {quoted(acceptance.reason)}"
+        else:
+            text = f"{quoted(path)} was {'written' if blob else 'deleted'}"
+        notes.append(Note(digest(path, blob), "notice", "", text, [path], blob))
+    return notes

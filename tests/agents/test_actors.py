@@ -1,0 +1,148 @@
+"""Several checkouts, subagents, conversations and background commands: who is told, and who is refused."""
+
+import os
+
+import pytest
+
+from agents.told import faults
+from scratch import Repo
+from sources import FEE, FINE, SHELVE, renamed
+
+PUT_AWAY = renamed(SHELVE, shelve="put_away")
+COPY = [("duplicate", "fines.py")]
+
+
+@pytest.fixture(autouse=True)
+def _library(repo):
+    repo.commit({"fees.py": FEE, "shelves.py": SHELVE, ".gitignore": "trees/\n"})
+
+
+def worktree(repo):
+    repo.git("worktree", "add", "--quiet", "trees/topic")
+    return Repo(repo.path / "trees/topic")
+
+
+def test_worktree_that_a_command_names_is_judged_without_the_users_edits(repo, talk):
+    topic = worktree(repo)
+    topic.write({"mine.py": PUT_AWAY})
+    talk.start()
+    told = talk.run("make -C trees/topic", {"trees/topic/fines.py": FINE, "trees/topic/mine.py": PUT_AWAY + "X = 1\n"})
+    assert faults(told) == faults(talk.stop()) == COPY
+    assert f'Checkout: "{topic.path}"' in told
+
+
+def test_commit_in_a_worktree_that_one_command_made_does_not_escape(repo, talk):
+    talk.start()
+    command = {"command": "git worktree add trees/topic && cd trees/topic && sh fines.sh"}
+    assert faults(talk.use("Bash", command, lambda: worktree(repo).commit({"fines.py": FINE}))) == COPY
+
+
+def test_removed_worktree_is_forgotten(repo, talk):
+    talk.start()
+    assert talk.another(worktree(repo)).write("fines.py", FINE)
+    repo.git("worktree", "remove", "--force", "trees/topic")
+    assert (talk.stop(), talk.user_heard) == ("", "")
+
+
+def test_repository_that_is_only_read_is_left_alone(talk, tmp_path):
+    other = Repo.create(tmp_path / "other")
+    other.commit({"fees.py": FEE})
+    talk.start()
+    talk.run(f"cd {other.path} && git log; cd ../repo; python lint.py {other.path}/fees.py")
+    other.write({"fines.py": FINE})
+    assert talk.stop() == ""
+
+
+def test_stop_in_another_repository_does_not_escape(repo, talk, tmp_path):
+    os.environ["CLAUDE_PROJECT_DIR"] = str(repo.path)
+    talk.start()
+    talk.write("fines.py", FINE)
+    assert faults(talk.another(Repo.create(tmp_path / "other")).stop()) == COPY
+
+
+def test_conversation_that_began_above_the_repository(talk, tmp_path):
+    above = talk.another(Repo(tmp_path))
+    assert faults(above.write("repo/fines.py", FINE)) == faults(above.stop()) == COPY
+
+
+def test_second_workspace_root(repo, hook, tmp_path):
+    first = Repo.create(tmp_path / "first")
+    event = {"conversation_id": "one", "workspace_roots": [str(first.path), str(repo.path)]}
+    assert hook("cursor", event | {"hook_event_name": "beforeSubmitPrompt"}) == ({"continue": True}, "")
+    repo.write({"fines.py": FINE})
+    refusal = hook("cursor", event | {"hook_event_name": "stop"})[0]["followup_message"]
+    assert faults(refusal) == COPY
+    hook("cursor", event | {"hook_event_name": "beforeSubmitPrompt", "prompt": refusal})
+    assert hook("cursor", event | {"hook_event_name": "stop"}) == (None, "")
+
+
+def test_only_the_writer_is_told_and_refused_and_then_its_parent(repo, talk):
+    talk.start()
+    reader, writer = talk.another(agent_id="reader"), talk.another(agent_id="writer")
+
+    def write_while_the_other_reads():
+        repo.write({"fines.py": FINE})
+        assert reader.run("ls") == ""
+
+    assert faults(writer.use("Bash", {"command": "sh fines.sh"}, write_while_the_other_reads)) == COPY
+    assert reader.run("make") == reader.stop() == talk.run("make") == ""
+    assert [faults(writer.stop()), faults(writer.stop()), faults(talk.stop())] == [COPY, [], COPY]
+
+
+def test_other_conversation_is_not_blamed_even_if_it_edits_the_same_file(repo, talk):
+    other = talk.another(session_id="two")
+    talk.start()
+    other.start()
+    assert other.use("Bash", {"command": "make"}, lambda: talk.write("fines.py", FINE)) == ""
+    assert other.write("fines.py", FINE + "X = 1\n") == other.stop() == ""
+    assert faults(talk.stop()) == COPY
+    talk.write("fines.py", "")
+    assert faults(other.write("fines.py", FINE + "Y = 1\n")) == COPY
+
+
+def test_subagent_of_a_subagent_in_copilot_belongs_to_the_conversation(repo, hook):
+    def send(session, parent=None, **fields):
+        family = {"agentId": session, "parentAgentId": parent} if parent else {}
+        return hook("copilot", {"sessionId": session, "cwd": str(repo.path), **family, **fields})[0]
+
+    send("main", prompt="Add fines.")
+    send("child", "main", toolName="task")
+    repo.write({"fines.py": FINE})
+    send("grandchild", "child", prompt="Go on.")
+    assert send("grandchild", "child", toolName="create", toolArgs={"path": "fines.py"}, toolResult={})
+    assert faults(send("main", stopReason="end_turn")["reason"]) == COPY
+
+
+def test_background_commands_copy_is_told_when_it_reports(repo, talk):
+    talk.start()
+    assert talk.stop(background_tasks=[{"id": "one"}]) == ""
+    repo.write({"fines.py": FINE})
+    assert faults(talk.send("UserPromptSubmit", prompt="<task-notification>")) == faults(talk.stop()) == COPY
+
+
+@pytest.mark.parametrize("how", ["flag", "ampersand", "no event after it", "ended"])
+def test_users_prompt_does_not_adopt_what_a_background_command_wrote(repo, talk, how):
+    talk.start()
+    if how == "no event after it":
+        talk.send("PreToolUse", tool_name="Bash", tool_input={"command": "sh fines.sh"})
+    else:
+        talk.run("sh fines.sh" + " &" * (how == "ampersand"), run_in_background=how != "ampersand")
+    talk.stop(**{"background_tasks": []} if how == "ended" else {})
+    repo.write({"fines.py": FINE})
+    talk.start("UserPromptSubmit")
+    assert faults(talk.stop()) == ([] if how == "ended" else COPY)
+
+
+def test_users_edit_while_something_blocks_is_not_the_agents(repo, talk):
+    talk.start()
+    talk.write("fines.py", FINE)
+    talk.stop()
+    repo.write({"mine.py": PUT_AWAY})
+    talk.start("UserPromptSubmit")
+    assert talk.run("make") == ""
+    assert faults(talk.stop()) == COPY
+
+
+def test_hook_that_is_set_up_during_a_conversation_spares_what_was_there(repo, talk):
+    repo.write({"mine.py": PUT_AWAY})
+    assert faults(talk.write("fines.py", FINE)) == COPY
