@@ -6,8 +6,6 @@ from typing import Any
 from theseus_guard.model import TheseusError
 from theseus_guard.review.event import Event, commit_id, declared_move, tip
 
-__all__ = ["Event", "parse_event"]
-
 
 def parse_event(name: str, payload: Mapping[str, Any]) -> Event:
     if name not in _PARSERS:

@@ -23,16 +23,15 @@ _AFTER_APPROVAL = "If the check is still red after that review, rerun it."
 
 
 def _markdown(outcome: Outcome, max_bytes: int) -> str:
-    waiting = outcome.verdict.waiting if outcome.verdict else None
-    return verdict_markdown(outcome.report, outcome.context._replace(max_bytes=max_bytes), waiting, _AFTER_APPROVAL)
+    return verdict_markdown(outcome.verdict, outcome.context._replace(max_bytes=max_bytes), _AFTER_APPROVAL)
 
 
 def _record(runner: Runner, outcome: Outcome) -> None:
-    """All that needs no token."""
-    report, summary = outcome.report, _markdown(outcome, SUMMARY_LIMIT)
+    """Writes the log, the job summary and the outputs, none of which needs a token."""
+    report, summary = outcome.verdict.report, _markdown(outcome, SUMMARY_LIMIT)
     log.say(wording.summary(report) + "\n")
     log.log_findings(report.findings, outcome.context.accept_flags, outcome.context.report_only)
-    if outcome.verdict and outcome.verdict.waiting:
+    if outcome.verdict.waiting:
         log.notice("\n".join(outcome.verdict.waiting.lines(str)))
     runner.add_summary(summary)
     data = json.dumps({"schema": 1, **report_json(report)}, indent=2)
@@ -65,10 +64,9 @@ def _judge(runner: Runner) -> int:
         raise
     _record(runner, outcome)
     verdict = outcome.verdict
-    assert verdict is not None
     publish(runner, inputs, event, News(lambda room: _markdown(outcome, room), verdict.needs_attention, outcome.inline))
-    passes = inputs.report_only or not blocks(outcome.report.findings)
-    if runner.is_for_review and verdict.rests_on_reviews:
+    passes = inputs.report_only or not blocks(verdict.report.findings)
+    if runner.is_for_review and verdict.change.settings.acceptance == "approved":
         rerun_outdated_check(runner, event, passes)
     return CLEAN if passes else BLOCKED
 

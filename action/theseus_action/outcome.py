@@ -1,13 +1,10 @@
 """Measures the change of an event, and keeps all that is needed to publish it."""
 
-import os
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from theseus_action.baseline import find_baselines, with_true_base
-from theseus_action.clone import Clone, credentials
-from theseus_action.event import Event
+from theseus_action.checkout import open_checkout
 from theseus_action.inline import InlineComment, inline_comments
 from theseus_action.inputs import Inputs
 from theseus_action.log import notice
@@ -18,16 +15,23 @@ from theseus_guard.ledger.entries import MARKER_PATH
 from theseus_guard.model import Finding, TheseusError
 from theseus_guard.output.comment import Context
 from theseus_guard.repo.workspace import Workspace
-from theseus_guard.report import Report
+from theseus_guard.review.baseline import baselines
+from theseus_guard.review.clone import Clone
+from theseus_guard.review.event import Event
 from theseus_guard.review.outcome import Verdict, judge_event
 
 
 class Outcome(NamedTuple):
-    report: Report
+    verdict: Verdict
     context: Context
     inline: list[InlineComment]
-    alerts: Sequence[Finding] = ()  # for code scanning
-    verdict: Verdict | None = None
+    alerts: Sequence[Finding]  # for code scanning
+
+
+def _with_base_of_test_merge(clone: Clone, event: Event, job_commit: str) -> Event:
+    """The payload's base can lag behind the branch. The test merge, which is GITHUB_SHA, names a newer one."""
+    parents = clone.parents(job_commit) if event.pull_request is not None else []
+    return event._replace(base=parents[0]) if parents[1:] == [event.head] else event
 
 
 def _standing(workspace: Workspace, head: str, of_the_push: list[Finding]) -> list[Finding]:
@@ -45,13 +49,12 @@ def _standing(workspace: Workspace, head: str, of_the_push: list[Finding]) -> li
 def measure(runner: Runner, inputs: Inputs, event: Event) -> Outcome:
     # The job's own token can read the repository; one given for comments may not.
     token = runner.token or inputs.token
-    os.environ.update(credentials(runner.server_url, token), GIT_TERMINAL_PROMPT="0")
-    with Workspace(runner.checkout(inputs.working_directory)) as workspace:
-        clone = Clone(workspace.git, runner.server_url, token)
-        bases = find_baselines(clone, event, runner.commit)
+    with open_checkout(runner.checkout(inputs.working_directory), runner.server_url, token) as workspace:
+        clone = Clone(workspace.git)
+        bases = baselines(clone, _with_base_of_test_merge(clone, event, runner.commit), notice)
         is_pull_request = event.pull_request is not None
         ask = partial(ask_reviews, runner, token, event) if is_pull_request else None
-        verdict = judge_event(workspace, clone, with_true_base(clone, event, runner.commit), bases, ask)
+        verdict = judge_event(workspace, clone, event, bases, ask)
         report, flags = verdict.report, verdict.range_flags
         context = Context(
             blob_url=f"{runner.server_url}/{runner.repository}/blob",
@@ -62,4 +65,4 @@ def measure(runner: Runner, inputs: Inputs, event: Event) -> Outcome:
         wants_inline = inputs.inline_comments and is_pull_request
         inline = inline_comments(workspace.git, verdict.change, report, context) if wants_inline else []
         alerts = _standing(workspace, event.head, report.findings) if event.default_branch else report.findings
-        return Outcome(report, context, inline, alerts, verdict)
+        return Outcome(verdict, context, inline, alerts)

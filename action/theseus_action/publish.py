@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from theseus_action.event import Event
 from theseus_action.inline import InlineComment
 from theseus_action.inputs import Inputs
 from theseus_action.log import notice
@@ -12,6 +11,7 @@ from theseus_action.pull_request import PullRequest
 from theseus_action.retry import explain
 from theseus_action.runner import Runner
 from theseus_guard.output.plain import counted
+from theseus_guard.review.event import Event
 from theseus_guard.review.publishing import keep_comment, optional
 
 

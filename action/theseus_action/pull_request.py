@@ -9,7 +9,7 @@ from github.PullRequest import ReviewComment
 from github.PullRequestComment import PullRequestComment
 
 from theseus_action.inline import InlineComment
-from theseus_action.retry import explain, is_outage, patiently
+from theseus_action.retry import explain, patiently
 from theseus_guard.model import TheseusError
 from theseus_guard.output.plain import counted
 from theseus_guard.review.event import Event, declared_move
@@ -51,7 +51,7 @@ class PullRequest(Thread):
             _, reply = self._client.requester.graphql_query("query { viewer { login } }", {})
         except (GithubException, OSError) as error:
             # A wrong guess in an outage would double the comment of a custom token.
-            if is_outage(error) and _ACTIONS_BOT not in authors:
+            if explain(error).is_outage and _ACTIONS_BOT not in authors:
                 raise
             return _ACTIONS_BOT
         return str(reply["data"]["viewer"]["login"])

@@ -22,10 +22,5 @@ def explain(error: Exception, permission: str = "pull-requests: write") -> Failu
     return Failure(cause, error.status >= 500, int(seconds) if seconds.isdecimal() else None)
 
 
-def is_outage(error: Exception) -> bool:
-    """After one of these, nobody knows whether the request took effect."""
-    return explain(error).is_outage
-
-
 def patiently(work: Callable[[], T], repeatable: bool = True) -> T:
     return with_retries(work, explain, repeatable)

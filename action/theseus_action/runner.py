@@ -5,8 +5,9 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from theseus_action.event import Event, parse_event
+from theseus_action.event import parse_event
 from theseus_guard.model import TheseusError
+from theseus_guard.review.event import Event
 
 SUMMARY_LIMIT = 1_000_000  # GitHub drops a summary above 1 MiB
 
@@ -37,11 +38,11 @@ class Runner:
         """Has no default, so that an Enterprise token never goes to another host."""
         return self._required("GITHUB_API_URL").rstrip("/")
 
-    def checkout(self, working_directory: str) -> str:
+    def checkout(self, working_directory: str) -> Path:
         path = Path(self._environment.get("GITHUB_WORKSPACE", ""), working_directory)
         if not path.is_dir():
             raise TheseusError(f"the working directory {path} does not exist; run actions/checkout first")
-        return str(path)
+        return path
 
     def event(self) -> Event:
         path = Path(self._required("GITHUB_EVENT_PATH"))

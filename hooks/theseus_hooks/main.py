@@ -8,7 +8,7 @@ from theseus_guard import gate
 from theseus_guard.cli.check import findings_for, show_findings
 from theseus_guard.console.command import CLEAN, guarded, open_workspace, program, show
 from theseus_guard.ledger.entries import MARKER_PATH
-from theseus_guard.model import Finding
+from theseus_guard.model import LEVEL_ORDER, Finding
 from theseus_guard.repo.workspace import Workspace
 from theseus_guard.rule_table import CHECKS
 from theseus_hooks.runner import Target, choose_target
@@ -26,6 +26,16 @@ def _judge_push(workspace: Workspace, target: Target, args: Namespace) -> list[F
     args.base, args.head, args.all = (bases[0], target.head, False) if old_tip else (None, None, True)
     files = git.files(head)
     return gate.judge([workspace.change(base, head, files) for base in bases], args.only)
+
+
+def _with_staged_change(workspace: Workspace, standing: list[Finding], args: Namespace) -> list[Finding]:
+    """Adds what only a change can show, such as a lost reason, to the findings on the whole index."""
+    staged = gate.judge(workspace.changes(), args.only)
+    if staged:
+        args.all = False  # without `--all`, `accept` looks in the staged change and then in the whole index
+    told = {(one.rule, one.path, one.line, one.level) for one in staged}
+    others = [one for one in standing if (one.rule, one.path, one.line, one.level) not in told]
+    return sorted([*staged, *others], key=lambda one: LEVEL_ORDER.index(one.level))
 
 
 def _show_without_ledger(findings: Sequence[Finding], args: Namespace) -> int:
@@ -46,6 +56,8 @@ def _run(args: Namespace) -> int:
         else:
             args.base, args.head, args.all = target.base, target.head, target.all
             findings = findings_for(workspace, args, args.only)
+            if target.all and not target.is_unasked:
+                findings = _with_staged_change(workspace, findings, args)
         if args.head and git.commit(args.head) == git.find_commit("HEAD"):
             args.head = None  # the commands that we print must still work after the next commit
         if findings and target.is_unasked and MARKER_PATH not in git.files(None):

@@ -41,11 +41,11 @@ def push(before, after, branch="main", forced=False):
     return Event("push", payload | {"repository": {"default_branch": "main"}}, before, after)
 
 
-def checkout(origin, commit):
-    """One commit at depth 1, and no branch."""
+def checkout(origin, commit, depth=1):
+    """A shallow clone of one commit, with no branch."""
     clone = Repo.create(origin.path.parent / "checkout")
     clone.git("remote", "add", "origin", origin.path.as_uri())
-    clone.git("fetch", "-q", "--depth=1", "origin", commit)
+    clone.git("fetch", "-q", f"--depth={depth}", "origin", commit)
     clone.git("checkout", "-q", "--detach", commit)
     return clone
 

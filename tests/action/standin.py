@@ -19,6 +19,7 @@ INLINE = f"/repos/{REPOSITORY}/pulls/{NUMBER}/comments"
 PULL = f"/repos/{REPOSITORY}/pulls/{NUMBER}"
 INLINE_COMMENT = f"/repos/{REPOSITORY}/pulls/comments/"
 COLLABORATORS = f"/repos/{REPOSITORY}/collaborators/"
+COMMITS = f"/repos/{REPOSITORY}/commits/"
 RUNS = f"/repos/{REPOSITORY}/actions/runs"
 GRAPHQL = "/graphql"
 
@@ -53,6 +54,7 @@ class StandIn(ThreadingHTTPServer):
         self.read_only = False
         self.pull = {}  # as it stands now
         self.reviews, self.permissions, self.runs = [], {}, []
+        self.people = {}  # commit -> the logins of its author and its committer
         self.shown_lines = lambda path: []  # one range for each hunk of the diff
         self._ids = count(100)
 
@@ -122,6 +124,9 @@ class StandIn(ThreadingHTTPServer):
             return self._page(lists[request.path], request)
         if request.path == PULL:
             return 200, self.pull, ()
+        if request.path.startswith(COMMITS):
+            author, committer = self.people.get(request.path.removeprefix(COMMITS), (None, None))
+            return 200, {"author": author and {"login": author}, "committer": committer and {"login": committer}}, ()
         if request.path == RUNS:
             runs = [run for run in self.runs if run["head_sha"] == request.query["head_sha"]]
             return 200, {"total_count": len(runs), "workflow_runs": runs}, ()

@@ -63,7 +63,7 @@ def test_manual_lists_the_inputs_and_outputs_and_shows_the_workflow():
     for title in ("inputs", "outputs"):
         section = manual.partition(f"## {title.title()}\n")[2].partition("\n##")[0]
         assert re.findall(r"^\| `([\w-]+)`", section, re.MULTILINE) == list(ACTION[title])
-    assert workflow_text("OWNER/theseus-guard@REF", "main") in manual
+    assert workflow_text("OWNER/theseus-guard@REF", "main", False) in manual
 
 
 @pytest.mark.parametrize(
@@ -71,17 +71,17 @@ def test_manual_lists_the_inputs_and_outputs_and_shows_the_workflow():
     [("main", "main"), ("1.10", "1.10"), ("null", "null"), ('a,"b]#é', 'a,"b]#é'), ("!c++", r"\!c\+\+")],
 )
 def test_workflow_names_any_default_branch(branch, pattern):
-    workflow = load(workflow_text("OWNER/theseus-guard@v1", branch))
+    workflow = load(workflow_text("OWNER/theseus-guard@v1", branch, False))
     assert workflow["on"]["push"] == {"branches": [pattern]}
     assert workflow["jobs"]["theseus"]["steps"][-1] == {"uses": "OWNER/theseus-guard@v1"}
 
 
 def test_this_repository_runs_the_generated_workflow():
-    assert load(PROJECT / ".github/workflows/theseus.yml") == load(workflow_text("./", "main"))
+    assert load(PROJECT / ".github/workflows/theseus.yml") == load(workflow_text("./", "main", False))
 
 
 def test_workflow_reruns_whenever_the_verdict_can_change_and_cancels_no_run():
-    workflow = load(workflow_text("OWNER/theseus-guard@v1", "main"))
+    workflow = load(workflow_text("OWNER/theseus-guard@v1", "main", False))
     assert {"synchronize", "edited", "labeled", "unlabeled"} <= set(workflow["on"]["pull_request"]["types"])
     assert workflow["on"]["pull_request_review"]["types"] == ["submitted", "dismissed"]
     assert "concurrency" not in {*workflow, *workflow["jobs"]["theseus"]}
@@ -91,7 +91,9 @@ def test_fetch_step_gets_the_action_from_another_host(repo, tmp_path):
     source = Repo.create(tmp_path / "guard")
     wanted = source.commit({"action.yml": "wanted"})
     source.commit({"action.yml": "later"})
-    _, fetch, uses = load(fetching_workflow_text(source.path.as_uri(), wanted, "main"))["jobs"]["theseus"]["steps"]
+    _, fetch, uses = load(fetching_workflow_text(source.path.as_uri(), wanted, "main", False))["jobs"]["theseus"][
+        "steps"
+    ]
     assert repo.run("bash", "-ec", fetch["run"], **fetch["env"]).returncode == 0
     assert repo.read(f"{uses['uses']}/action.yml") == "wanted"
 

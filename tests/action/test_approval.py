@@ -60,6 +60,16 @@ def test_which_reviews_count(hub, run, commits, reviews, said):
     assert "@" not in Page(result.summary).prose
 
 
+@pytest.mark.parametrize("people", [("mate", "robot[bot]"), (None, "mate")], ids=["author", "committer"])
+def test_whoever_wrote_an_acceptance_cannot_approve_it_but_may_have_written_other_commits(hub, run, commits, people):
+    hub.people = {commits.accepted: people, commits.copied: ("captain", "captain"), commits.head: ("captain", None)}
+    hub.add_review("mate", commits.head)
+    result = run(pull_request(commits.base, commits.head))
+    assert (result.code, "mate, who wrote or committed the acceptance" in result.log) == (1, True)
+    hub.add_review("captain", commits.head)
+    assert run(pull_request(commits.base, commits.head)).code == 0
+
+
 def test_last_submitted_review_stands_on_any_page_and_a_deleted_account_has_none(hub, run, commits):
     hub.add_review("mate", commits.head, "CHANGES_REQUESTED", minute=30)
     for _ in range(100):

@@ -53,6 +53,42 @@ def test_lagging_base_does_not_blame_the_pull_request_for_the_default_branch(hub
     assert (result.code, judged_from(result)) == (0, tip)
 
 
+def test_guards_of_the_targets_tip_are_fetched_and_the_printed_command_meets_them(hub, repo):
+    fork = repo.commit({"tests/test_a.py": "assert 1\n"})
+    repo.git("checkout", "-qb", "topic")
+    head = repo.commit({"tests/test_a.py": "pass\n"})
+    repo.git("checkout", "-q", "main")
+    repo.theseus("lock", "tests")
+    tip = repo.commit()
+    clone = checkout(repo, head)
+    for event in (pull_request(fork, head), push(NO_COMMIT, head, "topic")):
+        result = run_action(hub, clone, event)
+        assert (result.code, judged_from(result), f"--base {tip[:12]}" in result.log) == (1, fork, True)
+
+
+def test_request_that_is_merged_already_keeps_its_verdict(hub, repo, faulty):
+    repo.git("branch", "-f", "main", "topic")
+    assert run_action(hub, checkout(repo, faulty.head), faulty).code == 1
+
+
+@pytest.mark.parametrize("depth", [1, 2, 3])
+def test_any_depth_of_checkout_has_the_history_that_shows_a_copy_made_in_steps(hub, repo, depth):
+    repo.commit({"cargo.py": weigh("weigh")})
+    repo.commit({"deck.py": weigh("heft").replace("    return", "    load = audit(load, crates)\n    return")})
+    base, head = repo.commit({"mast.py": "hoist()\n"}), repo.commit({"deck.py": weigh("heft")})
+    assert run_action(hub, checkout(repo, head, depth), push(base, head)).code == 1
+
+
+def test_checkout_of_another_user_is_trusted_and_the_jobs_own_git_settings_still_count(hub, repo, faulty, tmp_path):
+    clone = checkout(repo, faulty.head)
+    clone.git("remote", "set-url", "origin", "alias:")
+    settings = tmp_path / 'odd "name"'
+    settings.write_text(f'[url "{repo.path.as_uri()}"] insteadOf = alias:\n[safe] directory = {repo.path}/.git\n')
+    variables = {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1", "GIT_CONFIG_GLOBAL": str(settings)}
+    assert "dubious ownership" in clone.run("git", "status", **variables).stderr
+    assert run_action(hub, clone, faulty, **variables).code == 1
+
+
 def test_full_clone_stays_full(hub, repo, faulty):
     clone = Repo.create(repo.path.parent / "full")
     clone.git("remote", "add", "origin", repo.path.as_uri())

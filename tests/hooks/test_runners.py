@@ -138,6 +138,15 @@ def test_all_files_judges_everything_even_with_something_staged(hooked, runner):
     assert not outcome(hooked, runner, *{"pre-commit": ["run", "--all"], "prek": ["--all-files"]}[runner])[0]
 
 
+def test_all_files_also_judges_the_staged_change_and_tells_each_finding_once(hooked):
+    hooked.theseus("bless")
+    hooked.commit()
+    hooked.stage({"label.py": BARE_LABEL, "b.py": FINE})
+    passed, output = outcome(hooked, "pre-commit", "run", "--all-files")
+    assert (passed, output.count(": reason-dropped: "), output.count(": duplicate: ")) == (False, 1, 1)
+    assert hooked.run(*printed(output, "restore")).returncode == 0
+
+
 def test_prek_stops_a_commit(repo):
     repo.commit(BASE | {HOOKS: local_hooks("theseus")})
     install(repo, "prek")

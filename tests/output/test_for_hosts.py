@@ -25,6 +25,9 @@ def test_sarif_has_every_rule_with_its_span_and_nothing_that_is_accepted():
         {"startLine": 20, "endLine": 31},
         {"startLine": 7},
     ]
+    assert results[0]["message"]["text"].endswith("See [b.py:20-31](0).")
+    assert results[0]["partialFingerprints"]["primaryLocationLineHash"] == OF_EACH_RULE[0].id
+    assert all(rule["fullDescription"]["text"] and rule["help"]["text"] for rule in run["tool"]["driver"]["rules"])
 
 
 def test_code_quality_has_distinct_fingerprints_that_outlive_a_shift_and_nothing_that_is_accepted():

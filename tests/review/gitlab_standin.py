@@ -23,6 +23,7 @@ class StandIn(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/gitlab"  # an installation can live under a path
         self.notes, self.versions, self.approvers, self.writes = [], [], [], []
+        self.bots = {"guard", "robot"}
         self.head = self.branch_tip = None
         self.faults = []  # method, path, status, and whether the request takes effect all the same
         self._ticks = count(1)
@@ -70,7 +71,7 @@ class StandIn(ThreadingHTTPServer):
             f"/projects/{PROJECT_ID}/repository/branches/topic": {"name": "topic", "commit": {"id": self.branch_tip}},
         }
         for name, level in MEMBERS.items():
-            answers[f"/users/{user(name)['id']}"] = user(name) | {"bot": name == "robot"}
+            answers[f"/users/{user(name)['id']}"] = user(name) | {"bot": name in self.bots, "name": f"A {name}"}
             if level:
                 answers[f"/projects/{PROJECT_ID}/members/all/{user(name)['id']}"] = user(name) | {"access_level": level}
         return (200, answers[path], {}) if path in answers else (404, {"message": "404 Not found"}, {})

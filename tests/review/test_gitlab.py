@@ -16,7 +16,7 @@ from review.gitlab_standin import NOTES, NUMBER, PROJECT_ID, REQUEST, TOKEN, ser
 from review.inside import run_inside
 from scratch import CONFIG
 from theseus_guard.cli import main
-from theseus_guard.cli.init.pipeline import with_job
+from theseus_guard.cli.init.pipeline import read_project, with_job
 
 
 @pytest.fixture
@@ -185,11 +185,47 @@ def test_acceptance_counts_once_another_developer_approves_a_version_that_holds_
     assert run(merge_request(base, head)).returncode == 1
 
 
+def test_owner_of_a_personal_token_is_a_person_and_whoever_committed_the_acceptance_cannot_approve(lab, repo, run):
+    base, _, accepted, _ = accepted_copy(repo)
+    lab.bots = set()
+
+    def verdict(**signature):
+        repo.git("checkout", "-q", "--detach", accepted)
+        repo.git("commit", "-q", "--amend", "--reset-author", "--no-edit", **signature)
+        lab.push(repo.git("rev-parse", "HEAD"))
+        lab.approvers = []
+        lab.approve("guard")
+        return run(merge_request(base, lab.head)).returncode
+
+    assert verdict(GIT_AUTHOR_NAME="A mate") == 0
+    assert verdict(GIT_AUTHOR_NAME="a Guard") == 1
+    assert verdict(GIT_COMMITTER_EMAIL="1-old-name@users.noreply.gitlab.invalid") == 1
+
+
+def test_branch_is_judged_by_the_tip_of_its_target_which_a_fork_fetches_from_the_project(lab, repo, run, tmp_path):
+    fork_point, head = faulty_change(repo)
+    repo.git("clone", "-q", "--bare", ".", tmp_path / "project.git")
+    clone = checkout(repo, head)
+    repo.git("checkout", "-q", "main")
+    repo.commit({CONFIG: "rules: {duplicate: off}\n"})
+    repo.git("push", "-q", tmp_path / "project.git", "main")
+    variables = merge_request(fork_point, head, CI_MERGE_REQUEST_TARGET_BRANCH_NAME="main")
+    assert run(variables, inside=clone).rules == ["reason-dropped"]
+
+    repo.git("reset", "-q", "--hard", fork_point)
+    in_fork = variables | {"CI_PROJECT_ID": "99", "CI_MERGE_REQUEST_PROJECT_ID": PROJECT_ID}
+    project = (tmp_path / "project").as_uri()
+    assert run(in_fork | {"CI_MERGE_REQUEST_PROJECT_URL": project}, inside=clone).rules == ["reason-dropped"]
+    done = run(in_fork | {"CI_MERGE_REQUEST_PROJECT_URL": f"{project}-private"}, inside=clone)
+    assert (done.rules, "the fork's own main" in done.log) == (["duplicate", "reason-dropped"], True)
+    assert run(variables | {"CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "gone"}, inside=clone).returncode == 2
+
+
 def test_script_of_the_job_gives_the_report_that_the_job_declares(lab, repo, tmp_path):
     base, _ = faulty_change(repo)
     head = repo.commit({".theseus-cache/planted": ""})
     lab.push(head)
-    job = yaml.safe_load(with_job(b"", "git+https://example.invalid/guard@v1"))["theseus"]
+    job = yaml.safe_load(with_job(b"", read_project(b"", (), None), "git+https://example.invalid/guard@v1"))["theseus"]
     # In place of a new environment: this one, and a pip that only says what it was asked for.
     python, theseus = tmp_path / "bin/python", shlex.quote(str(Path(sys.executable).with_name("theseus")))
     python.parent.mkdir()

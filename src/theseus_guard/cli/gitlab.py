@@ -2,7 +2,7 @@
 
 import os
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
@@ -15,9 +15,10 @@ from theseus_guard.output.comment import Context
 from theseus_guard.output.findings import findings_text
 from theseus_guard.output.gitlab import code_quality
 from theseus_guard.output.plain import inert
+from theseus_guard.repo.git import Git, decode
 from theseus_guard.review.approval import Reviews
 from theseus_guard.review.baseline import baselines
-from theseus_guard.review.clone import Clone
+from theseus_guard.review.clone import Clone, FetchError
 from theseus_guard.review.event import Event
 from theseus_guard.review.gitlab.pipeline import TOKEN_VARIABLE, Pipeline
 from theseus_guard.review.outcome import Verdict, failure_markdown, judge_event, verdict_markdown
@@ -52,10 +53,16 @@ def _connect(pipeline: Pipeline, event: Event) -> "MergeRequest":
     return MergeRequest(pipeline.server_url, pipeline.token, pipeline.project, event.pull_request)
 
 
-def _reviews(pipeline: Pipeline, event: Event) -> Reviews:
+def _signature(git: Git, commit: str) -> list[str]:
+    """Gives the names and addresses of a commit's author and committer."""
+    return decode(git.run("log", "-1", "--no-show-signature", "--format=%an%n%ae%n%cn%n%ce", commit, "--")).splitlines()
+
+
+def _reviews(pipeline: Pipeline, event: Event, git: Git, commits: Collection[str]) -> Reviews:
     request = _connect(pipeline, event)
+    signatures = {commit: _signature(git, commit) for commit in commits}
     try:
-        return with_retries(request.reviews, request.explain)
+        return with_retries(lambda: request.reviews(signatures), request.explain)
     except Exception as error:
         raise TheseusError(request.explain(error).cause) from error
 
@@ -72,10 +79,23 @@ def _publish(
             keep_comment(request, event, mode, markdown, needs_attention, _say)
 
 
+def _clone(git: Git, pipeline: Pipeline, event: Event) -> Clone:
+    """The runner leaves its credentials for origin in the checkout. A fork's target branch is in another project."""
+    if pipeline.upstream_url:
+        upstream = Clone(git, pipeline.upstream_url)
+        try:
+            upstream.fetch_branch(event.target_branch)
+        except FetchError as error:
+            _say(f"Judged by the fork's own {event.target_branch}, which may be behind the project's: {error}.")
+        else:
+            return upstream
+    return Clone(git)
+
+
 def _judge(args: Namespace, pipeline: Pipeline, event: Event) -> Verdict:
     with open_workspace(args) as workspace:
-        clone = Clone(workspace.git)  # the runner leaves its own credentials in the checkout
-        ask = None if pipeline.is_past_review else partial(_reviews, pipeline, event)
+        clone = _clone(workspace.git, pipeline, event)
+        ask = None if pipeline.is_past_review else partial(_reviews, pipeline, event, workspace.git)
         return judge_event(workspace, clone, event, baselines(clone, event, _say), ask)
 
 
@@ -108,7 +128,7 @@ def _run(args: Namespace) -> int:
     def markdown(room: int) -> str:
         whole = f"`theseus report {verdict.range_flags} --format json`"
         context = Context(pipeline.blob_url, verdict.range_flags, args.report_only, room, whole)
-        return verdict_markdown(report, context, verdict.waiting, _AFTER_APPROVAL)
+        return verdict_markdown(verdict, context, _AFTER_APPROVAL)
 
     _publish(pipeline, event, args.note, markdown, verdict.needs_attention)
     return BLOCKED if blocks(report.findings) and not args.report_only else CLEAN

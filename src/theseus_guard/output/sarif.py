@@ -6,15 +6,23 @@ from urllib.parse import quote
 
 from theseus_guard import __version__
 from theseus_guard.model import Finding, Place
+from theseus_guard.output.findings import span_text
 from theseus_guard.rule_table import RULES
 
 _LEVELS = {"block": "error", "warn": "warning"}
 
 
-def _text(text: str) -> dict[str, str]:
+def _escaped(text: str) -> str:
     """SARIF reads brackets as links and braces as placeholders."""
-    escaped = text.translate({ord("["): r"\[", ord("]"): r"\]", ord("{"): "{{", ord("}"): "}}"})
-    return {"text": escaped.encode(errors="backslashreplace").decode()}
+    escaped = text.translate({ord("\\"): "\\\\", ord("["): r"\[", ord("]"): r"\]", ord("{"): "{{", ord("}"): "}}"})
+    return escaped.encode(errors="backslashreplace").decode()
+
+
+def _message(finding: Finding) -> str:
+    """Code scanning shows a related place only where the message links to it."""
+    links = [f"[{_escaped(span_text(place))}]({number})" for number, place in enumerate(finding.related)]
+    message = _escaped(str(finding.message))
+    return f"{message}. See {', '.join(links)}." if links else message
 
 
 def _location(place: Place) -> dict[str, object]:
@@ -25,16 +33,17 @@ def _location(place: Place) -> dict[str, object]:
 
 def _result(finding: Finding) -> dict[str, object]:
     related = [
-        {"id": number, **_location(place), "message": _text(place.name or place.path)}
+        {"id": number, **_location(place), "message": {"text": _escaped(place.name or place.path)}}
         for number, place in enumerate(finding.related)
     ]
     return {
         "ruleId": finding.rule,
         "level": _LEVELS[finding.level],
-        "message": _text(finding.message),
+        "message": {"text": _message(finding)},
         "locations": [_location(Place(finding.path, finding.line, end_line=finding.end_line))],
         "relatedLocations": related,
-        "partialFingerprints": {"theseusId/v1": finding.id},
+        # Code scanning follows an alert by the first of these alone.
+        "partialFingerprints": {"primaryLocationLineHash": finding.id, "theseusId/v1": finding.id},
     }
 
 
@@ -44,6 +53,8 @@ def sarif(findings: Sequence[Finding]) -> str:
         {
             "id": name,
             "shortDescription": {"text": rule.summary},
+            "fullDescription": {"text": f"{rule.summary}. {rule.help}"},
+            "help": {"text": rule.help},
             "defaultConfiguration": {"level": _LEVELS[rule.default]},
         }
         for name, rule in RULES.items()

@@ -1,9 +1,10 @@
 """`acceptance: approved`: an acceptance counts once another writer has approved a commit that contains it.
 
+The author of the request cannot approve it, nor can the author or the committer of a commit that wrote the entry.
 When the host cannot be asked, nothing counts.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -13,19 +14,20 @@ from theseus_guard.model import TheseusError
 from theseus_guard.output.markdown import code
 from theseus_guard.output.plain import counted
 from theseus_guard.repo.change import Change
-from theseus_guard.repo.workspace import Workspace
+from theseus_guard.repo.history import commits_that_changed
 from theseus_guard.review.clone import Clone, FetchError
 
 _LISTED = 10
 
 
 class Approval(NamedTuple):
-    """One that stands: not dismissed, and not followed by another verdict of the same reviewer."""
+    """An approval that stands: it is not dismissed, and the same reviewer gave no other verdict later."""
 
     reviewer: str
     commit: str  # empty if the host does not say
     may_write: bool
-    is_bot: bool = False
+    is_bot: bool
+    own_commits: Collection[str]  # those of the commits asked about that the reviewer wrote or committed
 
 
 class Reviews(NamedTuple):
@@ -33,7 +35,8 @@ class Reviews(NamedTuple):
     approvals: Sequence[Approval]
 
 
-AskReviews = Callable[[], Reviews]  # raises a TheseusError that says why it cannot
+# It is given the commits that wrote the acceptances, and raises a TheseusError that says why it cannot answer.
+AskReviews = Callable[[Collection[str]], Reviews]
 
 
 class Waiting(NamedTuple):
@@ -59,15 +62,6 @@ class Waiting(NamedTuple):
         ]
 
 
-def needs_approval(workspace: Workspace, change: Change, target: str) -> bool:
-    """The tip of the target branch is asked too, or a branch that starts from an older commit would escape."""
-    if change.settings.acceptance == "approved":
-        return True
-    with suppress(TheseusError):  # broken settings mean the defaults
-        return workspace.snapshot(target).settings.acceptance == "approved"
-    return False
-
-
 def _objection(approval: Approval, author: str) -> str:
     if approval.reviewer.lower() == author.lower():
         return "who is the author"
@@ -77,7 +71,7 @@ def _objection(approval: Approval, author: str) -> str:
 
 
 def _files_in(clone: Clone, commit: str) -> dict[str, str] | None:
-    """After a rebase, the approved commit is on no branch. None if the host has dropped it."""
+    """Lists the files of an approved commit, which a rebase leaves on no branch. None means that it is gone."""
     if commit and not clone.git.find_commit(commit):
         with suppress(FetchError):
             clone.fetch(commit)
@@ -86,20 +80,25 @@ def _files_in(clone: Clone, commit: str) -> dict[str, str] | None:
 
 def waiting_acceptances(clone: Clone, change: Change, ask: AskReviews) -> Waiting | None:
     entries = gate.added_acceptances(change)
-    if not entries:
-        return None
+    head, base = change.head.commit or "HEAD", change.base.commit
+    written_in = {path: set(commits_that_changed(clone.git, path, head, base)) for path in entries}
     try:
-        author, approvals = ask()
+        author, approvals = ask(set().union(*written_in.values()))
     except TheseusError as error:
         return Waiting(entries, failure=str(error))
     discounted = []
     for approval in approvals:
         if objection := _objection(approval, author):
             discounted.append((approval.reviewer, objection))
-        elif (seen := _files_in(clone, approval.commit)) is None:
+            continue
+        seen = _files_in(clone, approval.commit)
+        if seen is None:
             discounted.append((approval.reviewer, "but for a commit that cannot be found"))
-        else:
-            # By content, so that an entry which was edited after the approval waits again.
-            entries = {path: entry for path, entry in entries.items() if seen.get(path) != change.head.files[path]}
-            discounted.append((approval.reviewer, "but for a commit without these"))
+            continue
+        own = {path for path in entries if written_in[path].intersection(approval.own_commits)}
+        # The content is compared, so that an entry which was edited after the approval waits again.
+        unseen = {path for path in entries if seen.get(path) != change.head.files[path]}
+        entries = {path: entry for path, entry in entries.items() if path in own | unseen}
+        why = "who wrote or committed the acceptance" if own else "but for a commit without these"
+        discounted.append((approval.reviewer, why))
     return Waiting(entries, author, discounted) if entries else None

@@ -18,6 +18,7 @@ class Event(NamedTuple):
     # Only a pull request has these, and only if the host says.
     target_branch: str = ""
     author: str = ""
+    base_is_fork_point: bool = False  # the host names only the merge base, and not the target's tip
 
 
 def commit_id(text: str) -> str:

@@ -4,29 +4,33 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from theseus_guard import gate
+from theseus_guard.ledger.entries import DECISIONS_FOLDER
+from theseus_guard.ledger.locks import LOCKS_PATH
 from theseus_guard.model import TheseusError
 from theseus_guard.output.comment import Context, report_markdown
 from theseus_guard.output.markdown import code
 from theseus_guard.repo.change import Change
+from theseus_guard.repo.git import Git
 from theseus_guard.repo.workspace import Workspace
 from theseus_guard.report import Report
-from theseus_guard.review.approval import AskReviews, Waiting, needs_approval, waiting_acceptances
+from theseus_guard.review.approval import AskReviews, Waiting, waiting_acceptances
 from theseus_guard.review.clone import Clone
 from theseus_guard.review.event import Event
 from theseus_guard.rules.areas import relabels
+from theseus_guard.settings import SETTINGS_PATH
 from theseus_guard.tools.plan.scoring import report_with_held_ticket
 
 
 class Verdict(NamedTuple):
     report: Report
     change: Change  # against the first baseline
-    waiting: Waiting | None = None
-    rests_on_reviews: bool = False
+    base: str  # the commit to give to `--base` for the same findings; empty for a first commit
+    waiting: Waiting | None
 
     @property
     def range_flags(self) -> str:
-        """As `theseus accept` needs them."""
-        return f"--base {self.report.base[:12]}" if self.report.base else ""
+        """These are the flags with which `theseus accept` meets the same findings."""
+        return f"--base {self.base[:12]}" if self.base else ""
 
     @property
     def needs_attention(self) -> bool:
@@ -34,21 +38,33 @@ class Verdict(NamedTuple):
 
 
 def judge_event(
-    workspace: Workspace, clone: Clone, event: Event, bases: Sequence[str | None], ask: AskReviews | None
+    workspace: Workspace, clone: Clone, event: Event, bases: Sequence[str], ask: AskReviews | None
 ) -> Verdict:
     """Without `ask`, the change is past review, as in a merge queue, and its acceptances count."""
-    clone.fetch_sources(event.head, *filter(None, bases))
-    files = workspace.git.files(event.head)
-    changes = [workspace.change(base, event.head, files) for base in bases]
-    target = event.base or f"refs/remotes/origin/{event.default_branch}"
-    if not (ask and gate.added_acceptances(changes[0]) and needs_approval(workspace, changes[0], target)):
-        return Verdict(report_with_held_ticket(workspace.git, changes, event.move), changes[0])
-    waiting = waiting_acceptances(clone, changes[0], ask)
+    merge_bases = [workspace.git.merge_base(base, event.head) for base in bases]
+    clone.fetch_sources(event.head, *merge_bases)
+    changes = [change for base in bases for change in workspace.changes(base, event.head)]
+    if not changes:
+        changes = [workspace.change(None, event.head, workspace.git.files(event.head))]
+    waiting = None
+    if ask and changes[0].settings.acceptance == "approved" and gate.added_acceptances(changes[0]):
+        waiting = waiting_acceptances(clone, changes[0], ask)
     for change in changes:
         change.unapproved = waiting.entries if waiting else ()
     report = report_with_held_ticket(workspace.git, changes, event.move)
-    if not waiting:
-        return Verdict(report, changes[0], rests_on_reviews=True)
+    if waiting:
+        report = _without_advice_to_accept(report, waiting)
+    base = _base_to_print(workspace.git, bases[0], merge_bases[0]) if bases else ""
+    return Verdict(report, changes[0], base, waiting)
+
+
+def _base_to_print(git: Git, tip: str, merge_base: str) -> str:
+    """The author surely has the merge base, but only the tip gives the same findings once its guards have changed."""
+    guards = (SETTINGS_PATH, LOCKS_PATH, DECISIONS_FOLDER, ":(glob)**/.gitattributes")
+    return tip if git.run("diff-tree", "-r", "--name-only", merge_base, tip, "--", *guards) else merge_base
+
+
+def _without_advice_to_accept(report: Report, waiting: Waiting) -> Report:
     # To advise `accept` for these would send the author round in a circle.
     ruled = {entry.finding for entry in waiting.entries.values()}
     for entry in filter(relabels.accepts_whole_edit, waiting.entries.values()):
@@ -56,11 +72,12 @@ def judge_event(
     findings = [
         finding._replace(awaits_approval=True) if finding.id in ruled else finding for finding in report.findings
     ]
-    return Verdict(report._replace(findings=findings), changes[0], waiting, rests_on_reviews=True)
+    return report._replace(findings=findings)
 
 
-def verdict_markdown(report: Report, context: Context, waiting: Waiting | None, then: str) -> str:
+def verdict_markdown(verdict: Verdict, context: Context, then: str) -> str:
     """`then` says what to do on this host once someone has approved."""
+    report, waiting = verdict.report, verdict.waiting
     if waiting is None:
         return report_markdown(report, context)
     first, *details = waiting.lines()

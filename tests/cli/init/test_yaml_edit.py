@@ -7,12 +7,11 @@ import pytest
 import yaml
 from pre_commit.yaml import yaml_load
 
-from theseus_guard.cli.init.pipeline import pip_source, with_job
-from theseus_guard.cli.init.precommit import hook_entry, with_hook
+from theseus_guard.cli.init.precommit import CONFIG_PATH, with_hook
 from theseus_guard.model import TheseusError
 
-ENTRY = hook_entry("https://example.invalid/guard.git", "1.10")
-(ADDED,) = yaml_load("\n".join(ENTRY))
+ADDED = {"repo": "https://example.invalid/guard.git", "rev": "1.10", "hooks": [{"id": "theseus"}]}
+ENTRY = (CONFIG_PATH, ADDED["repo"], ADDED["rev"])
 ITEMS = [
     ["- repo: meta", "  hooks: [{id: identity}]"],
     ["-   repo: local  # ours: - [x]", "    hooks:", "    -   id: é", "        args: ['--color', \"no\"]"],
@@ -73,7 +72,7 @@ def test_hook_is_one_insertion_and_pre_commit_reads_the_rest_as_before(seed):
     configs = list(filter(is_valid, (config(pick) for _ in range(60))))
     assert len(configs) > 50
     for before in configs:
-        after = with_hook(before.encode(), ENTRY).decode()
+        after = with_hook(before.encode(), *ENTRY).decode()
         old, new = yaml_load(before) or {}, yaml_load(after)
         new["repos"].remove(ADDED)
         assert new == old | {"repos": old.get("repos") or []}, before
@@ -81,7 +80,7 @@ def test_hook_is_one_insertion_and_pre_commit_reads_the_rest_as_before(seed):
             # Only the mark of an empty list makes way. A comment after it stays.
             mark, _, comment = gone.partition("#")
             assert (mark.strip() in ("[]", "[ ]", "~", "null"), comment in after) == (True, True), before
-        assert with_hook(after.encode(), ENTRY) is None
+        assert with_hook(after.encode(), *ENTRY) is None
 
 
 @pytest.mark.parametrize(
@@ -95,37 +94,4 @@ def test_hook_is_one_insertion_and_pre_commit_reads_the_rest_as_before(seed):
 )
 def test_what_cannot_be_added_to_safely_is_refused(content, cause):
     with pytest.raises(TheseusError, match=cause):
-        with_hook(content, ENTRY)
-
-
-ON_BRANCHES = [{"if": "$CI_COMMIT_BRANCH"}]
-ON_REQUESTS = [
-    {"if": '$CI_PIPELINE_SOURCE == "merge_request_event"'},
-    {"if": "$CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH"},
-]
-
-
-@pytest.mark.parametrize(
-    ("before", "stage", "rules"),
-    [
-        ("", "test", ON_REQUESTS),
-        ("# no merge request pipelines\nunit:\n  script: !reference [.setup, script]\n", "test", ON_BRANCHES),
-        ("stages: [.pre, lint, ship]\r\nworkflow:\r\n  rules: [{if: $CI_MERGE_REQUEST_IID}]\r\n", "lint", ON_REQUESTS),
-        ("spec:\n  inputs: {}\n---\nstages:\n- build\n- test\n", "test", ON_BRANCHES),
-    ],
-)
-def test_job_joins_the_pipelines_that_the_project_has(before, stage, rules):
-    after = with_job(before.encode(), "git+https://example.invalid/guard@v1").decode()
-    assert after.startswith(before)
-    job = yaml.safe_load(after.removeprefix(before))["theseus"]
-    assert (job["stage"], job["rules"]) == (stage, rules)
-    assert job["variables"]["THESEUS_SOURCE"] == "git+https://example.invalid/guard@v1"
-    assert with_job(after.encode(), "other") is None
-
-
-@pytest.mark.parametrize(
-    ("url", "source"),
-    [("git@host:a/b.git", "git+ssh://git@host/a/b.git@v1"), ("https://host:8443/a/b", "git+https://host:8443/a/b@v1")],
-)
-def test_pip_source(url, source):
-    assert pip_source(url, "v1") == source
+        with_hook(content, *ENTRY)

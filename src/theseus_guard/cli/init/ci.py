@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from theseus_guard.cli.init.pipeline import PIPELINE_PATH, UNKNOWN_SOURCE, pip_source, with_job
+from theseus_guard.cli.init.pipeline import PIPELINE_PATH, UNKNOWN_SOURCE, pip_source, read_project, with_job
 from theseus_guard.cli.init.workflow import fetching_workflow_text, workflow_text
 from theseus_guard.console.worktree import read_file
 from theseus_guard.repo.git import Git
@@ -66,12 +66,17 @@ def _workflow_step(git: Git, domain: str, url: str | None, revision: str | None,
 
 def _pipeline_step(git: Git, url: str | None, revision: str | None) -> Step:
     source = pip_source(url, revision) if url and revision and _host_and_project(url)[0] else UNKNOWN_SOURCE
-    content = with_job(read_file(git, PIPELINE_PATH) or b"", source)
+    existing, staged = read_file(git, PIPELINE_PATH) or b"", git.files(None)
+    project = read_project(existing, staged, lambda path: read_file(git, path) or git.blob(staged[path]))
+    content = with_job(existing, project, source)
     if content is None:
         return Step(PIPELINE_PATH, "has the job already")
+    said = "added the job"
     if source == UNKNOWN_SOURCE:
-        return Step(PIPELINE_PATH, "added the job; replace GIT_URL@REV with where Theseus Guard is hosted", content)
-    return Step(PIPELINE_PATH, "added the job", content)
+        said += "; replace GIT_URL@REV with where Theseus Guard is hosted"
+    if project.may_hide_workflow_rules:
+        said += "; an `include` could not be read here, so check that its `workflow:rules` let the job run"
+    return Step(PIPELINE_PATH, said, content)
 
 
 def ci_step(git: Git, host: str | None, url: str | None, revision: str | None, needs_approval: bool) -> Step:

@@ -13,7 +13,7 @@ from urllib.request import url2pathname
 from theseus_guard.area_map import InferredMap
 from theseus_guard.cli.init import precommit
 from theseus_guard.cli.init.agents import add_agent_flag, agent_advice, agent_steps
-from theseus_guard.cli.init.ci import HOSTS, WORKFLOW_PATH, Step, ci_step
+from theseus_guard.cli.init.ci import HOSTS, Step, ci_step
 from theseus_guard.cli.init.yaml_edit import top_level, with_addition
 from theseus_guard.cli.ledger import bless
 from theseus_guard.console.command import CLEAN, Command, add_format, open_workspace, show, show_json
@@ -25,8 +25,6 @@ from theseus_guard.repo.git import Git
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.repo.workspace import Workspace
 from theseus_guard.settings import SETTINGS_PATH, parse_settings
-
-__all__ = ["COMMANDS", "WORKFLOW_PATH"]
 
 
 def _add_arguments(parser: ArgumentParser) -> None:
@@ -86,14 +84,15 @@ def _map_step(existing: bytes | None, snapshot: Snapshot) -> Step:
     )
 
 
-def _hook_step(existing: bytes | None, url: str | None, revision: str | None) -> Step:
-    content = precommit.with_hook(existing or b"", precommit.hook_entry(url, revision))
-    added = (
-        f"added the hook from {url}"
-        if url and revision
-        else "added a local hook, which needs `theseus-hook` on the PATH"
-    )
-    return Step(precommit.CONFIG_PATH, added if content else "has the hook already", content)
+def _hook_steps(git: Git, url: str | None, revision: str | None) -> list[Step]:
+    """A new `.pre-commit-config.yaml` beside another configuration would never be read, or would hide that one."""
+    paths = [path for path in precommit.CONFIG_PATHS if read_file(git, path) is not None]
+    added = f"added the hook from {url}" if url else "added a local hook, which needs `theseus-hook` on the PATH"
+    steps = []
+    for path in paths or [precommit.CONFIG_PATH]:
+        content = precommit.with_hook(read_file(git, path) or b"", path, url, revision)
+        steps.append(Step(path, added if content else "has the hook already", content))
+    return steps
 
 
 def _is_left_out(git: Git, path: str) -> bool:
@@ -138,7 +137,8 @@ def _show(steps: Sequence[Step], args: Namespace) -> None:
         )
     else:
         has_changed = any(step.content is not None for step in steps)
-        closing = ["Next: run `pre-commit install`, and commit."] if has_changed else []
+        runner = "pre-commit" if any(step.path == precommit.CONFIG_PATH for step in steps) else "prek"
+        closing = [f"Next: run `{runner} install`, and commit."] if has_changed else []
         show("\n".join([*(inert(f"{step.path}: {step.said}") for step in steps), *closing, *agent_advice(args.agent)]))
 
 
@@ -153,10 +153,7 @@ def _run(args: Namespace) -> int:
         if settings is not None and not args.config:
             snapshot = Snapshot(workspace.store, None, snapshot.files, parse_settings(settings))
         # Everything is worked out before anything is written, so bad input leaves no half-done setup.
-        steps = [
-            _map_step(settings, snapshot),
-            _hook_step(read_file(git, precommit.CONFIG_PATH), None if args.local else url, revision),
-        ]
+        steps = [_map_step(settings, snapshot), *_hook_steps(git, None if args.local else url, revision)]
         if not args.no_workflow:
             steps.append(ci_step(git, args.ci, url, revision, snapshot.settings.acceptance == "approved"))
         for_agents = [Step(*step) for step in agent_steps(git, args.agent)]

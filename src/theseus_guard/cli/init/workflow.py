@@ -4,6 +4,8 @@ import json
 import re
 from string import Template
 
+from theseus_guard.cli.init.yaml_edit import scalar
+
 _WORKFLOW = Template("""\
 name: Theseus Guard
 
@@ -49,25 +51,19 @@ _FETCH = Template("""\
 _FOLDER = "./.theseus-guard"
 
 
-def _scalar(text: str) -> str:
-    """Quoted unless YAML is sure to read it as this string."""
-    is_plain = re.fullmatch(r"(?!(true|false|null|yes|no|on|off|y|n)$)([a-z]|\./)[\w./@-]*", text, re.IGNORECASE)
-    return text if is_plain else json.dumps(text, ensure_ascii=False)
-
-
-def _workflow(action: str, default_branch: str, needs_approval: bool, fetch: str = "") -> str:
+def _workflow(action: str, default_branch: str, needs_approval: bool, fetch: str) -> str:
     pattern = re.sub(r"[+!]", r"\\\g<0>", default_branch)  # legal in a branch name, special in a filter
     rerun = "" if needs_approval else "# "
-    return _WORKFLOW.substitute(action=_scalar(action), branch=_scalar(pattern), rerun=rerun, fetch=fetch)
+    return _WORKFLOW.substitute(action=scalar(action), branch=scalar(pattern), rerun=rerun, fetch=fetch)
 
 
-def workflow_text(action: str, default_branch: str, needs_approval: bool = False) -> str:
+def workflow_text(action: str, default_branch: str, needs_approval: bool) -> str:
     """`action` is a `uses:` value, such as `OWNER/theseus-guard@REF`."""
-    return _workflow(action, default_branch, needs_approval)
+    return _workflow(action, default_branch, needs_approval, fetch="")
 
 
-def fetching_workflow_text(url: str, revision: str, default_branch: str, needs_approval: bool = False) -> str:
-    """For an Action that lives on another host."""
+def fetching_workflow_text(url: str, revision: str, default_branch: str, needs_approval: bool) -> str:
+    """Gives the workflow for an Action that lives on another host."""
     fetch = _FETCH.substitute(url=json.dumps(url), revision=json.dumps(revision), folder=_FOLDER)
     text = _workflow(_FOLDER, default_branch, needs_approval, fetch).removesuffix("\n")
     return f"{text} # zizmor: ignore[self-repository] the step above puts it there\n"

@@ -12,6 +12,8 @@ from theseus_guard import yamlfile
 from theseus_guard.model import TheseusError
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_PLAIN = re.compile(r"(?:[A-Za-z/]|\./)(?:[\w./@:+-]*[\w/])?")
+_KEYWORDS = ("true", "false", "null", "yes", "no", "on", "off", "y", "n")
 _NULLS = ("", "~", "null", "Null", "NULL")
 
 
@@ -41,8 +43,14 @@ class _Node(NamedTuple):
         pairs = zip(self.children[::2], self.children[1::2], strict=True) if self.kind == "Mapping" else ()
         return next((value for name, value in pairs if name.kind == "Scalar" and name.first.value == key), None)
 
+    def data(self) -> object:
+        items = [child.data() for child in self.children]
+        if self.kind == "Mapping":
+            return dict(zip(map(str, items[::2]), items[1::2], strict=True))
+        return items if self.kind == "Sequence" else getattr(self.first, "value", None)
+
     def meaning(self, edited: "_Node | None" = None, into: object = None) -> object:
-        """All but the layout. The node `edited` counts as `into`."""
+        """Gives all that the node says, apart from its layout. The node `edited` counts as `into`."""
         if self is edited:
             return into
         if self.kind in ("Scalar", "Alias"):
@@ -175,12 +183,14 @@ def with_addition(content: bytes, file: str, lines: Sequence[str], under: str = 
     return edited.encode()
 
 
-def top_level(content: bytes, file: str) -> dict[str, list[str]]:
-    """Each key of the top level, with the scalars right under it. Tags are not built, so any will do."""
+def top_level(content: bytes, file: str) -> dict[str, Any]:
+    """Reads a file as dictionaries, lists and strings. Any tag will do, and an alias reads as None."""
     _, root = _parsed(content, file)
-    children = root.children if root and root.kind == "Mapping" else []
-    return {
-        key.first.value: [item.first.value for item in value.children if item.kind == "Scalar"]
-        for key, value in zip(children[::2], children[1::2], strict=True)
-        if key.kind == "Scalar"
-    }
+    data = root.data() if root else None
+    return data if isinstance(data, dict) else {}
+
+
+def scalar(text: str) -> str:
+    """Quotes a string unless YAML is sure to read it as it is, in a list in brackets too."""
+    is_plain = _PLAIN.fullmatch(text) and text.lower() not in _KEYWORDS
+    return text if is_plain else json.dumps(text, ensure_ascii=False)

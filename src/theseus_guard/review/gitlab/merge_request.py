@@ -1,5 +1,6 @@
 """Every call to GitLab's API."""
 
+from collections.abc import Collection, Mapping
 from datetime import datetime
 from functools import cached_property, partial
 from typing import Any
@@ -16,8 +17,16 @@ from theseus_guard.review.retry import Failure, plain_failure
 _REQUEST_SECONDS = 10
 _RATE_LIMIT_PAUSE = 5  # python-gitlab's errors do not carry Retry-After
 _DEVELOPER = 30  # the lowest role that may push
+_NAME_FIELDS = ("username", "name", "public_email", "commit_email", "email")
 _APPROVED = "approved this merge request"
 _NO_WAITING: dict[str, Any] = {"obey_rate_limit": False}  # or the client sleeps for as long as it is told to
+
+
+def _is_name_of(account: Mapping[str, Any], name: str) -> bool:
+    """Tells whether a name or an address in a commit is one that GitLab shows for this account."""
+    known = {str(account.get(field) or "").casefold() for field in _NAME_FIELDS} - {""}
+    is_private_address = name.startswith(f"{account['id']}-") and "@users.noreply." in name
+    return is_private_address or name.casefold() in known
 
 
 class MergeRequest(Thread):
@@ -69,8 +78,11 @@ class MergeRequest(Thread):
         hint = " (the token needs the scope `api` and at least the role Reporter)" if status in (401, 403) else ""
         return Failure(f"GitLab answered {status}{hint}", status >= 500, _RATE_LIMIT_PAUSE if status == 429 else None)
 
-    def reviews(self) -> Reviews:
-        """An approval names no commit. It is for the version of the diff that stood when its system note was made."""
+    def reviews(self, signatures: Mapping[str, Collection[str]]) -> Reviews:
+        """`signatures` holds the names and addresses in each commit, since GitLab links no account to a committer.
+
+        An approval names no commit. It is for the version of the diff that stood when its system note was made.
+        """
         users = [row["user"] for row in self._request.approvals.get(**_NO_WAITING).approved_by]
         notes = [note for note in self._notes() if note.system and note.body == _APPROVED] if users else []
         approved_at = {note.author["id"]: datetime.fromisoformat(note.created_at) for note in notes}
@@ -82,14 +94,12 @@ class MergeRequest(Thread):
         def approval(user: dict[str, Any]) -> Approval:
             moment = approved_at.get(user["id"])
             seen = [commit for made_at, commit in versions if moment and made_at < moment]
-            # The job, and so the author, can use our own token to approve.
-            is_bot = user["id"] == self._own_id or self._is_bot(user["id"])
-            return Approval(user["username"], seen[-1] if seen else "", self._may_write(user["id"]), is_bot)
+            account = self._client.users.get(user["id"], **_NO_WAITING).attributes
+            own = [commit for commit, names in signatures.items() if any(_is_name_of(account, one) for one in names)]
+            may_write = self._may_write(user["id"])
+            return Approval(user["username"], seen[-1] if seen else "", may_write, bool(account.get("bot")), own)
 
         return Reviews(self._details().author["username"], list(map(approval, users)))
-
-    def _is_bot(self, user: int) -> bool:
-        return bool(self._client.users.get(user, **_NO_WAITING).attributes.get("bot"))
 
     def _may_write(self, user: int) -> bool:
         try:

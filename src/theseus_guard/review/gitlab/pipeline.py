@@ -32,6 +32,13 @@ class Pipeline:
         return self._given("CI_MERGE_REQUEST_PROJECT_ID") or self._required("CI_PROJECT_ID")
 
     @property
+    def upstream_url(self) -> str:
+        """In a fork's pipeline, this is the repository that holds the target branch. Otherwise it is empty."""
+        is_fork = self._given("CI_MERGE_REQUEST_PROJECT_ID") not in ("", self._given("CI_PROJECT_ID"))
+        url = self._given("CI_MERGE_REQUEST_PROJECT_URL")
+        return f"{url}.git" if is_fork and url else ""
+
+    @property
     def blob_url(self) -> str:
         project = self._given("CI_MERGE_REQUEST_PROJECT_URL") or self._given("CI_PROJECT_URL")
         return f"{project}/-/blob" if project else ""
@@ -53,13 +60,14 @@ class Pipeline:
     def _merge_request(self) -> Event:
         # For merged results and merge trains, CI_COMMIT_SHA is a test merge, and only then are the two tips given.
         head = self._given("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA") or self._required("CI_COMMIT_SHA")
-        base = self._given("CI_MERGE_REQUEST_TARGET_BRANCH_SHA") or self._required("CI_MERGE_REQUEST_DIFF_BASE_SHA")
+        target_tip = self._given("CI_MERGE_REQUEST_TARGET_BRANCH_SHA")
         return Event(
             commit_id(head),
-            commit_id(base),
+            commit_id(target_tip or self._required("CI_MERGE_REQUEST_DIFF_BASE_SHA")),
             int(self._given("CI_MERGE_REQUEST_IID")),
             declared_move(self._given("CI_MERGE_REQUEST_LABELS").split(",")),
             target_branch=self._given("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"),
+            base_is_fork_point=not target_tip,
         )
 
     def _branch(self) -> Event:
