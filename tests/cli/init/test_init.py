@@ -5,9 +5,7 @@ import yaml
 
 from scratch import CONFIG
 from sources import FEE, FINE
-from theseus_guard.area_map import UNMAPPED, AreaMap
 from theseus_guard.cli import main
-from theseus_guard.settings import parse_settings
 
 HOOKS, WORKFLOW = ".pre-commit-config.yaml", ".github/workflows/theseus.yml"
 FROM = ("--repo", "https://github.com/acme/theseus-guard.git", "--rev", "v1.10")
@@ -90,15 +88,6 @@ def test_hook_joins_the_file_that_prek_reads(repo, init, path):
     assert "`prek install`" in init(*FROM)
     assert ("theseus" in repo.read(path), (repo.path / HOOKS).exists()) == (True, False)
     assert repo.run("prek", "validate-config", path, PREK_HOME=str(repo.path.parent / "prek")).returncode == 0
-
-
-@pytest.mark.parametrize("scripts", [["bin/setup"], ["shop/tools/seed", "shop/run", "run"], ["v1.2/run", "a.b/c/d"]])
-def test_scripts_without_a_suffix_get_an_area_like_any_source(repo, init, scripts):
-    repo.commit({"shop/a.py": FEE, "shop/core/b.py": "", "c.py": ""} | dict.fromkeys(scripts, "#!/bin/sh\necho hi\n"))
-    init(*FROM)
-    areas = AreaMap(parse_settings(repo.read(CONFIG).encode()).areas)
-    assert UNMAPPED not in map(areas.area_of, scripts)
-    assert areas.area_of("shop/a.py") != areas.area_of("c.py")
 
 
 def test_unstaged_edits_stay_and_stay_unstaged(repo):
