@@ -15,7 +15,7 @@ from theseus_guard.ledger.entries import MARKER_PATH
 from theseus_guard.model import Finding, TheseusError
 from theseus_guard.output.comment import Context
 from theseus_guard.repo.workspace import Workspace
-from theseus_guard.review.baseline import baselines
+from theseus_guard.review.baseline import baseline_of
 from theseus_guard.review.clone import Clone
 from theseus_guard.review.event import Event
 from theseus_guard.review.outcome import Verdict, judge_event
@@ -51,10 +51,10 @@ def measure(runner: Runner, inputs: Inputs, event: Event) -> Outcome:
     token = runner.token or inputs.token
     with open_checkout(runner.checkout(inputs.working_directory), runner.server_url, token) as workspace:
         clone = Clone(workspace.git)
-        bases = baselines(clone, _with_base_of_test_merge(clone, event, runner.commit), notice)
+        baseline = baseline_of(clone, _with_base_of_test_merge(clone, event, runner.commit), notice)
         is_pull_request = event.pull_request is not None
         ask = partial(ask_reviews, runner, token, event) if is_pull_request else None
-        verdict = judge_event(workspace, clone, event, bases, ask)
+        verdict = judge_event(workspace, clone, event, baseline, ask)
         report, flags = verdict.report, verdict.range_flags
         context = Context(
             blob_url=f"{runner.server_url}/{runner.repository}/blob",

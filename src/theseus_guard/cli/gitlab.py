@@ -17,7 +17,7 @@ from theseus_guard.output.gitlab import code_quality
 from theseus_guard.output.plain import inert
 from theseus_guard.repo.git import Git, decode
 from theseus_guard.review.approval import Reviews
-from theseus_guard.review.baseline import baselines
+from theseus_guard.review.baseline import baseline_of
 from theseus_guard.review.clone import Clone, FetchError
 from theseus_guard.review.event import Event
 from theseus_guard.review.gitlab.pipeline import TOKEN_VARIABLE, Pipeline
@@ -96,7 +96,7 @@ def _judge(args: Namespace, pipeline: Pipeline, event: Event) -> Verdict:
     with open_workspace(args) as workspace:
         clone = _clone(workspace.git, pipeline, event)
         ask = None if pipeline.is_past_review else partial(_reviews, pipeline, event, workspace.git)
-        return judge_event(workspace, clone, event, baselines(clone, event, _say), ask)
+        return judge_event(workspace, clone, event, baseline_of(clone, event, _say), ask)
 
 
 def _log(verdict: Verdict) -> None:

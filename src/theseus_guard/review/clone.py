@@ -28,6 +28,10 @@ class Clone:
         limit = [f"--depth={depth}"] if self.git.is_shallow() else []  # a depth would make a full clone shallow
         self._ask_remote(" and ".join(wanted), *_FETCH, *limit, "--", self._remote, *wanted)
 
+    def fetch_whole_history(self, commit: str) -> None:
+        if self.git.is_shallow():
+            self.fetch(commit, depth=_DEPTHS[-1])
+
     def fetch_sources(self, *commits: str) -> None:
         """Fetches the missing source files in one request. A partial clone would ask for each as we read it."""
         if self.git.ask("config", "--type=bool", "remote.origin.promisor") != "true":

@@ -1,6 +1,5 @@
 """Measures the change of an event, and words the verdict."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from theseus_guard import gate
@@ -14,6 +13,7 @@ from theseus_guard.repo.git import Git
 from theseus_guard.repo.workspace import Workspace
 from theseus_guard.report import Report
 from theseus_guard.review.approval import AskReviews, Waiting, waiting_acceptances
+from theseus_guard.review.baseline import Baseline
 from theseus_guard.review.clone import Clone
 from theseus_guard.review.event import Event
 from theseus_guard.rules.areas import relabels
@@ -38,14 +38,15 @@ class Verdict(NamedTuple):
 
 
 def judge_event(
-    workspace: Workspace, clone: Clone, event: Event, bases: Sequence[str], ask: AskReviews | None
+    workspace: Workspace, clone: Clone, event: Event, baseline: Baseline, ask: AskReviews | None
 ) -> Verdict:
     """Without `ask`, the change is past review, as in a merge queue, and its acceptances count."""
-    merge_bases = [workspace.git.merge_base(base, event.head) for base in bases]
-    clone.fetch_sources(event.head, *merge_bases)
-    changes = [change for base in bases for change in workspace.changes(base, event.head)]
+    bases, target = baseline
+    clone.fetch_sources(event.head, *bases)
+    files = workspace.git.files(event.head)
+    changes = [workspace.change(base, event.head, files, target=target) for base in bases]
     if not changes:
-        changes = [workspace.change(None, event.head, workspace.git.files(event.head))]
+        changes = [workspace.change(None, event.head, files)]
     waiting = None
     if ask and changes[0].settings.acceptance == "approved" and gate.added_acceptances(changes[0]):
         waiting = waiting_acceptances(clone, changes[0], ask)
@@ -54,7 +55,7 @@ def judge_event(
     report = report_with_held_ticket(workspace.git, changes, event.move)
     if waiting:
         report = _without_advice_to_accept(report, waiting)
-    base = _base_to_print(workspace.git, bases[0], merge_bases[0]) if bases else ""
+    base = _base_to_print(workspace.git, target, bases[0]) if target else ""
     return Verdict(report, changes[0], base, waiting)
 
 
