@@ -23,7 +23,7 @@ from theseus_guard.console.command import (
 from theseus_guard.model import Finding, TheseusError
 from theseus_guard.output.findings import CommandFor
 from theseus_guard.output.outputs import FORMATS, Reader
-from theseus_guard.output.plain import counted, inert
+from theseus_guard.output.plain import command_line, counted, inert
 from theseus_guard.repo.disk import unstaged_paths
 from theseus_guard.repo.git import Git
 from theseus_guard.repo.snapshot import Snapshot
@@ -53,8 +53,6 @@ def findings_for(workspace: Workspace, args: Namespace, only: Sequence[str] = ()
 
 def commands_for(args: Namespace) -> CommandFor:
     """Commands that repeat the range and settings of this run, so that they meet the same findings."""
-    import shlex
-
     flags = [
         part
         for flag in ("base", "head", "config")
@@ -62,7 +60,7 @@ def commands_for(args: Namespace) -> CommandFor:
         for part in (f"--{flag}", getattr(args, flag))
     ]
     switches = [f"--{switch}" for switch in ("all", "worktree") if getattr(args, switch, False)]
-    tail = shlex.join([*flags, *switches])
+    tail = command_line([*flags, *switches])
     theseus = program()
     is_agent = any(map(os.environ.get, _AGENT_VARIABLES))
 

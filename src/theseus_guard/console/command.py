@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from theseus_guard.model import TheseusError
-from theseus_guard.output.plain import counted, inert, json_text
+from theseus_guard.output.plain import command_line, counted, inert, json_text
 
 if TYPE_CHECKING:
     from theseus_guard.repo.change import Change
@@ -110,14 +110,14 @@ def unread_text(snapshot: "Snapshot") -> str:
 
 def program() -> str:
     """How to type `theseus` so that it works: a hook's environment is not on the PATH of its user."""
-    import shlex
     import shutil
 
     beside_python = shutil.which("theseus", path=os.path.dirname(sys.executable))
     on_path = shutil.which("theseus")
-    if on_path and not os.environ.get("PRE_COMMIT") and os.path.realpath(on_path) == os.path.realpath(sys.argv[0]):
+    ours = {os.path.realpath(sys.argv[0]), os.path.realpath(beside_python or sys.argv[0])}
+    if on_path and not os.environ.get("PRE_COMMIT") and os.path.realpath(on_path) in ours:
         return "theseus"
-    return shlex.join([beside_python] if beside_python else [sys.executable, "-P", "-m", "theseus_guard"])
+    return command_line([beside_python] if beside_python else [sys.executable, "-P", "-m", "theseus_guard"])
 
 
 def guarded(work: Callable[[], int]) -> int:

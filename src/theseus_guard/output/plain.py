@@ -1,6 +1,7 @@
 """Small pieces of terminal text."""
 
 import json
+import os
 import re
 from collections.abc import Sequence
 
@@ -15,6 +16,17 @@ def inert(text: str) -> str:
         return (match[1] or "") + (f"\\x{code:02x}" if code < 0x100 else f"\\u{code:04x}")
 
     return _UNSAFE.sub(escaped, text)
+
+
+def command_line(words: Sequence[str], is_windows: bool = os.name == "nt") -> str:
+    """Spells a command for the user's shell. On Windows, `cmd` and Git Bash agree only on double quotes."""
+    import shlex
+
+    if not is_windows:
+        return shlex.join(words)
+    return " ".join(
+        word if re.fullmatch(r"[\w./:@=+-]+", word) else '"' + word.replace('"', '""') + '"' for word in words
+    )
 
 
 def json_text(data: dict[str, object]) -> str:

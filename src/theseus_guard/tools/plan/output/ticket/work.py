@@ -1,9 +1,9 @@
 """The clauses of a ticket that say how to do the work, and how it is judged."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 
 from theseus_guard.output.markdown import code
+from theseus_guard.output.plain import command_line
 from theseus_guard.tools.plan.brief import Brief
 from theseus_guard.tools.plan.output.ticket.pieces import at, bullets, codes, fenced, question
 from theseus_guard.tools.plan.prediction import TICKETS_FOLDER
@@ -76,8 +76,8 @@ def _uses(uses: Sequence[Use], are_tests: bool = False) -> str:
 
 def _probe(brief: Brief, path: str) -> str:
     tests = [use.path for use in brief.tests if use.path.endswith(".py")][:_SHOWN_USES]
-    command = " ".join(["python -m pytest -q", *map(shlex.quote, tests), "--junitxml={junit}"])
-    return shlex.join(["theseus", "probe", path, "--test", command])
+    command = command_line(["python", "-m", "pytest", "-q", *tests]) + " --junitxml={junit}"
+    return command_line(["theseus", "probe", path, "--test", command])
 
 
 def tests(brief: Brief) -> Iterator[str]:
@@ -118,7 +118,7 @@ def _commands(brief: Brief) -> Iterator[str]:
         yield from (f"{_probe(brief, path)} --format json > {result}" for result, path in results.items())
         yield " --probe ".join([report, *results])
     else:
-        scaffold = " ".join(f"--scaffold {shlex.quote(place)}" for place in brief.replayed)
+        scaffold = " ".join(command_line(["--scaffold", place]) for place in brief.replayed)
         yield f'theseus replay {scaffold} --base "$base" > scenarios.py  # then read it, and fill its gaps'
         yield 'theseus replay scenarios.py --base "$base" --format json > replay.json'
         yield f"{report} --replay replay.json"
