@@ -9,6 +9,7 @@ from theseus_guard.cli.check import findings_for, show_findings
 from theseus_guard.console.command import CLEAN, guarded, open_workspace, program, show
 from theseus_guard.ledger.entries import MARKER_PATH
 from theseus_guard.model import LEVEL_ORDER, Finding
+from theseus_guard.repo.told import record_verdict
 from theseus_guard.repo.workspace import Workspace
 from theseus_guard.rule_table import CHECKS
 from theseus_hooks.runner import Target, choose_target
@@ -58,6 +59,9 @@ def _run(args: Namespace) -> int:
             findings = findings_for(workspace, args, args.only)
             if target.all and not target.is_unasked:
                 findings = _with_staged_change(workspace, findings, args)
+            if target == Target():
+                # While HEAD stays where it is, a finding that has gone from the staged change was mended.
+                record_verdict(git, f"commit {git.find_commit('HEAD')} {args.only}", findings, findings)
         if args.head and git.commit(args.head) == git.find_commit("HEAD"):
             args.head = None  # the commands that we print must still work after the next commit
         if findings and target.is_unasked and MARKER_PATH not in git.files(None):

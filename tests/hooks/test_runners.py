@@ -9,6 +9,8 @@ from ruamel.yaml import YAML
 
 from scratch import CONFIG, PROJECT, Repo, areas
 from sources import BARE_LABEL, FEE, FINE, LABEL, SHELVE
+from theseus_guard.repo.git import Git
+from theseus_guard.repo.told import read_told
 
 MANIFEST = {hook["id"]: hook for hook in YAML(typ="safe").load(PROJECT / ".pre-commit-hooks.yaml")}
 HOOKS = ".pre-commit-config.yaml"
@@ -73,6 +75,13 @@ def test_printed_restore_works_after_commit_all(hooked):
     hooked.write({"label.py": BARE_LABEL})
     hooked.run(*printed(commit(hooked, "-a")[1], "restore"))
     assert hooked.read("label.py") == LABEL
+
+
+def test_what_a_commit_is_told_and_then_mends_is_recorded(hooked):
+    for text, passes in ((FINE, False), ("X = 1\n", True)):
+        hooked.stage({"draft.py": text})
+        assert commit(hooked)[0] == passes
+    assert [(one.rule, one.state) for one in read_told(Git(str(hooked.path)))] == [("duplicate", "mended")]
 
 
 def test_amend(hooked):

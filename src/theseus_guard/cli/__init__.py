@@ -19,6 +19,7 @@ GROUPS = {
         "self-test": ("tools.selftest", "prove that each gate fires, and stays quiet when it should"),
         "schema": ("cli.schema", "print the JSON Schema of the settings, for an editor"),
         "backtest": ("tools.backtest.command", "replay history through the gate"),
+        "stats": ("tools.stats.command", "what the gate has done: acceptances, what got past, and the trend"),
     },
     "Find what is there": {
         "find": ("cli.find", "existing functions for a purpose in plain words, best first"),

@@ -1,5 +1,6 @@
 """Walks history: the commits of a range, and the files that each one changed."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from theseus_guard.repo.git import RAW_DIFF, FileChange, Git, decode, parse_raw_diffs
@@ -41,9 +42,9 @@ def commits_that_changed(git: Git, path: str, tip: str = "HEAD", since: str | No
     return [commit.id for commit in list_commits(git, f"{since}..{tip}" if since else tip, path=path)]
 
 
-def read_history(git: Git, tip: str, *selection: str) -> list[Commit]:
-    """Reads commits with their files, newest first. `selection` holds options of `git log`."""
-    return _read_log(git, *selection, tip)
+def read_history(git: Git, tip: str, *selection: str, paths: Sequence[str] = ()) -> list[Commit]:
+    """Reads the commits that these options of `git log` select, newest first. `paths` narrow them and their files."""
+    return _read_log(git, *selection, tip, paths=paths)
 
 
 def read_window(git: Git, tip: str, days: int, *selection: str) -> list[Commit]:
@@ -60,8 +61,8 @@ def read_window(git: Git, tip: str, days: int, *selection: str) -> list[Commit]:
     return [commit._replace(counts=commit.time >= since) for commit in commits]
 
 
-def _read_log(git: Git, *selection: str, stdin: bytes = b"") -> list[Commit]:
-    output = git.run(*_LOG, *RAW_DIFF, "--diff-merges=first-parent", *selection, "--", stdin=stdin)
+def _read_log(git: Git, *selection: str, paths: Sequence[str] = (), stdin: bytes = b"") -> list[Commit]:
+    output = git.run(*_LOG, *RAW_DIFF, "--diff-merges=first-parent", *selection, "--", *paths, stdin=stdin)
     commits = []
     for header, files in parse_raw_diffs(output):
         if header:
