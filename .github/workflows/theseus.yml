@@ -6,7 +6,9 @@ on:
     # A theseus: label declares a move, and an edit can change the target branch.
     types: [opened, synchronize, reopened, edited, labeled, unlabeled]
   pull_request_review:
-    types: [submitted, dismissed] # for `acceptance: approved`
+    types:
+      - dismissed
+      # - submitted # for `acceptance: approved`
   merge_group:
   push:
     branches: [main]
@@ -14,7 +16,7 @@ on:
 permissions:
   contents: read
   pull-requests: write # for the comment and the inline comments
-  # actions: write # for `acceptance: approved`, so that a review can rerun the check
+  # actions: write # for `acceptance: approved`, so that a run can replace the verdict of an earlier one
 
 # No concurrency group: a run that is cancelled leaves the required check red.
 jobs:

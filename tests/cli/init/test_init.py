@@ -1,11 +1,10 @@
-import os
-
 import pytest
 import yaml
 
 from scratch import CONFIG
 from sources import FEE, FINE
-from theseus_guard.cli import main
+from theseus_guard.area_map import UNMAPPED, AreaMap
+from theseus_guard.settings import parse_settings
 
 HOOKS, WORKFLOW = ".pre-commit-config.yaml", ".github/workflows/theseus.yml"
 FROM = ("--repo", "https://github.com/acme/theseus-guard.git", "--rev", "v1.10")
@@ -19,19 +18,6 @@ TREE = {
 }
 
 
-@pytest.fixture
-def init(repo, monkeypatch, capsys):
-    """Runs in this process, and gives what it printed."""
-    monkeypatch.setattr(os, "environ", dict(repo.env))
-    monkeypatch.chdir(repo.path)
-
-    def run(*arguments, expect=0):
-        assert main(["init", *arguments]) == expect
-        return "".join(capsys.readouterr())
-
-    return run
-
-
 def entry(indent):
     return "".join(f"{indent}{line}\n" for line in ENTRY)
 
@@ -39,15 +25,8 @@ def entry(indent):
 def test_sets_up_a_repository_that_passes_and_is_safe_to_run_twice(repo):
     repo.commit(TREE)
     assert "blessed 1 duplicate group" in repo.theseus("init", *FROM).stdout
-    assert repo.read(CONFIG).split("\n", 2)[2] == "".join(
-        f'  - name: "{name}"\n    paths: ["{pattern}"]\n'
-        for name, pattern in [
-            ("shop", "/src/shop/__init__.py"),
-            ("api", "/src/shop/api/"),
-            ("core", "/src/shop/core/"),
-            ("tools", "/tools/"),
-        ]
-    )
+    areas = AreaMap(parse_settings(repo.read(CONFIG).encode()).areas)
+    assert len({areas.area_of(path) for path in TREE if not path.startswith("tests/")} - {UNMAPPED}) == 4
     assert "uses: acme/theseus-guard@v1.10" in repo.read(WORKFLOW)
     assert repo.verdict() == repo.verdict("--all") == []
     assert repo.git("ls-files", "--others", "--modified") == ""
@@ -88,6 +67,15 @@ def test_hook_joins_the_file_that_prek_reads(repo, init, path):
     assert "`prek install`" in init(*FROM)
     assert ("theseus" in repo.read(path), (repo.path / HOOKS).exists()) == (True, False)
     assert repo.run("prek", "validate-config", path, PREK_HOME=str(repo.path.parent / "prek")).returncode == 0
+
+
+@pytest.mark.parametrize("scripts", [["bin/setup"], ["shop/tools/seed", "shop/run", "run"], ["v1.2/run", "a.b/c/d"]])
+def test_scripts_without_a_suffix_get_an_area_like_any_source(repo, init, scripts):
+    repo.commit({"shop/a.py": FEE, "shop/core/b.py": "", "c.py": ""} | dict.fromkeys(scripts, "#!/bin/sh\necho hi\n"))
+    init(*FROM)
+    areas = AreaMap(parse_settings(repo.read(CONFIG).encode()).areas)
+    assert UNMAPPED not in map(areas.area_of, scripts)
+    assert areas.area_of("shop/a.py") != areas.area_of("c.py")
 
 
 def test_unstaged_edits_stay_and_stay_unstaged(repo):
@@ -158,7 +146,7 @@ def test_map_is_added_to_settings_of_any_layout(repo, init, settings):
     repo.commit(TREE | {CONFIG: settings})
     init(*FROM)
     written = yaml.safe_load(repo.read(CONFIG))
-    assert (written["exclude"], [area["name"] for area in written["areas"]]) == (["tools/"], ["shop", "api", "core"])
+    assert (written["exclude"], [area["name"] for area in written["areas"]]) == (["tools/"], ["api", "core", "src"])
 
 
 PIPELINE = ".gitlab-ci.yml"
@@ -204,8 +192,25 @@ def test_uses_names_only_a_repository_of_the_same_github(repo, init, remote, sou
     assert yaml.safe_load(repo.read(WORKFLOW))["jobs"]["theseus"]["steps"][-1] == {"uses": uses}
 
 
-@pytest.mark.parametrize(("acceptance", "actions"), [("any", None), ("approved", "write")])
-def test_workflow_may_rerun_checks_only_where_approval_is_needed(repo, init, acceptance, actions):
-    repo.commit({CONFIG: f"acceptance: {acceptance}\n"})
-    init(*FROM)
-    assert yaml.safe_load(repo.read(WORKFLOW))["permissions"].get("actions") == actions
+def test_reviews_start_runs_and_may_rerun_checks_only_once_approval_is_needed(repo, init):
+    def for_approval():
+        init(*FROM)
+        workflow = yaml.safe_load(repo.read(WORKFLOW))
+        return "submitted" in workflow[True]["pull_request_review"]["types"], workflow["permissions"].get("actions")
+
+    assert for_approval() == (False, None)
+    repo.commit({CONFIG: "acceptance: approved\n"})
+    assert for_approval() == (True, "write")
+    repo.commit({WORKFLOW: None})
+    assert for_approval() == (True, "write")
+
+
+def test_measures_on_a_schedule_are_offered_and_get_a_workflow_of_their_own(repo, init):
+    measures = ".github/workflows/theseus-measures.yml"
+    assert ("--schedule" in init(*FROM), (repo.path / measures).exists()) == (True, False)
+    init(*FROM, "--schedule")
+    workflow = yaml.safe_load(repo.git("show", f":{measures}"))
+    _, action, upload = workflow["jobs"]["measures"]["steps"]
+    assert (list(workflow[True]), action["uses"]) == (["schedule", "workflow_dispatch"], "acme/theseus-guard@v1.10")
+    assert upload["with"]["path"] == f"${{{{ steps.{action['id']}.outputs.survey-path }}}}"
+    assert "is for GitHub" in init(*FROM, "--schedule", "--ci", "gitlab", expect=2)

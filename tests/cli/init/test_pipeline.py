@@ -1,7 +1,8 @@
 import pytest
 import yaml
 
-from theseus_guard.cli.init.pipeline import pip_source, read_project, with_job
+from theseus_guard.cli.init.pipeline import read_project, with_job
+from theseus_guard.cli.init.source import Source
 
 REQUEST, BRANCH = '$CI_PIPELINE_SOURCE == "merge_request_event"', "$CI_COMMIT_BRANCH"
 DEFAULT = "$CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH"
@@ -61,4 +62,4 @@ def test_job_is_appended_once(before):
     [("git@host:a/b.git", "git+ssh://git@host/a/b.git@v1"), ("https://host:8443/a/b", "git+https://host:8443/a/b@v1")],
 )
 def test_pip_source(url, source):
-    assert pip_source(url, "v1") == source
+    assert Source(url, "v1").for_pip == source

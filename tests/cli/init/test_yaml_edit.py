@@ -8,10 +8,11 @@ import yaml
 from pre_commit.yaml import yaml_load
 
 from theseus_guard.cli.init.precommit import CONFIG_PATH, with_hook
+from theseus_guard.cli.init.source import Source
 from theseus_guard.model import TheseusError
 
 ADDED = {"repo": "https://example.invalid/guard.git", "rev": "1.10", "hooks": [{"id": "theseus"}]}
-ENTRY = (CONFIG_PATH, ADDED["repo"], ADDED["rev"])
+ENTRY = (CONFIG_PATH, Source(ADDED["repo"], ADDED["rev"]))
 ITEMS = [
     ["- repo: meta", "  hooks: [{id: identity}]"],
     ["-   repo: local  # ours: - [x]", "    hooks:", "    -   id: é", "        args: ['--color', \"no\"]"],

@@ -1,6 +1,5 @@
 """The part of `theseus init` that sets up coding agents."""
 
-import shlex
 import sys
 from argparse import ArgumentParser
 from collections import defaultdict
@@ -9,12 +8,13 @@ from importlib.util import find_spec
 
 from theseus_guard.agents.clients import CLIENTS
 from theseus_guard.agents.setup import additions
+from theseus_guard.cli.init.source import Source
 from theseus_guard.console.worktree import file_in, path_in, read_file
 from theseus_guard.model import TheseusError
-from theseus_guard.output.plain import inert
+from theseus_guard.output.plain import command_line, inert
 from theseus_guard.repo.git import Git, decode, encode
 
-_INSTALL_MCP = shlex.join([sys.executable, "-m", "pip", "install", "mcp>=2.4,<3"])
+_INSTALL_MCP = command_line([sys.executable, "-m", "pip", "install", "mcp>=2.4,<3"])
 MCP_IS_MISSING = f"the MCP server needs the extra theseus-guard[mcp], which this installs: {_INSTALL_MCP}"
 
 
@@ -50,22 +50,20 @@ def agent_steps(git: Git, agents: Sequence[str]) -> list[tuple[str, str, bytes |
     ]
 
 
-def _install(url: str | None, revision: str | None) -> str:
-    source = f"{url}@{revision}" if url and revision and "://" in url else "URL@REV"
-    return inert(shlex.join(["pip", "install", f"theseus-guard[mcp] @ git+{source}"]))
+def _install(source: Source | None) -> str:
+    requirement = source.for_pip if source and source.is_hosted else "git+GIT_URL@REV"
+    return inert(command_line(["pip", "install", f"theseus-guard[mcp] @ {requirement}"], is_windows=False))
 
 
-def agent_advice(agents: Sequence[str], url: str | None = None, revision: str | None = None) -> list[str]:
-    """What is left for the user to do. `url` and `revision` say where this release can be installed from."""
+def agent_advice(agents: Sequence[str], source: Source | None) -> list[str]:
+    """What is left for the user to do. `source` says where this release can be installed from."""
     clients = [CLIENTS[agent] for agent in dict.fromkeys(agents)]
     advice = [f"{client.title}: {client.next_step}." for client in clients]
     if agents:
         advice.append("The agent must find `theseus` on its PATH; without it, it works unchecked and says so.")
     for client in clients:
         if client.cloud_setup:
-            advice.append(
-                f"For {client.title} in the cloud, put this in {client.cloud_setup}: {_install(url, revision)}"
-            )
+            advice.append(f"For {client.title} in the cloud, put this in {client.cloud_setup}: {_install(source)}")
     if agents and not find_spec("mcp"):
         advice.append(f"The hooks work as they are, but {MCP_IS_MISSING}")
     return advice

@@ -1,31 +1,19 @@
 """The part of `theseus init` that depends on where the repository is hosted."""
 
-import re
 from pathlib import Path
-from typing import NamedTuple
 
-from theseus_guard.cli.init.pipeline import PIPELINE_PATH, UNKNOWN_SOURCE, pip_source, read_project, with_job
-from theseus_guard.cli.init.workflow import fetching_workflow_text, workflow_text
+from theseus_guard.cli.init import workflow
+from theseus_guard.cli.init.pipeline import PIPELINE_PATH, UNKNOWN_SOURCE, read_project, with_job
+from theseus_guard.cli.init.source import Source, host_and_project
+from theseus_guard.cli.init.step import Step
 from theseus_guard.console.worktree import read_file
+from theseus_guard.model import TheseusError
 from theseus_guard.repo.git import Git
 
 WORKFLOW_PATH = ".github/workflows/theseus.yml"
+MEASURES_PATH = ".github/workflows/theseus-measures.yml"
 HOSTS = ("github", "gitlab")
 _UNKNOWN_ACTION = "OWNER/theseus-guard@REF"
-# https://host/path, ssh://git@host:22/path and git@host:path; not /a/folder, file:///a/folder or C:\folder
-_URL = re.compile(r"(?:\w+://(?:[^/]*@)?([^/:]+)(?::\d+)?/|(?:[^/@:]+@)?([^/:]{2,}):(?!//)/?)(.+?)(?:\.git)?/?")
-
-
-class Step(NamedTuple):
-    path: str
-    said: str
-    content: bytes | None = None  # None leaves the file alone
-
-
-def _host_and_project(url: str | None) -> tuple[str, str]:
-    """Both are empty for a folder on this machine."""
-    found = _URL.fullmatch(url or "")
-    return ((found[1] or found[2]).lower(), found[3]) if found else ("", "")
 
 
 def _remote(git: Git) -> str:
@@ -49,23 +37,39 @@ def _default_branch(git: Git) -> str:
     return recorded or usual or git.ask("branch", "--show-current") or "main"
 
 
-def _workflow_step(git: Git, domain: str, url: str | None, revision: str | None, needs_approval: bool) -> Step:
-    if read_file(git, WORKFLOW_PATH) is not None:
-        return Step(WORKFLOW_PATH, "left as it is")
-    branch, (our_domain, project) = _default_branch(git), _host_and_project(url)
-    if not (url and revision and our_domain):
-        text = workflow_text(_UNKNOWN_ACTION, branch, needs_approval)
-        return Step(WORKFLOW_PATH, f"written; replace {_UNKNOWN_ACTION} with where the Action is hosted", text.encode())
+def _action_steps(domain: str, source: Source | None) -> tuple[str, str]:
+    """Gives the steps that run the Action, and what to say of a workflow that has them."""
+    if source is None or not source.is_hosted:
+        return workflow.using(_UNKNOWN_ACTION), f"written; replace {_UNKNOWN_ACTION} with where the Action is hosted"
+    our_domain, project = host_and_project(source.url)
     # An alias in the settings of SSH, such as github.com-work, is still github.com.
-    runs_on = "github.com" if not domain or "." not in domain or "github.com" in domain else domain
+    runs_on = "github.com" if "." not in domain or "github.com" in domain else domain
     if our_domain == runs_on and project.count("/") == 1:
-        return Step(WORKFLOW_PATH, "written", workflow_text(f"{project}@{revision}", branch, needs_approval).encode())
-    text = fetching_workflow_text(url, revision, branch, needs_approval)
-    return Step(WORKFLOW_PATH, f"written; its job must be able to clone {url}", text.encode())
+        return workflow.using(f"{project}@{source.revision}"), "written"
+    return workflow.fetching(*source), f"written; its job must be able to clone {source.url}"
 
 
-def _pipeline_step(git: Git, url: str | None, revision: str | None) -> Step:
-    source = pip_source(url, revision) if url and revision and _host_and_project(url)[0] else UNKNOWN_SOURCE
+def _workflow_step(git: Git, domain: str, source: Source | None, needs_approval: bool) -> Step:
+    existing = read_file(git, WORKFLOW_PATH)
+    if existing is None:
+        steps, said = _action_steps(domain, source)
+        return Step(WORKFLOW_PATH, said, workflow.gate_workflow(steps, _default_branch(git), needs_approval).encode())
+    if needs_approval and workflow.with_approval(existing) != existing:
+        return Step(WORKFLOW_PATH, "switched on what `acceptance: approved` needs", workflow.with_approval(existing))
+    return Step(WORKFLOW_PATH, "left as it is")
+
+
+def _measures_step(git: Git, domain: str, source: Source | None, is_wanted: bool) -> Step:
+    if read_file(git, MEASURES_PATH) is not None:
+        return Step(MEASURES_PATH, "left as it is")
+    if not is_wanted:
+        return Step(MEASURES_PATH, "not written; for weekly measures and stats in a job summary, give --schedule")
+    steps, said = _action_steps(domain, source)
+    return Step(MEASURES_PATH, said, workflow.measures_workflow(steps).encode())
+
+
+def _pipeline_step(git: Git, ours: Source | None) -> Step:
+    source = ours.for_pip if ours and ours.is_hosted else UNKNOWN_SOURCE
     existing, staged = read_file(git, PIPELINE_PATH) or b"", git.files(None)
     project = read_project(existing, staged, lambda path: read_file(git, path) or git.blob(staged[path]))
     content = with_job(existing, project, source)
@@ -79,12 +83,14 @@ def _pipeline_step(git: Git, url: str | None, revision: str | None) -> Step:
     return Step(PIPELINE_PATH, said, content)
 
 
-def ci_step(git: Git, host: str | None, url: str | None, revision: str | None, needs_approval: bool) -> Step:
-    """`url` and `revision` say where Theseus Guard comes from. Without `host`, the remote decides."""
-    domain, _ = _host_and_project(git.ask("remote", "get-url", _remote(git)))
+def ci_steps(git: Git, host: str | None, source: Source | None, needs_approval: bool, on_schedule: bool) -> list[Step]:
+    """Without `host`, the remote decides."""
+    domain, _ = host_and_project(git.ask("remote", "get-url", _remote(git)) or "")
     host = host or _host_of(git, domain)
-    if host == "gitlab":
-        return _pipeline_step(git, url, revision)
     if host == "github":
-        return _workflow_step(git, domain, url, revision, needs_approval)
-    return Step("CI", f"nothing written, as {domain} is not known as a GitHub or a GitLab; if it is one, give --ci")
+        return [_workflow_step(git, domain, source, needs_approval), _measures_step(git, domain, source, on_schedule)]
+    if on_schedule:
+        raise TheseusError("--schedule is for GitHub; elsewhere, schedule a job that runs `theseus survey` and `stats`")
+    if host == "gitlab":
+        return [_pipeline_step(git, source)]
+    return [Step("CI", f"nothing written, as {domain} is not known as a GitHub or a GitLab; if it is one, give --ci")]

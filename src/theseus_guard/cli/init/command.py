@@ -1,19 +1,16 @@
-"""`theseus init`. It adds what is missing and changes nothing that is there, so it is safe to run twice."""
+"""`theseus init`. It adds what is missing and keeps what is there, so it is safe to run twice."""
 
-import json
 import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Collection, Sequence
-from contextlib import suppress
-from importlib.metadata import distribution
 from pathlib import Path
-from urllib.parse import urlparse
-from urllib.request import url2pathname
 
-from theseus_guard.area_map import InferredMap
-from theseus_guard.cli.init import precommit
 from theseus_guard.cli.init.agents import add_agent_flag, agent_advice, agent_steps
-from theseus_guard.cli.init.ci import HOSTS, Step, ci_step
+from theseus_guard.cli.init.ci import HOSTS, ci_steps
+from theseus_guard.cli.init.managers import hook_steps
+from theseus_guard.cli.init.pins import pinned_urls, with_pins_moved
+from theseus_guard.cli.init.source import Source, installed_from
+from theseus_guard.cli.init.step import Step
 from theseus_guard.cli.init.yaml_edit import top_level, with_addition
 from theseus_guard.cli.ledger import bless
 from theseus_guard.console.command import CLEAN, Command, add_format, open_workspace, show, show_json
@@ -25,30 +22,34 @@ from theseus_guard.repo.git import Git
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.repo.workspace import Workspace
 from theseus_guard.settings import SETTINGS_PATH, parse_settings
+from theseus_guard.tools.first_map.proposal import propose
 
 
 def _add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--repo", metavar="URL", help="git URL of Theseus Guard; default: where this copy came from")
-    parser.add_argument("--rev", metavar="REV", help="its tag or commit, for the hook and the workflow")
+    parser.add_argument("--rev", metavar="REV", help="its tag or commit; moves the pins that an earlier run wrote")
     parser.add_argument("--local", action="store_true", help="let the hook use the installation on the PATH")
     parser.add_argument("--ci", choices=HOSTS, help="the host to write a CI job for; default: that of the remote")
-    parser.add_argument("--no-workflow", action="store_true", help="leave out the CI job")
+    jobs = parser.add_mutually_exclusive_group()
+    jobs.add_argument("--no-workflow", action="store_true", help="leave out the CI job")
+    jobs.add_argument("--schedule", action="store_true", help="also write a weekly workflow of measures and stats")
     add_agent_flag(parser)
     add_format(parser)
 
 
-def _installed_from() -> tuple[str | None, str | None]:
-    """The git URL and commit that pip recorded, or those of the checkout that it was given."""
-    record = json.loads(distribution("theseus-guard").read_text("direct_url.json") or "{}")
-    if "vcs_info" in record:
-        return record["url"], record["vcs_info"]["commit_id"]
-    with suppress(TheseusError):
-        git = Git(url2pathname(urlparse(record["url"]).path)) if "dir_info" in record else None
-        if git and Path(git.root, ".pre-commit-hooks.yaml").exists():
-            origin = git.ask("config", "remote.origin.url")
-            # A token in the URL must not be copied into a committed file.
-            return re.sub(r"(?<=https://)[^/@]*@", "", origin) if origin else git.root, git.find_commit("HEAD")
-    return None, None
+def _source(git: Git, args: Namespace) -> Source | None:
+    """Chooses where new hooks and jobs get Theseus Guard from."""
+    if args.repo and not args.rev:
+        raise TheseusError("--repo needs --rev, the tag or commit to install")
+    if args.rev and not re.fullmatch(r"\w[\w./+-]*", args.rev):
+        raise TheseusError(f"--rev takes a tag or a commit, and '{args.rev}' is neither")
+    if args.repo:
+        return Source(args.repo, args.rev)
+    installed = installed_from()
+    if not args.rev:
+        return installed
+    urls = pinned_urls(git) or ([installed.url] if installed else [])
+    return Source(urls[0], args.rev) if urls else None
 
 
 def _has_a_word_on_areas(settings: bytes) -> bool:
@@ -59,49 +60,25 @@ def _has_a_word_on_areas(settings: bytes) -> bool:
 def _map_step(existing: bytes | None, snapshot: Snapshot) -> Step:
     if existing is not None and _has_a_word_on_areas(existing):
         return Step(SETTINGS_PATH, "left as it is")
-    proposal = InferredMap(
-        [
-            path
-            for path in snapshot.files
-            if snapshot.in_scope(path) and (not snapshot.is_parsed(path) or snapshot.is_source(path))
-        ]
-    ).proposal()
-    if not proposal:
+    proposal = propose(snapshot)
+    if not proposal.areas:
         return Step(SETTINGS_PATH, "no source is staged, so no area map is proposed")
-
-    def quoted(value: object) -> str:
-        return json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace").decode()
-
-    lines = ["areas:  # ordered; the first match wins"]
-    for name, paths in proposal.items():
-        lines += [f"  - name: {quoted(name)}", f"    paths: {quoted(paths)}"]
-    content = with_addition(b"version: 1\n" if existing is None else existing, SETTINGS_PATH, lines)
+    content = with_addition(b"version: 1\n" if existing is None else existing, SETTINGS_PATH, proposal.lines)
     parse_settings(content)
     return Step(
         SETTINGS_PATH,
-        f"proposed {counted(len(proposal), 'area')}; correct them before you commit, as later it takes a reason",
+        f"proposed {counted(proposal.areas, 'area')}; correct them before you commit, as later it takes a reason",
         content,
     )
 
 
-def _hook_steps(git: Git, url: str | None, revision: str | None) -> list[Step]:
-    """A new `.pre-commit-config.yaml` beside another configuration would never be read, or would hide that one."""
-    paths = [path for path in precommit.CONFIG_PATHS if read_file(git, path) is not None]
-    added = f"added the hook from {url}" if url else "added a local hook, which needs `theseus-hook` on the PATH"
-    steps = []
-    for path in paths or [precommit.CONFIG_PATH]:
-        content = precommit.with_hook(read_file(git, path) or b"", path, url, revision)
-        steps.append(Step(path, added if content else "has the hook already", content))
-    return steps
-
-
 def _is_left_out(git: Git, path: str) -> bool:
-    """By a sparse checkout. Writing such a file would replace the tracked one."""
+    """Tells whether a sparse checkout leaves a file out. Writing such a file would replace the tracked one."""
     return git.run("ls-files", "-t", "--", path).startswith(b"S") and read_file(git, path) is None
 
 
 def _has_unstaged_edits(git: Git, path: str, staged: Snapshot) -> bool:
-    """By content, since `git status` believes `assume-unchanged`."""
+    """Compares the content, since `git status` believes `assume-unchanged`."""
     real_path = path_in(git.root, str(file_in(git, path)))
     on_disk = None if read_file(git, path) is None else git.ask("hash-object", "--", real_path)
     return on_disk != staged.files.get(real_path)
@@ -124,38 +101,43 @@ def _carry_out(steps: Sequence[Step], git: Git, staged: Snapshot, private: Colle
     unstaged |= {path: "git ignores it" for path in files if path in private}
     if files:
         write_and_stage(git, files, unstaged)
+    for step in steps:
+        if step.is_program:
+            file_in(git, step.path).chmod(0o755)
+            git.run("update-index", "--chmod=+x", "--", step.path)
     return [
         step._replace(said=f"{step.said}; not staged, as {unstaged[step.path]}") if step.path in unstaged else step
         for step in steps
     ]
 
 
-def _show(steps: Sequence[Step], args: Namespace) -> None:
+def _show(steps: Sequence[Step], to_do: Sequence[str], source: Source | None, args: Namespace) -> None:
     if args.format == "json":
         show_json(
             {"steps": [{"path": step.path, "changed": step.content is not None, "said": step.said} for step in steps]}
         )
     else:
-        has_changed = any(step.content is not None for step in steps)
-        runner = "pre-commit" if any(step.path == precommit.CONFIG_PATH for step in steps) else "prek"
-        closing = [f"Next: run `{runner} install`, and commit."] if has_changed else []
-        show("\n".join([*(inert(f"{step.path}: {step.said}") for step in steps), *closing, *agent_advice(args.agent)]))
+        lines = [inert(f"{step.path}: {step.said}") for step in steps]
+        if any(step.content is not None for step in steps):
+            lines.append(f"Next: {', and '.join([*to_do, 'commit'])}.")
+        show("\n".join([*lines, *agent_advice(args.agent, source)]))
 
 
 def _run(args: Namespace) -> int:
-    if bool(args.repo) != bool(args.rev):
-        raise TheseusError("--repo and --rev go together")
-    url, revision = (args.repo, args.rev) if args.repo else _installed_from()
     with open_workspace(args) as workspace:
         git = workspace.git
+        source = _source(git, args)
         settings = read_file(git, SETTINGS_PATH)
         snapshot = workspace.snapshot()
         if settings is not None and not args.config:
             snapshot = Snapshot(workspace.store, None, snapshot.files, parse_settings(settings))
         # Everything is worked out before anything is written, so bad input leaves no half-done setup.
-        steps = [_map_step(settings, snapshot), *_hook_steps(git, None if args.local else url, revision)]
+        hooks = hook_steps(git, snapshot.files, source, args.local)
+        steps = [_map_step(settings, snapshot), *hooks.steps]
         if not args.no_workflow:
-            steps.append(ci_step(git, args.ci, url, revision, snapshot.settings.acceptance == "approved"))
+            steps += ci_steps(git, args.ci, source, snapshot.settings.acceptance == "approved", args.schedule)
+        if args.rev:
+            steps = with_pins_moved(git, steps, args.repo, args.rev)
         for_agents = [Step(*step) for step in agent_steps(git, args.agent)]
         private = [step.path for step in for_agents if git.ask("check-ignore", "--", step.path)]
         steps += for_agents
@@ -164,7 +146,7 @@ def _run(args: Namespace) -> int:
         ledger = _ledger_step(workspace, snapshot)
         steps = _carry_out(steps, git, snapshot, private)
         steps.insert(1, ledger)
-    _show(steps, args)
+    _show(steps, hooks.to_do, source, args)
     return CLEAN
 
 

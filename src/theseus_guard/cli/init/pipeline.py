@@ -99,12 +99,6 @@ def _stage(project: Project) -> str:
     return stages[0] if stages and "test" not in stages else "test"
 
 
-def pip_source(url: str, revision: str) -> str:
-    """pip takes `git@host:path` only as a URL."""
-    as_url = re.sub(r"^([^/:]+):(?!//)/?", r"ssh://\1/", url)
-    return f"git+{as_url}@{revision}"
-
-
 def _job_lines(source: str, stage: str, conditions: list[str]) -> list[str]:
     template = files("theseus_guard.cli.init").joinpath("gitlab-ci.yml").read_text(encoding="utf-8")
     job = template.partition("\n")[2].replace(json.dumps(UNKNOWN_SOURCE), json.dumps(source))

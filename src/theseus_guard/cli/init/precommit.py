@@ -3,10 +3,12 @@
 import json
 import re
 import sys
-import tomllib
-from typing import Any
+from contextlib import suppress
+from typing import Any, cast
 
 from theseus_guard import yamlfile
+from theseus_guard.cli.init.source import Source
+from theseus_guard.cli.init.toml_edit import checked, load_toml, with_tables
 from theseus_guard.cli.init.yaml_edit import scalar, with_addition
 from theseus_guard.model import TheseusError
 
@@ -35,15 +37,15 @@ def _has_old_default_python(config: Table) -> bool:
     return version is not None and (int(version[1]), int(version[2])) < _OLDEST_PYTHON
 
 
-def _entry(config: Table, url: str | None, revision: str | None) -> tuple[Table, Table]:
-    """Gives the fields of our repository and of our hook. Without a URL, the hook runs the installation on the PATH."""
-    if not (url and revision):
+def _entry(config: Table, source: Source | None) -> tuple[Table, Table]:
+    """Gives the fields of our repository and of our hook. With no source, the hook runs the program on the PATH."""
+    if source is None:
         return {"repo": "local"}, _LOCAL_HOOK
     hook = {"id": "theseus"}
     if _has_old_default_python(config):
         # pip would refuse to install us with that one, and then no commit could pass.
         hook["language_version"] = f"python3.{sys.version_info.minor}"
-    return {"repo": url, "rev": revision}, hook
+    return {"repo": source.url, "rev": source.revision}, hook
 
 
 def _is_ours(hook: object) -> bool:
@@ -56,16 +58,13 @@ def _our_repo(config: Table) -> Table | None:
     for repo in config.get("repos") or []:
         hooks = repo.get("hooks") if isinstance(repo, dict) else None
         if isinstance(hooks, list) and any(map(_is_ours, hooks)):
-            return dict(repo)
+            return cast(Table, repo)
     return None
 
 
 def _load(content: bytes, path: str) -> Table:
     if path.endswith(".toml"):
-        try:
-            config = tomllib.loads(content.decode("utf-8-sig"))
-        except ValueError as error:
-            raise TheseusError(f"{path}: {error}") from error
+        config = load_toml(content, path)
     else:
         data: Any = yamlfile.load(content, path).data
         config = {} if data is None else data
@@ -92,28 +91,56 @@ def _toml_fields(table: Table) -> list[str]:
 
 
 def _with_toml_entry(content: bytes, path: str, repo: Table, hook: Table) -> bytes:
-    newline = "\r\n" if b"\r\n" in content else "\n"
     text, config = content.decode(), _load(content, path)
-    tables = ["", "[[repos]]", *_toml_fields(repo), "", "[[repos.hooks]]", *_toml_fields(hook), ""]
-    ending = "" if text.endswith("\n") else newline
-    inline = f"{{ {', '.join(_toml_fields(repo))}, hooks = [{{ {', '.join(_toml_fields(hook))} }}] }}"
     entry, repos = {**repo, "hooks": [hook]}, config.get("repos", [])
-    # TOML lets nothing be appended to a list that is written in brackets.
-    if opening := re.search(r"""(?m)^[\ufeff \t"']*repos["']?\s*=\s*\[""", text):
-        edited, wanted = f"{text[: opening.end()]}{inline},{text[opening.end() :]}", [entry, *repos]
-    else:
-        edited, wanted = text + ending + newline.join(tables), [*repos, entry]
-    if _load(edited.encode(), path) != {**config, "repos": wanted}:
-        raise TheseusError(f"{path}: cannot add to it without changing what is there; add to its repos: {inline}")
-    return edited.encode()
+    opening = re.search(r"""(?m)^[\ufeff \t"']*repos["']?\s*=\s*\[""", text)
+    if opening is None:
+        tables = ["[[repos]]", *_toml_fields(repo), "", "[[repos.hooks]]", *_toml_fields(hook)]
+        return with_tables(content, path, tables, {**config, "repos": [*repos, entry]})
+    # TOML lets no table be appended to a list that is written in brackets.
+    inline = f"{{ {', '.join(_toml_fields(repo))}, hooks = [{{ {', '.join(_toml_fields(hook))} }}] }}"
+    edited = f"{text[: opening.end()]}{inline},{text[opening.end() :]}"
+    return checked(edited.encode(), path, {**config, "repos": [entry, *repos]}, inline)
 
 
-def with_hook(content: bytes, path: str, url: str | None, revision: str | None) -> bytes | None:
+def with_hook(content: bytes, path: str, source: Source | None) -> bytes | None:
     """Gives the configuration with our hook, or None if it has one of our hooks already."""
     config = _load(content, path)
     if _our_repo(config):
         return None
-    repo, hook = _entry(config, url, revision)
+    repo, hook = _entry(config, source)
     if path.endswith(".toml"):
         return _with_toml_entry(content, path, repo, hook)
-    return with_addition(content, path, _yaml_lines(repo, hook), "repos")
+    return with_addition(content, path, _yaml_lines(repo, hook), ["repos"])
+
+
+def pinned_url(content: bytes, path: str) -> str | None:
+    """Gives the repository that our hook is installed from. A local hook has none."""
+    repo = _our_repo(_load(content, path))
+    return str(repo.get("repo")) if repo and "rev" in repo else None
+
+
+def _with_field(content: bytes, path: str, key: str, value: str) -> bytes:
+    """Tries each place where `key` is set, until the file reads as before but for that field of our repository."""
+    wanted = _load(content, path)
+    repo = _our_repo(wanted)
+    if repo is None or repo[key] == value:
+        return content
+    repo[key] = value
+    text = content.decode()
+    # `pre-commit autoupdate --freeze` leaves a comment that names the old version.
+    field = rf"""(\b{key}["']?\s*[:=]\s*)(?:"[^"]*"|'[^']*'|[^\s,}}]+)(?: +# frozen: \S+)?"""
+    for found in re.finditer(field, text):
+        edited = f"{text[: found.end(1)]}{json.dumps(value)}{text[found.end() :]}".encode()
+        with suppress(TheseusError):
+            if _load(edited, path) == wanted:
+                return edited
+    raise TheseusError(f"{path}: cannot move the pin without changing something else; set its {key} to {value} by hand")
+
+
+def with_pin(content: bytes, path: str, url: str | None, revision: str) -> bytes:
+    if pinned_url(content, path) is None:
+        return content
+    if url:
+        content = _with_field(content, path, "repo", url)
+    return _with_field(content, path, "rev", revision)

@@ -1,4 +1,4 @@
-"""The GitHub workflow that `theseus init` writes."""
+"""The GitHub workflows that `theseus init` writes."""
 
 import json
 import re
@@ -6,7 +6,7 @@ from string import Template
 
 from theseus_guard.cli.init.yaml_edit import scalar
 
-_WORKFLOW = Template("""\
+_GATE = Template("""\
 name: Theseus Guard
 
 # No path filter: a required check that never starts blocks the merge.
@@ -15,7 +15,9 @@ on:
     # A theseus: label declares a move, and an edit can change the target branch.
     types: [opened, synchronize, reopened, edited, labeled, unlabeled]
   pull_request_review:
-    types: [submitted, dismissed] # for `acceptance: approved`
+    types:
+      - dismissed
+      ${if_approved}- submitted # for `acceptance: approved`
   merge_group:
   push:
     branches: [$branch]
@@ -23,7 +25,7 @@ on:
 permissions:
   contents: read
   pull-requests: write # for the comment and the inline comments
-  ${rerun}actions: write # for `acceptance: approved`, so that a review can rerun the check
+  ${if_approved}actions: write # for `acceptance: approved`, so that a run can replace the verdict of an earlier one
 
 # No concurrency group: a run that is cancelled leaves the required check red.
 jobs:
@@ -32,11 +34,43 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@9c091bb21b7c1c1d1991bb908d89e4e9dddfe3e0 # v7.0.0
+      - uses: $checkout
         with:
           persist-credentials: false
-$fetch      - uses: $action
+$action_steps
 """)
+
+_MEASURES = Template("""\
+name: Theseus Guard measures
+
+# A workflow of its own, since these runs always pass and must not count as the required check.
+on:
+  schedule:
+    - cron: "17 6 * * 1"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  measures:
+    name: Standing measures
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: $checkout
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+$action_steps
+        id: theseus
+      - uses: $upload
+        with:
+          name: theseus-survey
+          path: $${{ steps.theseus.outputs.survey-path }}
+""")
+_CHECKOUT = "actions/checkout@9c091bb21b7c1c1d1991bb908d89e4e9dddfe3e0 # v7.0.0"
+_UPLOAD = "actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1"
 
 # `uses:` reaches only the GitHub that runs the job.
 _FETCH = Template("""\
@@ -47,23 +81,32 @@ _FETCH = Template("""\
         run: |
           git clone --quiet -- "$$URL" $folder
           git -C $folder checkout --quiet "$$REV" --
-""")
-_FOLDER = "./.theseus-guard"
+      - uses: $folder # zizmor: ignore[self-repository] the step above puts it there""")
 
 
-def _workflow(action: str, default_branch: str, needs_approval: bool, fetch: str) -> str:
+def using(action: str) -> str:
+    """Gives the step that runs the Action, from a `uses:` value such as `OWNER/theseus-guard@REF`."""
+    return f"      - uses: {scalar(action)}"
+
+
+def fetching(url: str, revision: str) -> str:
+    """Gives the steps that run an Action which lives on another host."""
+    return _FETCH.substitute(url=json.dumps(url), revision=json.dumps(revision), folder="./.theseus-guard")
+
+
+def gate_workflow(action_steps: str, default_branch: str, needs_approval: bool) -> str:
+    """Every review starts a run with a verdict of its own, so reviews start one only where they can change it."""
     pattern = re.sub(r"[+!]", r"\\\g<0>", default_branch)  # legal in a branch name, special in a filter
-    rerun = "" if needs_approval else "# "
-    return _WORKFLOW.substitute(action=scalar(action), branch=scalar(pattern), rerun=rerun, fetch=fetch)
+    if_approved = "" if needs_approval else "# "
+    return _GATE.substitute(
+        action_steps=action_steps, branch=scalar(pattern), if_approved=if_approved, checkout=_CHECKOUT
+    )
 
 
-def workflow_text(action: str, default_branch: str, needs_approval: bool) -> str:
-    """`action` is a `uses:` value, such as `OWNER/theseus-guard@REF`."""
-    return _workflow(action, default_branch, needs_approval, fetch="")
+def with_approval(workflow: bytes) -> bytes:
+    """Switches on the lines that `gate_workflow` left as comments."""
+    return re.sub(rb"(?m)^( +)# (?=.* # for `acceptance: approved`)", rb"\1", workflow)
 
 
-def fetching_workflow_text(url: str, revision: str, default_branch: str, needs_approval: bool) -> str:
-    """Gives the workflow for an Action that lives on another host."""
-    fetch = _FETCH.substitute(url=json.dumps(url), revision=json.dumps(revision), folder=_FOLDER)
-    text = _workflow(_FOLDER, default_branch, needs_approval, fetch).removesuffix("\n")
-    return f"{text} # zizmor: ignore[self-repository] the step above puts it there\n"
+def measures_workflow(action_steps: str) -> str:
+    return _MEASURES.substitute(action_steps=action_steps, checkout=_CHECKOUT, upload=_UPLOAD)

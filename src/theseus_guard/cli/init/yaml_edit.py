@@ -144,13 +144,13 @@ def _reads_as(text: str, meanings: Sequence[object]) -> bool:
         return False
 
 
-def _extended(text: str, root: _Node, node: _Node, lines: Sequence[str]) -> str | None:
+def _extended(text: str, root: _Node, node: _Node, parent: _Node | None, lines: Sequence[str]) -> str | None:
     (added,) = _documents("\n".join([*lines, ""]))
     if not node.is_null and node.kind != added.kind:
         return None
     old, new = ([child.meaning() for child in one.children] for one in (node, added))
     meanings = [root.meaning(node, (added.kind, children)) for children in (old + new, new + old)]
-    edits = _edits(text, node, None if node is root else root, lines)
+    edits = _edits(text, node, parent, lines)
     return next((edit for edit in edits if _reads_as(edit, meanings)), None)
 
 
@@ -166,18 +166,20 @@ def _parsed(content: bytes, file: str) -> tuple[str, _Node | None]:
         raise TheseusError(f"{file}: not UTF-8 text; save it as UTF-8") from error
 
 
-def with_addition(content: bytes, file: str, lines: Sequence[str], under: str = "") -> bytes:
-    """`lines` is a block mapping for the top level, or a block list that goes at the end of the key `under`."""
+def with_addition(content: bytes, file: str, lines: Sequence[str], under: Sequence[str] = ()) -> bytes:
+    """Adds a block mapping or list to what lies `under` these nested keys. Keys that are missing are added too."""
     text, root = _parsed(content, file)
-    node = root.value_of(under) if root and under else None
-    if under and not node:
-        lines = [f"{under}:", *(f"  {line}" for line in lines)]
-    if root is None:
+    parent, node, missing = None, root, list(under)
+    while node and missing and (child := node.value_of(missing[0])):
+        parent, node, missing = node, child, missing[1:]
+    for key in reversed(missing):
+        lines = [f"{key}:", *(f"  {line}" for line in lines)]
+    if root is None or node is None:
         edited: str | None = _with_lines(text, len(text), lines, 0)
-    elif under and not node and root.value_of("<<"):
+    elif missing and node.value_of("<<"):
         edited = None  # a key of ours could hide one that is merged in
     else:
-        edited = _extended(text, root, node or root, lines)
+        edited = _extended(text, root, node, parent, lines)
     if edited is None:
         raise TheseusError(f"{file}: cannot add to it without changing what is there; add by hand: {_as_flow(lines)}")
     return edited.encode()
