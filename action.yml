@@ -24,7 +24,7 @@ inputs:
 outputs:
   verdict:
     description: pass, block or error. It is block in report-only mode too.
-    value: ${{ steps.judge.outputs.verdict }}
+    value: ${{ steps.judge.outputs.verdict || 'error' }}
   blocking:
     description: The number of blocking findings.
     value: ${{ steps.judge.outputs.blocking }}
@@ -46,6 +46,9 @@ outputs:
   sarif-path:
     description: The path of the findings as SARIF 2.1.0.
     value: ${{ steps.judge.outputs.sarif-path }}
+  survey-path:
+    description: On a schedule, the path of the survey as one HTML page.
+    value: ${{ steps.judge.outputs.survey-path }}
 
 runs:
   using: composite
@@ -56,10 +59,25 @@ runs:
         python-version: "3.11 - 3.13"
         update-environment: false # the job keeps its own Python
 
-    # Both scripts set PATH for themselves only; Windows calls the folder Scripts.
     # Without `unset` and -I, the job's settings or a file in the checkout could stand in for a module.
     # With `update-environment: false`, nothing tells that Python where its libpython is. It finds it by itself only
     # on GitHub's own machines, outside a container.
+    - id: environment
+      name: Name the environment
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        unset PYTHONPATH PYTHONHOME
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        "$PYTHON" -I "$GITHUB_ACTION_PATH/action/install.py" key >> "$GITHUB_OUTPUT"
+
+    - id: installed
+      uses: actions/cache/restore@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
+      with:
+        path: ${{ runner.temp }}/theseus-venv
+        key: theseus-venv-${{ steps.environment.outputs.key }}
+
     - name: Install Theseus Guard
       shell: bash
       env:
@@ -67,10 +85,13 @@ runs:
       run: |
         unset PYTHONPATH PYTHONHOME
         export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
-        "$PYTHON" -I -m venv --clear "$RUNNER_TEMP/theseus-venv" || exit 2
-        venv=$(cd "$RUNNER_TEMP/theseus-venv" && pwd)
-        cd "$GITHUB_ACTION_PATH"
-        PATH="$venv/bin:$venv/Scripts:$PATH" python -I -m pip install --quiet --disable-pip-version-check ".[action]" || exit 2
+        "$PYTHON" -I "$GITHUB_ACTION_PATH/action/install.py" install
+
+    - if: ${{ steps.installed.outputs.cache-hit != 'true' }}
+      uses: actions/cache/save@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
+      with:
+        path: ${{ runner.temp }}/theseus-venv
+        key: theseus-venv-${{ steps.environment.outputs.key }}
 
     - id: cache
       uses: actions/cache/restore@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
@@ -79,6 +100,7 @@ runs:
         key: theseus-${{ runner.os }}-${{ github.sha }}
         restore-keys: theseus-${{ runner.os }}-
 
+    # The script sets PATH for itself only; Windows calls the folder Scripts.
     - id: judge
       name: Judge the change
       shell: bash
@@ -98,7 +120,7 @@ runs:
         THESEUS_CACHE="$RUNNER_TEMP/theseus-cache" PATH="$venv/bin:$venv/Scripts:$PATH" theseus-action
 
     # A step of its own, because actions/cache saves nothing when the job fails, and a block fails it.
-    - if: ${{ !cancelled() && steps.cache.outputs.cache-hit != 'true' }}
+    - if: ${{ !cancelled() && steps.judge.outputs.verdict && steps.cache.outputs.cache-hit != 'true' }}
       uses: actions/cache/save@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
       with:
         path: ${{ runner.temp }}/theseus-cache

@@ -9,7 +9,7 @@ from theseus_guard.review.event import Event, commit_id, declared_move, tip
 
 def parse_event(name: str, payload: Mapping[str, Any]) -> Event:
     if name not in _PARSERS:
-        raise TheseusError(f"a '{name}' event names no change; run on pull_request, merge_group or push")
+        raise TheseusError(f"the event '{name}' names no change; run on pull_request, merge_group, push or schedule")
     try:
         return _PARSERS[name](payload)
     except (AttributeError, KeyError, TypeError, ValueError) as error:

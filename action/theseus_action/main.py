@@ -1,6 +1,5 @@
 """`theseus-action`, which `action.yml` starts. The exit code is the verdict."""
 
-import json
 import os
 from argparse import ArgumentParser
 from collections import Counter
@@ -10,11 +9,12 @@ from theseus_action import log
 from theseus_action.inputs import read_inputs
 from theseus_action.outcome import Outcome, measure
 from theseus_action.publish import News, publish
-from theseus_action.reviews import rerun_outdated_check
+from theseus_action.reruns import as_it_is_now, rerun_outdated_checks
 from theseus_action.runner import SUMMARY_LIMIT, Runner
 from theseus_guard.console.command import BLOCKED, CLEAN, guarded
 from theseus_guard.gate import blocks
 from theseus_guard.output import wording
+from theseus_guard.output.plain import json_text
 from theseus_guard.output.report import report_json
 from theseus_guard.output.sarif import sarif
 from theseus_guard.review.outcome import failure_markdown, problem, verdict_markdown
@@ -34,7 +34,7 @@ def _record(runner: Runner, outcome: Outcome) -> None:
     if outcome.verdict.waiting:
         log.notice("\n".join(outcome.verdict.waiting.lines(str)))
     runner.add_summary(summary)
-    data = json.dumps({"schema": 1, **report_json(report)}, indent=2)
+    data = json_text(report_json(report))
     paths = runner.save({"report.json": data, "report.md": summary, "report.sarif": sarif(outcome.alerts)})
     levels, share = Counter(finding.level for finding in report.findings), report.verbatim.total.share
     runner.set_outputs(
@@ -50,7 +50,7 @@ def _record(runner: Runner, outcome: Outcome) -> None:
 
 
 def _judge(runner: Runner) -> int:
-    inputs, event = read_inputs(os.environ), runner.event()
+    inputs, event = read_inputs(os.environ), as_it_is_now(runner, runner.event())
     if not event.head:
         runner.add_summary("### ✅ Theseus Guard: nothing to judge\n\nThis push deletes its branch.")
         runner.set_outputs({"verdict": "pass", "blocking": 0, "warnings": 0, "accepted": 0})
@@ -66,14 +66,20 @@ def _judge(runner: Runner) -> int:
     verdict = outcome.verdict
     publish(runner, inputs, event, News(lambda room: _markdown(outcome, room), verdict.needs_attention, outcome.inline))
     passes = inputs.report_only or not blocks(verdict.report.findings)
-    if runner.is_for_review and verdict.change.settings.acceptance == "approved":
-        rerun_outdated_check(runner, event, passes)
+    rerun_outdated_checks(runner, event, passes, verdict.change.settings.acceptance == "approved")
     return CLEAN if passes else BLOCKED
+
+
+def _measure(runner: Runner) -> int:
+    from theseus_action.standing import record_standing_measures
+
+    record_standing_measures(runner, read_inputs(os.environ))
+    return CLEAN
 
 
 def _run(runner: Runner) -> int:
     try:
-        return _judge(runner)
+        return _measure(runner) if runner.is_scheduled else _judge(runner)
     except Exception as error:
         log.failure(problem(error))
         runner.add_summary(failure_markdown(error))

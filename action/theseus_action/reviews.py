@@ -1,19 +1,16 @@
-"""What `acceptance: approved` needs of GitHub: who approved which commit, and a rerun once that changes."""
+"""What `acceptance: approved` needs of GitHub: who approved which commit."""
 
 from collections.abc import Collection
-from functools import partial
 
 from github import Github, GithubException
 from github.PullRequestReview import PullRequestReview
 
-from theseus_action.log import notice
 from theseus_action.pull_request import connect
 from theseus_action.retry import explain, patiently
 from theseus_action.runner import Runner
 from theseus_guard.model import TheseusError
 from theseus_guard.review.approval import Approval, Reviews
 from theseus_guard.review.event import Event
-from theseus_guard.review.publishing import optional
 
 _VERDICTS = ("APPROVED", "CHANGES_REQUESTED", "DISMISSED")  # a mere comment leaves the last of these standing
 _WRITERS = """query($owner: String!, $name: String!, $number: Int!) {
@@ -68,18 +65,3 @@ def ask_reviews(runner: Runner, token: str, event: Event, commits: Collection[st
         return patiently(lambda: _reviews(client, runner.repository, event.pull_request or 0, event.author, commits))
     except Exception as error:
         raise TheseusError(explain(error, "pull-requests: read").cause) from error
-
-
-def rerun_outdated_check(runner: Runner, event: Event, passes: bool) -> None:
-    """A review starts a run of its own, and GitHub goes on counting the run of the last push beside it."""
-    task = "rerun the check of the last push, so rerun it by hand if it differs"
-    with optional(task, partial(explain, permission="actions: write"), notice):
-        client = connect(runner.api_url, runner.token)
-        runs = patiently(lambda: list(client.get_repo(runner.repository).get_workflow_runs(head_sha=event.head)))
-        workflows = {run.workflow_id for run in runs if str(run.id) == runner.run_id}
-        earlier = (run for run in runs if run.workflow_id in workflows and run.event == "pull_request")
-        last = max(earlier, key=lambda run: run.id, default=None)
-        # One that is still running cannot be rerun.
-        if last and last.conclusion and (last.conclusion == "success") != passes:
-            # `WorkflowRun.rerun` hides why it was refused.
-            patiently(lambda: client.requester.requestJsonAndCheck("POST", last.rerun_url), repeatable=False)

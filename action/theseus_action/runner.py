@@ -18,7 +18,9 @@ class Runner:
         self.token = environment.get("GITHUB_TOKEN", "")
         self.commit = environment.get("GITHUB_SHA", "")
         self.run_id = environment.get("GITHUB_RUN_ID", "")
+        self.is_rerun = environment.get("GITHUB_RUN_ATTEMPT", "1") != "1"
         self.is_for_review = environment.get("GITHUB_EVENT_NAME") == "pull_request_review"
+        self.is_scheduled = environment.get("GITHUB_EVENT_NAME") in ("schedule", "workflow_dispatch")
 
     def _required(self, name: str) -> str:
         if not self._environment.get(name):

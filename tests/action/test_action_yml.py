@@ -10,10 +10,11 @@ from ruamel.yaml import YAML
 from action.job import job_variables, read_outputs
 from scratch import PROJECT, Repo
 from theseus_action.inputs import read_inputs
-from theseus_guard.cli.init.workflow import fetching_workflow_text, workflow_text
+from theseus_guard.cli.init.workflow import fetching, gate_workflow, using
 
 load = YAML(typ="safe").load
 ACTION = load(PROJECT / "action.yml")
+STEPS = ACTION["runs"]["steps"]
 DEFAULTS = {name: entry["default"] for name, entry in ACTION["inputs"].items()}
 
 
@@ -24,29 +25,52 @@ def test_run_steps_install_the_action_and_judge_the_checkout(hub, repo, faulty):
     context |= {"github.token": "job-token", "steps.python.outputs.python-path": sys.executable}
 
     def evaluated(text):
-        return re.sub(r"\$\{\{ (.+?) \}\}", lambda match: evaluated(context[match[1]]), text)
+        return re.sub(
+            r"\$\{\{ (.+?) \}\}", lambda match: evaluated(context.get(match[1].partition(" || ")[0], "")), text
+        )
 
     def run_step(step):
         own = {name: evaluated(value) for name, value in step["env"].items()}
         return repo.run("bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"], **variables, **own)
 
-    install, judge = (step for step in ACTION["runs"]["steps"] if "run" in step)
+    name, install, judge = (step for step in ACTION["runs"]["steps"] if "run" in step)
+    assert run_step(name).returncode == 0
+    assert re.fullmatch(r"key=\w{32}\n", Path(variables["GITHUB_OUTPUT"]).read_text())
+    Path(variables["GITHUB_OUTPUT"]).write_text("")
     installed = run_step(install)
     assert installed.returncode == 0, installed.stderr
+    assert "installed already" in run_step(install).stdout
     judged = run_step(judge)
     assert judged.returncode == 1, judged.stderr
 
     temp = Path(variables["RUNNER_TEMP"])
     context |= {f"steps.{judge['id']}.outputs.{k}": v for k, v in read_outputs(variables["GITHUB_OUTPUT"]).items()}
     context["runner.temp"] = str(temp)
-    assert {name: evaluated(entry["value"]) for name, entry in ACTION["outputs"].items()} == read_outputs(
-        variables["GITHUB_OUTPUT"]
-    )
-    (cached,) = {evaluated(step["with"]["path"]) for step in ACTION["runs"]["steps"] if "cache" in step.get("uses", "")}
+    outputs = {name: evaluated(entry["value"]) for name, entry in ACTION["outputs"].items()}
+    assert outputs == read_outputs(variables["GITHUB_OUTPUT"]) | {"survey-path": ""}
+    cached, environment = sorted({evaluated(one["with"]["path"]) for one in STEPS if "cache" in one.get("uses", "")})
     assert list(Path(cached).glob("*.sqlite"))
-    assert list(temp.glob("theseus-venv/*/theseus-action*"))
+    assert list(Path(environment).glob("*/theseus-action*"))
     assert (len(hub.bodies()), len(hub.inline)) == (1, 2)
     assert not (repo.path / "imported").exists()
+
+
+def test_environment_is_named_after_the_source_and_a_failed_install_is_not_trusted(repo, tmp_path):
+    repo.write(
+        {"action/install.py": (PROJECT / "action/install.py").read_bytes(), "pyproject.toml": "", "src/a.py": ""}
+    )
+
+    def script(verb):
+        return repo.run(sys.executable, "action/install.py", verb, RUNNER_TEMP=str(tmp_path))
+
+    first = script("key").stdout
+    repo.write({"README.md": "other", "src/__pycache__/a.pyc": "other"})
+    assert script("key").stdout == first
+    repo.write({"src/a.py": "other"})
+    assert script("key").stdout != first
+    (tmp_path / "theseus-venv").touch()  # no environment can be made here
+    done = script("install")
+    assert (done.returncode, done.stdout.startswith("::error")) == (2, True)
 
 
 def test_every_input_reaches_the_script_and_has_the_same_default_there():
@@ -63,7 +87,7 @@ def test_manual_lists_the_inputs_and_outputs_and_shows_the_workflow():
     for title in ("inputs", "outputs"):
         section = manual.partition(f"## {title.title()}\n")[2].partition("\n##")[0]
         assert re.findall(r"^\| `([\w-]+)`", section, re.MULTILINE) == list(ACTION[title])
-    assert workflow_text("OWNER/theseus-guard@REF", "main", False) in manual
+    assert gate_workflow(using("OWNER/theseus-guard@REF"), "main", False) in manual
 
 
 @pytest.mark.parametrize(
@@ -71,19 +95,19 @@ def test_manual_lists_the_inputs_and_outputs_and_shows_the_workflow():
     [("main", "main"), ("1.10", "1.10"), ("null", "null"), ('a,"b]#é', 'a,"b]#é'), ("!c++", r"\!c\+\+")],
 )
 def test_workflow_names_any_default_branch(branch, pattern):
-    workflow = load(workflow_text("OWNER/theseus-guard@v1", branch, False))
+    workflow = load(gate_workflow(using("OWNER/theseus-guard@v1"), branch, False))
     assert workflow["on"]["push"] == {"branches": [pattern]}
     assert workflow["jobs"]["theseus"]["steps"][-1] == {"uses": "OWNER/theseus-guard@v1"}
 
 
 def test_this_repository_runs_the_generated_workflow():
-    assert load(PROJECT / ".github/workflows/theseus.yml") == load(workflow_text("./", "main", False))
+    assert load(PROJECT / ".github/workflows/theseus.yml") == load(gate_workflow(using("./"), "main", False))
 
 
 def test_workflow_reruns_whenever_the_verdict_can_change_and_cancels_no_run():
-    workflow = load(workflow_text("OWNER/theseus-guard@v1", "main", False))
+    workflow = load(gate_workflow(using("OWNER/theseus-guard@v1"), "main", True))
     assert {"synchronize", "edited", "labeled", "unlabeled"} <= set(workflow["on"]["pull_request"]["types"])
-    assert workflow["on"]["pull_request_review"]["types"] == ["submitted", "dismissed"]
+    assert workflow["on"]["pull_request_review"]["types"] == ["dismissed", "submitted"]
     assert "concurrency" not in {*workflow, *workflow["jobs"]["theseus"]}
 
 
@@ -91,7 +115,7 @@ def test_fetch_step_gets_the_action_from_another_host(repo, tmp_path):
     source = Repo.create(tmp_path / "guard")
     wanted = source.commit({"action.yml": "wanted"})
     source.commit({"action.yml": "later"})
-    _, fetch, uses = load(fetching_workflow_text(source.path.as_uri(), wanted, "main", False))["jobs"]["theseus"][
+    _, fetch, uses = load(gate_workflow(fetching(source.path.as_uri(), wanted), "main", False))["jobs"]["theseus"][
         "steps"
     ]
     assert repo.run("bash", "-ec", fetch["run"], **fetch["env"]).returncode == 0
@@ -109,5 +133,6 @@ def test_python_of_setup_python_is_told_where_its_library_is(repo, tmp_path, inh
     variables = {"PYTHON": str(programs[0]), "RUNNER_TEMP": str(tmp_path), "GITHUB_ACTION_PATH": str(tmp_path)}
     steps = [step for step in ACTION["runs"]["steps"] if "run" in step]
     assert {step["env"]["PYTHON"] for step in steps} == {"${{ steps.python.outputs.python-path }}"}
+    variables["GITHUB_OUTPUT"] = "/dev/stdout"
     seen = "".join(repo.run("bash", "-ec", s["run"], **variables, LD_LIBRARY_PATH=inherited).stdout for s in steps)
     assert seen.splitlines() == [f"{tools}/lib{rest}"] * 3

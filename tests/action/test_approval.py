@@ -149,6 +149,21 @@ def test_review_reruns_the_check_of_the_last_push_if_that_now_differs(hub, run, 
     assert [path for _, path in hub.writes() if RUNS in path] == ([f"{RUNS}/2/rerun"] if is_rerun else [])
 
 
+@pytest.mark.parametrize(
+    ("event", "attempt", "rerun"), [(review, "1", [2, 1]), (review, "2", [2]), (pull_request, "1", [2])]
+)
+def test_green_run_reruns_every_red_run_from_a_review(hub, run, commits, event, attempt, rerun):
+    hub.add_run(1, "pull_request", "failure", commits.head)
+    hub.add_run(2, "pull_request_review", "failure", commits.head)
+    hub.add_run(3, "pull_request_review", "success", commits.head)
+    hub.add_run(4, "pull_request_review", None, commits.head)
+    variables = {"GITHUB_RUN_ID": "4", "GITHUB_RUN_ATTEMPT": attempt}
+    assert run(event(commits.base, commits.head), **variables).code == 1
+    hub.add_review("mate", commits.head)
+    assert run(event(commits.base, commits.head), **variables).code == 0
+    assert [path for _, path in hub.writes() if RUNS in path] == [f"{RUNS}/{number}/rerun" for number in rerun]
+
+
 def test_refused_rerun_names_the_permission_and_keeps_the_verdict(hub, run, commits):
     hub.add_review("mate", commits.head)
     hub.faults = [Fault("GET", RUNS, 403, "Resource not accessible by integration")]

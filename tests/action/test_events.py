@@ -151,13 +151,18 @@ def test_only_a_deleted_branch_passes_without_a_head(run, faulty):
     assert "deletes its branch" in result.summary
 
 
-def test_rebuild_label_makes_a_rewritten_reason_block(repo, run):
+def test_rebuild_label_makes_a_rewritten_reason_block(hub, repo, run):
     base = repo.commit({"pump.py": WITH_REASON})
     head = repo.commit({"pump.py": "def drain(pump, hold):\n    return pump.empty(hold)\n"})
     assert run(pull_request(base, head, ["rebuild", "theseus:other"])).code == 0
     declared = run(pull_request(base, head, ["bug", "theseus:rebuild"]))
     assert declared.code == 1
     assert "Declared move: rebuild" in declared.summary
+
+    def take_the_label_off():
+        hub.pull = pull_request(base, head).payload["pull_request"]
+
+    assert run(pull_request(base, head, ["theseus:rebuild"]), take_the_label_off, GITHUB_RUN_ATTEMPT="2").code == 0
 
 
 def test_fetch_sends_the_job_token_once_and_only_to_the_server(hub, repo, run, faulty):

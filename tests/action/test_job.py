@@ -58,7 +58,7 @@ def test_failure_to_measure_replaces_an_older_verdict(hub, repo, run, faulty):
     [
         ({"INPUT_COMMENT": "sometimes"}, "'comment' is 'sometimes'; it must be one of always"),
         ({"INPUT_WORKING_DIRECTORY": "absent"}, "absent does not exist"),
-        ({"GITHUB_EVENT_NAME": "schedule"}, "a 'schedule' event names no change"),
+        ({"GITHUB_EVENT_NAME": "issues"}, "'issues' names no change"),
         ({"GITHUB_EVENT_NAME": "push"}, "lacks a valid 'repository'"),
         ({"GITHUB_EVENT_PATH": ""}, "GITHUB_EVENT_PATH is not set"),
     ],

@@ -11,7 +11,7 @@ from openapi_core.testing import MockRequest
 
 from action.job import pull_request, run_action
 from action.samples import WITH_REASON, WITHOUT_REASON, accepted_copy, weigh
-from action.standin import COMMENT, COMMENTS, GRAPHQL, INLINE, PULL, REVIEWS, serving
+from action.standin import COMMENT, COMMENTS, GRAPHQL, INLINE, PULL, REVIEWS, RUNS, serving
 from scratch import Repo
 
 EVERY_OPERATION = {
@@ -40,7 +40,7 @@ def requests_of_a_pull_request(folder):
         waiting = Repo.create(folder / "waiting")
         base, *_, head = accepted_copy(waiting)
         run_action(hub, waiting, pull_request(base, head))
-    return [request for request in hub.requests if request.path != GRAPHQL]  # the description covers REST only
+    return [request for request in hub.requests if request.path not in (GRAPHQL, RUNS)]  # beyond the description
 
 
 def main(description):

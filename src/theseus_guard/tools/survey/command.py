@@ -18,12 +18,11 @@ from theseus_guard.console.command import (
 from theseus_guard.model import TheseusError
 from theseus_guard.output.plain import inert
 from theseus_guard.rules.areas.knots import without_its_map
-from theseus_guard.tools.survey.measures import take_survey
+from theseus_guard.tools.survey.measures import SAMPLES, take_survey
 from theseus_guard.tools.survey.output.data import survey_json, survey_text
 from theseus_guard.tools.survey.output.page import survey_page
 
 _PAGE = "theseus-survey.html"
-_SAMPLES = 12
 
 
 def _add_arguments(parser: ArgumentParser) -> None:
@@ -33,7 +32,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--format", choices=("html", "text", "json"), default="html", help="default: html")
     parser.add_argument("--folders", action="store_true", help="infer the areas from folders, in place of the map")
     parser.add_argument(
-        "--samples", type=positive, default=_SAMPLES, metavar="N", help=f"commits in the trend; default: {_SAMPLES}"
+        "--samples", type=positive, default=SAMPLES, metavar="N", help=f"commits in the trend; default: {SAMPLES}"
     )
 
 

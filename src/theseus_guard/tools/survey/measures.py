@@ -16,6 +16,7 @@ from theseus_guard.tools.census.ranking import DAYS, Census, take_census
 from theseus_guard.tools.cochange.pairs import CoChange, cochange
 from theseus_guard.tools.plan.targets import Target, rank_targets
 
+SAMPLES = 12
 _TARGETS = 3
 
 
@@ -40,12 +41,12 @@ class Survey(NamedTuple):
     cochange: CoChange
     trend: list[Sample]  # oldest first
     unreadable: dict[str, str]
-    targets: Sequence[Target] = ()  # the next few
-    copies: Sequence[Group] = ()  # the duplicate groups, most repeated lines first
+    targets: Sequence[Target]  # the next few
+    copies: Sequence[Group]  # the duplicate groups, most repeated lines first
 
 
 def repeated_lines(group: Group) -> int:
-    """What would go if only the longest copy stayed."""
+    """Counts the lines that would go if only the longest copy stayed."""
     lengths = [length(member.function) for member in group.members]
     return sum(lengths) - max(lengths)
 

@@ -6,7 +6,7 @@ from theseus_guard.model import Function
 from theseus_guard.output.findings import place_json, place_text
 from theseus_guard.output.plain import counted, table
 from theseus_guard.output.structure import file_shapes_text, import_map_json, import_map_text, shape_json
-from theseus_guard.report.shape import length, summarise
+from theseus_guard.report.shape import COMPLEX, length, summarise
 from theseus_guard.tools.census.text import census_json, census_text
 from theseus_guard.tools.plan.output.targets import targets_json, targets_text
 from theseus_guard.tools.survey.measures import Sample, Survey, repeated_lines
@@ -22,6 +22,17 @@ def day(sample: Sample) -> str:
 
 def sample_row(sample: Sample) -> tuple[str | int, ...]:
     return day(sample), sample.commit[:8], sample.files, sample.duplicates, sample.copies, sample.knots
+
+
+def figures(survey: Survey) -> list[tuple[str, int, str]]:
+    """Lists the headline figures, each with the section of the page that explains it, and its title."""
+    return [
+        ("areas", len(survey.areas), "Areas"),
+        ("areas", len(survey.imports.knots()), "Knots"),
+        ("decisions", len(survey.census.groups), "Scattered decisions"),
+        ("duplicates", survey.duplicates, "Duplicate groups"),
+        ("complexity", summarise(survey.shapes).over_ten, f"Over complexity {COMPLEX}"),
+    ]
 
 
 def most_complex(survey: Survey) -> list[tuple[str, Function]]:

@@ -5,9 +5,9 @@ from xml.etree.ElementTree import Element, tostring
 
 from theseus_guard import __version__
 from theseus_guard.output.plain import counted
-from theseus_guard.report.shape import COMPLEX, length, summarise
+from theseus_guard.report.shape import length, summarise
 from theseus_guard.tools.survey.measures import Survey
-from theseus_guard.tools.survey.output.data import ROWS, SHALLOW, day, most_complex
+from theseus_guard.tools.survey.output.data import ROWS, SHALLOW, day, figures, most_complex
 from theseus_guard.tools.survey.output.elements import Content, bar, note, place, table, tag
 from theseus_guard.tools.survey.output.lists import decisions_section, duplicates_section, targets_section
 from theseus_guard.tools.survey.output.matrix import areas_section
@@ -57,14 +57,7 @@ def _unreadable_section(survey: Survey) -> list[Content]:
 
 def _header(survey: Survey) -> Element:
     shape = summarise(survey.shapes)
-    figures = (
-        ("areas", len(survey.areas), "Areas"),
-        ("areas", len(survey.imports.knots()), "Knots"),
-        ("decisions", len(survey.census.groups), "Scattered decisions"),
-        ("duplicates", survey.duplicates, "Duplicate groups"),
-        ("complexity", shape.over_ten, f"Over complexity {COMPLEX}"),
-    )
-    tiles = (tag("a", tag("b", value), title, href=f"#{anchor}") for anchor, value, title in figures)
+    tiles = (tag("a", tag("b", value), title, href=f"#{anchor}") for anchor, value, title in figures(survey))
     newest = f"{survey.trend[-1].commit[:12]} of {day(survey.trend[-1])}" if survey.trend else "no commit"
     size = f"{counted(shape.functions, 'function')} in {counted(survey.census.files, 'file')}"
     return tag(
