@@ -1,29 +1,33 @@
-"""Times `theseus check` beside `jscpd --similarity=1`, on the Python of one folder of a repository.
+"""Times `theseus` on usual days and on the worst, as ratios within one run.
 
-    pip install jscpd
-    python tests/benchmarks/speed.py REPOSITORY [--folder src] [--scale 10]
+    npm install --global jscpd fallow
+    python tests/benchmarks/speed.py --dazzle DAZZLE --kafka KAFKA --kanban VIBE_KANBAN [--only ROW] [--scale 10]
 
-Both tools get the same files, in a scratch repository that replays the last commits which touch them. The area map
-is the one that `theseus init` proposes, so every check is on. Memory is the peak, sampled in a run of its own, of the
-sum over the process and its children.
+The folders are clones of manwithacat/dazzle, apache/kafka and BloopAI/vibe-kanban. They need no checkout, and are only
+read. Each row works in a scratch repository with the area map that `theseus init` proposes, so every check is on.
+"Cold" is with an empty cache. The commands of a row take turns, since the speed of a shared machine drifts.
 """
 
 import argparse
 import itertools
+import os
 import re
 import shutil
-import statistics
 import subprocess
 import tempfile
-import time
-from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-import psutil
+from timing import best, median, peak_megabytes, run, show
 
-CHECK = ["theseus", "check"]
-FILL = ["theseus", "check", "--all"]
-PEER = ["jscpd", "--similarity=1", "--format", "python", "--reporters", "silent", "."]
+CHECK, REPORT = ["theseus", "check"], ["theseus", "report"]
+FULL_JSCPD = ["jscpd", "--similarity=1", "--format", "python", "--reporters", "silent", "."]
+PEERS_OF_A_CHANGE = {
+    "jscpd": ["jscpd", "--changed", "--fail-on-new-clones", "--reporters", "silent", "."],
+    "fallow": ["fallow", "dupes", "--changed-since", "HEAD", "--quiet"],
+}
+DAZZLE_SOURCE = "src/dazzle"
+WITHOUT_VOCABULARY = "clients/src/main/java/org/apache/kafka/common/utils/ByteUtils.java"
 NEW_FUNCTION = """
 
 def benchmark_total_{0}(rows, rate):
@@ -34,23 +38,18 @@ def benchmark_total_{0}(rows, rate):
             total += row.amount * rate
     return round(total, 2)
 """
-
-
-def run(command, folder):
-    started = time.perf_counter()
-    done = subprocess.run(command, cwd=folder, capture_output=True, check=False)
-    assert done.returncode in (0, 1), done.stderr
-    return time.perf_counter() - started
-
-
-def peak_megabytes(command, folder):
-    peak = 0
-    with psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            with suppress(psutil.Error):
-                peak = max(peak, sum(one.memory_info().rss for one in (process, *process.children(recursive=True))))
-            time.sleep(0.005)
-    return peak / 1e6
+NEW_TYPESCRIPT = """
+export function benchmarkTotal{0}(rows: Row[], rate: number) {{
+  // Summed apart from the fee, because the fee is not taxed.
+  let total = {0};
+  for (const row of rows) {{
+    if (row.benchmarkFlag && row.amount > rate) {{
+      total += row.amount * rate;
+    }}
+  }}
+  return Math.round(total);
+}}
+"""
 
 
 def git(folder, *args):
@@ -58,97 +57,184 @@ def git(folder, *args):
     return subprocess.run(["git", *options, *args], cwd=folder, capture_output=True, text=True, check=True).stdout
 
 
-def build(source, inside, folder, scale):
-    """Each further copy has other attribute names, so that its blobs and its functions are new."""
-    paths = git(source, "ls-files", "--", f"{inside}/*.py").splitlines()
-    for number in range(scale):
-        for path in paths:
-            text, target = Path(source, path).read_bytes(), Path(folder, f"copy{number}" * bool(number), path)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            target.write_bytes(
-                re.sub(rb"(?<=[\w)]\.)(?=[a-z])", b"c%d" % number, text) + b"\n" * number if number else text
-            )
+def commit(folder):
+    git(folder, "commit", "--quiet", "--no-verify", "--allow-empty", "--message", "step")
+
+
+def export(source, revision, folder, *paths):
+    archive = subprocess.run(["git", "archive", revision, "--", *paths], cwd=source, capture_output=True, check=True)
+    subprocess.run(["tar", "-x"], cwd=folder, input=archive.stdout, check=True)
+
+
+def set_up(folder):
     git(folder, "init", "--quiet")
     git(folder, "add", "--all")
     run(["theseus", "init", "--no-workflow"], folder)
-    git(folder, "commit", "--quiet", "--no-verify", "--message", "base")
+    commit(folder)
     git(folder, "gc", "--quiet")
-    by_size = sorted((Path(folder, path) for path in paths if "test" not in path), key=lambda file: file.stat().st_size)
+
+
+def larger_than_most(files):
+    by_size = sorted((file for file in files if "test" not in file.name), key=lambda file: (file.stat().st_size, file))
     return by_size[len(by_size) * 3 // 4]
 
 
-def cold_commits(source, inside, folder, count):
-    """Each of the last commits that touch the files, staged on its parent and checked with an empty cache."""
-    pattern, turns = f"{inside}/*.py", []
-    for commit in git(source, "log", "--first-parent", "--format=%H", f"-{count}", "--", pattern).split():
-        for revision in (f"{commit}^", commit):
-            git(folder, "commit", "--quiet", "--no-verify", "--allow-empty", "--message", "step")
-            git(folder, "rm", "--quiet", "-r", "--", pattern)
-            archive = subprocess.run(
-                ["git", "archive", revision, "--", pattern], cwd=source, capture_output=True, check=True
-            )
-            subprocess.run(["tar", "-x"], cwd=folder, input=archive.stdout, check=True)
-            git(folder, "add", "--all")
-        shutil.rmtree(Path(folder, ".git", "theseus"))
-        turns.append((run(CHECK, folder), run(PEER, folder)))
-    return turns
+def build(source, inside, folder, scale):
+    """Sets up the Python of one folder, and gives a file to edit.
+
+    Each further copy has other attribute names, so that its blobs and its functions are new.
+    """
+    export(source, "HEAD", folder, f"{inside}/*.py")
+    files = sorted(Path(folder).rglob("*.py"))
+    for number in range(1, scale):
+        for file in files:
+            target = Path(folder, f"copy{number}", file.relative_to(folder))
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.write_bytes(re.sub(rb"(?<=[\w)]\.)(?=[a-z])", b"c%d" % number, file.read_bytes()) + b"\n" * number)
+    set_up(folder)
+    return larger_than_most(file for file in files if "test" not in str(file.relative_to(folder)))
+
+
+def cold(command, folder, measure=run):
+    for cache in (".git/theseus", ".fallow"):
+        shutil.rmtree(Path(folder, cache), ignore_errors=True)
+    Path(folder, ".jscpd-baseline.json").unlink(missing_ok=True)
+    return measure(command, folder)
 
 
 class Edits:
-    def __init__(self, folder, edited):
-        self.folder, self.edited, self.original = folder, edited, edited.read_text()
-        self.versions = itertools.count()
+    """Stages one more function in a file. Each time it is a blob that no cache has seen, as in a real commit."""
 
-    def stage(self, new_file=False):
-        """A blob that the cache has not seen, as in a real commit."""
+    def __init__(self, folder, file, function):
+        self.folder, self.file, self.function = folder, file, function
+        self.original, self.versions = file.read_text(), itertools.count()
+
+    def then(self, measure, command):
+        self.file.write_text(self.original + self.function.format(next(self.versions)))
+        git(self.folder, "add", "--", self.file)
+        return measure(command, self.folder)
+
+    def warm(self, runs=7):
+        self.then(run, CHECK)
+        return median([self.then(run, CHECK) for _ in range(runs)])
+
+    def undo(self):
         git(self.folder, "reset", "--quiet", "--hard")
-        target = self.edited.with_name("benchmark_new.py") if new_file else self.edited
-        target.write_text(("import json\n" if new_file else self.original) + NEW_FUNCTION.format(next(self.versions)))
-        git(self.folder, "add", "--", target)
-
-    def cold(self, how, command):
-        self.stage()
-        shutil.rmtree(Path(self.folder, ".git", "theseus"))
-        return how(command, self.folder)
-
-    def warm(self, how, new_file=False):
-        self.stage(new_file)
-        return how(CHECK, self.folder)
-
-    def warm_seconds(self, new_file=False):
-        return statistics.median(self.warm(run, new_file) for _ in range(7))
 
 
-def show(name, turns, peer="jscpd"):
-    """`turns` pairs each time with that of the peer just after it, since the speed of a shared machine drifts."""
-    ours, theirs = (statistics.median(times) for times in zip(*turns, strict=True))
-    share = statistics.median(one / other for one, other in turns)
-    print(f"{name}: {ours:.3f} s, {share:.3f} of {peer} ({theirs:.2f} s)", flush=True)
+def last_commits(source, count, *paths):
+    return git(source, "log", "--first-parent", "--format=%H", f"-{count}", "--", *paths).split()
+
+
+def dazzle_rows(args, folder):
+    edits = Edits(folder, build(args.dazzle, DAZZLE_SOURCE, folder, 1), NEW_FUNCTION)
+    cold_memory = edits.then(partial(cold, measure=peak_megabytes), CHECK)
+    whole_index, jscpd = cold([*CHECK, "--all"], folder), run(FULL_JSCPD, folder)
+    warm = edits.warm()
+    print(f"Memory on dazzle, warm and cold: {edits.then(peak_megabytes, CHECK):.0f} and {cold_memory:.0f} MB", end="")
+    print("; target 32 and 196")
+    show("Whole index of dazzle, against a full jscpd run", whole_index, jscpd)
+    show("Warm one-file change in dazzle, against the same", warm, jscpd)
+    if args.scale > 1:
+        with tempfile.TemporaryDirectory() as larger:
+            scaled = Edits(larger, build(args.dazzle, DAZZLE_SOURCE, larger, args.scale), NEW_FUNCTION)
+            show(f"Warm, {args.scale} times the source", scaled.warm(), edits.warm())
+    edits.undo()
+    _cold_commits(args, folder)
+
+
+def _cold_commits(args, folder):
+    pattern, ours, theirs = f"{DAZZLE_SOURCE}/*.py", [], []
+    for number, revision in enumerate(last_commits(args.dazzle, 10, pattern)):
+        for side in (f"{revision}^", revision):
+            commit(folder)
+            shutil.rmtree(Path(folder, DAZZLE_SOURCE))
+            export(args.dazzle, side, folder, pattern)
+            git(folder, "add", "--all")
+        ours.append(cold(CHECK, folder))
+        if number % 4 == 0:
+            theirs.append(run(FULL_JSCPD, folder))
+    show("Cold, median of dazzle's last ten commits, against a full jscpd run", median(ours), median(theirs))
+    show("Cold, slowest of them", best(max, ours), median(theirs), "0.8")
+
+
+def kafka_rows(args, folder):
+    git(folder, "clone", "--quiet", "--shared", args.kafka, ".")
+    revisions = last_commits(folder, 10, "*.java")
+    real = [cold([*CHECK, "--base", f"{revision}^", "--head", revision], folder) for revision in revisions]
+    original = Path(folder, WITHOUT_VOCABULARY)
+    original.with_stem("ByteTools").write_text(original.read_text().replace("ByteUtils", "ByteTools"))
+    git(folder, "add", "--all")
+    commit(folder)
+    copy = cold([*CHECK, "--base", "HEAD^"], folder)
+    show(
+        "Cold copy of ByteUtils.java in kafka, against the slowest of its last ten commits", copy, best(max, real), "2"
+    )
+
+
+def kanban_rows(args, folder):
+    export(args.kanban, "HEAD", folder)
+    set_up(folder)
+    edits = Edits(folder, larger_than_most(Path(folder, "packages").glob("*/src/**/*.ts")), NEW_TYPESCRIPT)
+    commands = {"theseus": CHECK, **PEERS_OF_A_CHANGE}
+    for state, measure, runs, target in (("Warm", run, 5 * args.runs, "0.5"), ("Cold", cold, args.runs, "1.0")):
+        turns = [[edits.then(measure, command) for command in commands.values()] for _ in range(1 + runs)]
+        ours, *peers = map(median, zip(*turns[1:], strict=True))  # the first turn fills the caches
+        for name, peer in zip(PEERS_OF_A_CHANGE, peers, strict=True):
+            show(f"  against {name}", ours, peer)
+        show(f"{state} one-file change in vibe-kanban, against the faster peer", ours, best(min, peers), target)
+
+
+def added_rows(args, folder):
+    """Adds 2,000 files of kafka, and every tenth of them, to a repository that has one."""
+    export(args.kafka, "HEAD", folder, WITHOUT_VOCABULARY)
+    set_up(folder)
+    export(args.kafka, "HEAD", folder, "*/src/main/*.java")
+    paths = git(folder, "ls-files", "--others").splitlines()[:2000]
+    costs = []
+    for added in (paths[::10], paths):
+        git(folder, "add", "--", *added)
+        costs.append([cold(command, folder) for command in (CHECK, REPORT)])
+    for name, few, many in zip(("check", "report"), *costs, strict=True):
+        show(f"Cold `{name}` of 2,000 added files, against 200", many, few, "11")
+
+
+def reformat_rows(args, folder):
+    build(args.dazzle, DAZZLE_SOURCE, folder, 1)
+    paths = [path for path in git(folder, "ls-files", "*.py").splitlines() if "test" not in path]
+    options = ["--isolated", "--no-cache", "--line-length=60", "--config", "format.quote-style='single'"]
+    subprocess.run(["ruff", "format", "--quiet", *options, *paths], cwd=folder, check=True)
+    git(folder, "add", "--", *git(folder, "diff", "--name-only").splitlines()[:600])
+    git(folder, "checkout", "--quiet", "--", ".")
+    show("Cold `report` of a 600-file reformat, against its check", cold(REPORT, folder), cold(CHECK, folder), "2")
+
+
+# Each with the repository that it needs.
+ROWS = {
+    "kanban": (kanban_rows, "kanban"),
+    "dazzle": (dazzle_rows, "dazzle"),
+    "kafka": (kafka_rows, "kafka"),
+    "added": (added_rows, "kafka"),
+    "reformat": (reformat_rows, "dazzle"),
+}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("repository")
-    parser.add_argument("--folder", default=".")
-    parser.add_argument("--scale", type=int, default=1, help="also measure this many copies of the source")
-    parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--commits", type=int, default=10, help="for the cold check")
+    for repository in ("dazzle", "kafka", "kanban"):
+        parser.add_argument(f"--{repository}", type=os.path.abspath, metavar="FOLDER")
+    parser.add_argument("--only", action="append", choices=ROWS, help="may be repeated; default: all")
+    parser.add_argument("--scale", type=int, default=1, help="also measure this many copies of dazzle's source")
+    parser.add_argument("--runs", type=int, default=3, help="of each command on vibe-kanban")
     args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as larger:
-        edits = Edits(folder, build(args.repository, args.folder, folder, 1))
-        print(f"Cold: {edits.cold(peak_megabytes, CHECK):.0f} MB; jscpd: {peak_megabytes(PEER, folder):.0f} MB")
-        rounds = [
-            (edits.cold(run, FILL), run(PEER, folder), edits.warm_seconds(), edits.warm_seconds(new_file=True))
-            for _ in range(args.runs)
-        ]
-        for column, name in ((0, "Whole index"), (2, "Warm, a file edited"), (3, "Warm, a file added")):
-            show(name, [(times[column], times[1]) for times in rounds])
-        print(f"Warm: {edits.warm(peak_megabytes):.0f} MB")
-        if args.scale > 1:
-            scaled = Edits(larger, build(args.repository, args.folder, larger, args.scale))
-            turns = [(scaled.warm_seconds(), edits.warm_seconds()) for _ in range(args.runs)]
-            show(f"Warm, {args.scale} copies", turns, "one copy")
-        show("Cold", cold_commits(args.repository, args.folder, folder, args.commits))
+    chosen = [ROWS[name] for name in args.only or ROWS]
+    if missing := sorted({repository for _, repository in chosen if not getattr(args, repository)}):
+        parser.error(f"these rows need --{' and --'.join(missing)}")
+    os.environ.pop("THESEUS_CACHE", None)  # `cold` empties the usual one
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed copy is compiled
+    for rows, _ in chosen:
+        with tempfile.TemporaryDirectory() as folder:
+            rows(args, folder)
 
 
 if __name__ == "__main__":
