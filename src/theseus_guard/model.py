@@ -3,7 +3,7 @@
 These are named tuples because importing `dataclasses` would add a tenth to the time of a warm hook.
 """
 
-from hashlib import blake2b
+from _blake2 import blake2b  # the one that hashlib gives, without loading OpenSSL
 from typing import Literal, NamedTuple, get_args
 
 from theseus_guard.messages import Message
@@ -105,6 +105,7 @@ class Facts(NamedTuple):
     broken: tuple[tuple[int, int], ...] = ()  # the first and last line of each part that an error spoils
     callbacks: tuple[Function, ...] = ()  # anonymous functions outside any other, named after what holds them
     data: tuple[Data, ...] = ()
+    is_unclosed: bool = False  # the error is a string or a comment that has no end
 
 
 class Span(NamedTuple):

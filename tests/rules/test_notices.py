@@ -111,3 +111,10 @@ def test_lone_carriage_return_starts_no_line(judge, suffix, lines):
 @pytest.mark.parametrize(("folder", "expected"), [("web", ["warn settings"]), ("tests/sample", []), ("vendor/lib", [])])
 def test_settings_in_a_subfolder(verdict, folder, expected):
     assert verdict({"a.py": FEE}, {f"{folder}/.theseus/config.yaml": "rules: {duplicate: warn}\n"}) == expected
+
+
+def test_file_that_could_not_be_read_before_holds_no_new_code(judge):
+    old = {"api/a.py": f"import core.b\n{FEE}", "core/b.py": f"import api.a\n{FEE}".encode("utf-16")}
+    (found,) = judge(old, {"core/b.py": f"import api.a\n{FEE}"})
+    assert (found.rule, found.level, found.path) == ("unreadable", "warn", "core/b.py")
+    assert "its old version could not be read (it is saved as UTF-16)" in found.message

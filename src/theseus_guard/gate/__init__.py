@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from importlib import import_module
 
 from theseus_guard.gate.acceptances import confirmed, with_acceptances
+from theseus_guard.gate.cells import with_cells
 from theseus_guard.gate.levels import levelled
 from theseus_guard.ledger.entries import Acceptance, Entry, is_ledger_file, parse_entry
 from theseus_guard.model import LEVEL_ORDER, Finding
@@ -53,7 +54,7 @@ def judge(
         findings += _lost_in_merges(changes, findings, move)
     if not questions:
         findings = without_questions(findings)
-    return _in_order(said_once(with_mends(findings, changes[0].head)))
+    return _in_order(with_cells(said_once(with_mends(findings, changes[0].head)), changes[0].head))
 
 
 def without_questions(findings: Iterable[Finding]) -> list[Finding]:
@@ -88,7 +89,7 @@ def judge_all(workspace: Workspace, only: Collection[str] = (), revision: str | 
     # An accepted duplicate has raised its allowance already.
     accepted = [entry for entry in ledger.values() if isinstance(entry, Acceptance) and entry.rule != "duplicate"]
     findings = with_acceptances(_with_levels(found, snapshot.settings), accepted, snapshot)
-    return _in_order(with_mends(without_questions(findings), snapshot))
+    return _in_order(with_cells(with_mends(without_questions(findings), snapshot), snapshot))
 
 
 def read_ledger(snapshot: Snapshot, paths: Iterable[str]) -> dict[str, Entry]:

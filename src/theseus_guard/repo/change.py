@@ -47,7 +47,19 @@ class Change:
 
     @cached_property
     def new_sources(self) -> list[str]:
+        """The changed source at head, less the files that cannot be compared with their past."""
+        return [path for path in self._changed_at_head if path not in self.first_read]
+
+    @cached_property
+    def _changed_at_head(self) -> list[str]:
         return _sources(self.head, [file.path for file in self.files])
+
+    @cached_property
+    def first_read(self) -> dict[str, str]:
+        """Gives the cause for each file that could not be read at base, and now can. It holds no new code."""
+        causes = {self.new_paths.get(old): self.base.facts(old).refusal.partition(";")[0] for old in self.old_sources}
+        readable = (path for path in self._changed_at_head if causes.get(path) and not self.head.facts(path).refusal)
+        return {path: causes[path] for path in readable}
 
     @cached_property
     def origins(self) -> Origins:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from theseus_guard.model import digest
 from theseus_guard.repo.git import MAX_BLOB_BYTES, Git, decode, encode
-from theseus_guard.source.languages import PARSED_SUFFIXES, UNPARSED_SUFFIXES, suffix_of_script
+from theseus_guard.source.languages import INCLUDE_SUFFIX, PARSED_SUFFIXES, UNPARSED_SUFFIXES, suffix_of_script
 
 # Installed packages that nobody has ignored yet. They are out of scope, and can be a hundred thousand files.
 _UNTRACKED = ("--others", "--exclude-standard", "--exclude=node_modules/", "--exclude=site-packages/")
@@ -92,7 +92,11 @@ def is_always_read(git: Git, path: str, status: os.stat_result) -> bool:
     name = path.rpartition("/")[2]
     if status.st_size > MAX_BLOB_BYTES:
         return False
-    if name.endswith(PARSED_SUFFIXES) or name in (".gitattributes", ".gitignore") or path.startswith(".theseus/"):
+    if (
+        name.endswith((*PARSED_SUFFIXES, INCLUDE_SUFFIX))
+        or name in (".gitattributes", ".gitignore")
+        or path.startswith(".theseus/")
+    ):
         return True
     if "." in name or not os.access(_file(git, path), os.R_OK):
         return False

@@ -1,10 +1,8 @@
 """Which files are source, by path: the conventions of each language, the settings and `.gitattributes`."""
 
 import re
-from collections import defaultdict
-from collections.abc import Mapping
-from functools import cache
-from typing import Literal
+from collections.abc import Iterable
+from typing import Literal, cast
 
 from theseus_guard import patterns
 from theseus_guard.settings import Settings
@@ -36,30 +34,22 @@ class Scope:
             kind = self._kinds[path] = self._classify(path)
         return kind
 
-    def sources_by_family(self, files: Mapping[str, str]) -> dict[str, dict[str, str]]:
-        """Picks the source files that have a suffix which we parse. Every warm check runs this over all files."""
-        families: dict[str, dict[str, str]] = defaultdict(dict)
-        folders: dict[tuple[str, str], bool] = {}
-        about_name = cache(self._about_name)
-        for path, blob_id in files.items():
-            folder, slash, name = path.rpartition("/")
-            language, is_source = about_name(name)
-            if language is None:
-                continue
+    def sources_among(self, paths: Iterable[str]) -> list[str]:
+        """Picks the source among paths that have a suffix which we parse.
+
+        It gives what `kind` would, more quickly, since every warm check runs this over a whole family of languages.
+        """
+        sources = []
+        for path in paths:
+            language, cut = cast(Language, language_of(path)), path.rfind("/") + 1
             if self._settings.exclude or language.source_paths:
                 is_source = self.kind(path) == "source"
-            elif is_source:
-                key = language.name, folder
-                if key not in folders:
-                    folders[key] = self._by_convention(language, folder + slash) == "source"
-                is_source = folders[key]
+            else:
+                by_folder = self._by_convention(language, path[:cut])
+                is_source = by_folder == "source" and self._by_convention(language, "/" + path[cut:]) == "source"
             if is_source:
-                families[language.family][path] = blob_id
-        return families
-
-    def _about_name(self, name: str) -> tuple[Language | None, bool]:
-        language = language_of(name)
-        return language, language is not None and self._by_convention(language, "/" + name) == "source"
+                sources.append(path)
+        return sources
 
     def kind_of_script(self, path: str, suffix: str) -> Kind:
         """Classifies a script as if it had the suffix of its shebang, and also without it, as `gradlew` is named."""

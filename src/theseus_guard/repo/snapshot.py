@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
-from hashlib import sha256
 from typing import Any, cast
 
 from theseus_guard.area_map import AreaMap, InferredMap
@@ -19,16 +18,22 @@ from theseus_guard.repo.scope import Kind, Scope
 from theseus_guard.repo.word_packs import WordPacks
 from theseus_guard.repo.words import Words
 from theseus_guard.settings import Settings
-from theseus_guard.source.languages import LANGUAGES, PARSED_SUFFIXES, family_of, language_of, suffix_of_script
+from theseus_guard.source.languages import (
+    FAMILIES,
+    INCLUDE_SUFFIX,
+    LANGUAGES,
+    PARSED_SUFFIXES,
+    UNPARSED_SUFFIXES,
+    family_of,
+    hides_its_language,
+    language_of,
+    suffix_of_include,
+    suffix_of_script,
+)
 from theseus_guard.source.syntax.table import Language, Resolver, decode_utf8
 from theseus_guard.source.words import ascii_words_in
 
-_LONGEST_SHEBANG = 256  # bytes
-_ANY_SOURCE = PARSED_SUFFIXES[0]
-
-
-def _has_no_suffix(path: str) -> bool:
-    return path.rfind(".") <= path.rfind("/")
+_ANY_SOURCE = UNPARSED_SUFFIXES[0]  # no language's own conventions apply to it
 
 
 class Store:
@@ -42,7 +47,7 @@ class Store:
         self.unvalidated: dict[str, str] = {}  # by blob: why its validator gave no answer in this run
         self.scope = lru_cache(maxsize=4)(Scope)
         self.area_map = lru_cache(maxsize=4)(AreaMap)
-        self.script_suffix = lru_cache(maxsize=None)(self._script_suffix)
+        self.suffix_by_content = lru_cache(maxsize=None)(self._suffix_by_content)
         self.outline = lru_cache(maxsize=32)(self._outline)
 
     def remember(self, topic: str, blob_id: str, compute: Callable[[bytes], object]) -> Any:
@@ -54,18 +59,21 @@ class Store:
             self._about_drafts[name] = json.loads(json.dumps(compute(self.git.blob(blob_id))))
         return self._about_drafts[name]
 
-    def _script_suffix(self, blob_id: str) -> str:
+    def _suffix_by_content(self, blob_id: str, is_include: bool) -> str:
         if blob_id in self.git.drafts.deferred:
             return ""  # it was not loaded because it has no shebang
         try:
-            return suffix_of_script(self.git.blob(blob_id)[:_LONGEST_SHEBANG])
+            content = self.git.blob(blob_id)
         except TheseusError:
             return ""  # what a partial clone leaves out is a compiled program far more often than a script
+        return suffix_of_include(content) if is_include else suffix_of_script(content)
 
-    def _outline(self, language: str, blob_id: str, include_tests: bool) -> Outline:
+    def _outline(
+        self, language: str, blob_id: str, include_tests: bool, broken: Sequence[tuple[int, int]] | None = None
+    ) -> Outline:
         from theseus_guard.source.syntax.outline import read_outline
 
-        return read_outline(LANGUAGES[language], self.git.blob(blob_id), include_tests)
+        return read_outline(LANGUAGES[language], self.git.blob(blob_id), include_tests, broken)
 
 
 class Snapshot:
@@ -96,12 +104,14 @@ class Snapshot:
         """Gives the file as its language reads it, which in Python depends on a coding line."""
         content = self.content(path)
         if self.is_readable(path):
-            with suppress(UnicodeError, SyntaxError, LookupError):  # `problem` tells the user of these
+            with suppress(ValueError, SyntaxError, LookupError):  # `problem` tells the user of these
                 return self.language(path).decode(content)
         return decode_utf8(content)
 
     def sha256(self, path: str) -> str:
         """Hashes the whole file, however large it is."""
+        from hashlib import sha256
+
         git, blob_id = self.store.git, self.files[path]
         return sha256(
             git.drafts[blob_id] if blob_id in git.drafts else git.run("cat-file", "blob", blob_id)
@@ -153,12 +163,12 @@ class Snapshot:
         return self.scope.kind_of_script(path, suffix) if suffix else self.scope.kind(path)
 
     def _suffixed(self, path: str) -> str:
-        """A script without a suffix counts as if it had that of the language which its shebang names."""
-        if not _has_no_suffix(path) or path not in self.files:
+        """Adds the suffix of its language to a path that does not tell it, as that of a script with a shebang."""
+        if not hides_its_language(path) or path not in self.files:
             return path
         if self.scope.kind_of_script(path, _ANY_SOURCE) != "source":
             return path  # spares reading fixtures
-        return path + self.store.script_suffix(self.files[path])
+        return path + self.store.suffix_by_content(self.files[path], path.endswith(INCLUDE_SUFFIX))
 
     def is_readable(self, path: str) -> bool:
         """Tells whether a file is here and in a language that we read, be it in scope or not."""
@@ -182,7 +192,7 @@ class Snapshot:
     @cached_property
     def candidates(self) -> list[str]:
         """The files that are source as far as their paths can tell. None of them is read for this."""
-        found = {path for files in self._families.values() for path in files}
+        found = {path for family in FAMILIES for path in self._candidates_in(family)}
         return list(filter(found.__contains__, self.files))
 
     @cached_property
@@ -211,6 +221,13 @@ class Snapshot:
 
     def outline(self, path: str) -> Outline:
         return self.store.outline(self.language(path).name, self.files[path], self.settings.include_tests)
+
+    def outline_with_every_comment(self, path: str) -> Outline:
+        """Also holds the lines that have no syntax tree, whose tokens are good only for finding a comment's code."""
+        language, broken = self.language(path), tuple(self.broken_lines(path))
+        if not (broken or language.markup or language.prepare):
+            return self.outline(path)  # the same, and perhaps read already
+        return self.store.outline(language.name, self.files[path], self.settings.include_tests, broken)
 
     def functions(self, path: str) -> list[Function]:
         return [function for function in self.facts(path).functions if self.settings.include_tests or not function.test]
@@ -245,6 +262,8 @@ class Snapshot:
         facts, validate = self.facts(path), self.language(path).validate
         if facts.error_line and validate:
             return self._validity(path, validate)
+        if facts.is_unclosed:
+            return f"a string or comment that opens at line {facts.error_line} is never closed"
         return f"it has a syntax error at line {facts.error_line}" if facts.error_line else facts.refusal
 
     def _validity(self, path: str, validate: Callable[[bytes], str]) -> str:
@@ -267,19 +286,27 @@ class Snapshot:
         return {path: problem for path in self.sources if (problem := self.problem(path))}
 
     @cached_property
-    def _families(self) -> Mapping[str, dict[str, str]]:
-        """The blob id of each candidate, by its family of languages."""
-        marked = self._marked
-        files = {path: blob_id for path, blob_id in self.files.items() if path not in marked} if marked else self.files
-        families = defaultdict(dict, self.scope.sources_by_family(files))
-        for path in filter(self.is_parsed, filter(_has_no_suffix, files)):
-            families[self.family(path)][path] = files[path]
-        return families
+    def _paths_by_family(self) -> Mapping[str, list[str]]:
+        """Groups the paths by their suffixes alone. Those that tell no language are under the empty name."""
+        paths = defaultdict(list)
+        for path in self.files:
+            paths[family_of(path)].append(path)
+        return paths
+
+    def _candidates_in(self, family: str) -> dict[str, str]:
+        """Gives the blob id of each. Most changes are in one family, and then no other language is loaded."""
+        paths = self.scope.sources_among(self._paths_by_family[family])
+        paths += (path for path in self._told_by_content if self.family(path) == family and self.in_scope(path))
+        return {path: self.files[path] for path in paths if path not in self._marked}
+
+    @cached_property
+    def _told_by_content(self) -> list[str]:
+        return list(filter(hides_its_language, self._paths_by_family[""]))
 
     def words(self, family: str) -> Words:
         """Gives the word index of the files in scope that are written in one family of languages."""
         if family not in self._words:
-            self._words[family] = Words(self.store.word_packs, self._families[family])
+            self._words[family] = Words(self.store.word_packs, self._candidates_in(family))
         return self._words[family]
 
     def mentioning(self, family: str, text: str) -> list[str]:

@@ -15,6 +15,7 @@ from theseus_guard.repo.cache import Cache
 from theseus_guard.repo.git import Git
 from theseus_guard.repo.index import Progress
 from theseus_guard.repo.workers import on_every_core
+from theseus_guard.source.languages import without_attachments
 
 PIECE_BYTES = 3000
 GAP = 4  # unused bits after each blob, so that a reach over neighbouring pieces stays inside one file
@@ -33,7 +34,7 @@ class Contents(NamedTuple):
 
 
 def _pieces(content: bytes) -> Iterator[set[bytes]]:
-    text, start = content.translate(_TO_WORDS) + b" ", 0
+    text, start = without_attachments(content).translate(_TO_WORDS) + b" ", 0
     while start < len(text):
         end = text.find(b" ", min(start + PIECE_BYTES, len(text) - 1)) + 1
         yield set(text[start:end].split())

@@ -31,8 +31,12 @@ def _in_words(parts: Sequence[Lines]) -> str:
 
 
 def is_misread(snapshot: Snapshot, path: str) -> bool:
-    """Its errors are more likely the grammar's than the author's, and so common that each cannot have a warning."""
-    return bool(snapshot.language(path).misreads and snapshot.facts(path).broken)
+    """Tells whether the errors of a file are more likely the grammar's than the author's.
+
+    Those are so common that each cannot have a warning.
+    """
+    facts = snapshot.facts(path)
+    return bool(snapshot.language(path).misreads and facts.broken and not facts.is_unclosed)
 
 
 def _spoiled_functions(snapshot: Snapshot, path: str) -> list[Lines]:
@@ -84,6 +88,9 @@ def _touched_and_misread(change: Change, path: str, old_path: str) -> Iterator[F
 
 
 def _unreadable_changes(change: Change) -> Iterator[Finding]:
+    for path, cause in change.first_read.items():
+        message = say("not checked, as its old version could not be read ({}); see that no comment was lost", cause)
+        yield _unreadable(path, 1, message)
     for path in change.new_sources:
         if is_misread(change.head, path):
             yield from _touched_and_misread(change, path, change.old_paths.get(path, path))

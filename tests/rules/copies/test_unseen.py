@@ -64,3 +64,24 @@ def test_later_upgrade_excuses_what_was_there_at_the_blessing(repo):
     assert levels(repo) == {"b.py": "warn", "d.py": "block"}
     blessed(repo)
     assert levels(repo) == {"d.py": "block"}
+
+
+@pytest.fixture
+def blessed_by_0_2_0(repo):
+    shutil.copytree(PROJECT / "tests/released/1/unseen-by-0.2.0", repo.path, dirs_exist_ok=True)
+    repo.commit()
+    return repo
+
+
+def test_new_grammars_suffixes_and_numbers_only_warn_until_a_plain_bless(blessed_by_0_2_0):
+    assert levels(blessed_by_0_2_0) == dict.fromkeys(["Till.kt", "lamp.ino", "tell.py", "total.py"], "warn")
+    assert blessed(blessed_by_0_2_0).beyond == 0
+    assert levels(blessed_by_0_2_0) == {}
+
+
+def test_copy_that_0_2_0_let_in_after_the_blessing_only_warns(blessed_by_0_2_0):
+    repo = blessed_by_0_2_0
+    repo.stage({"again.ipynb": repo.read("look.ipynb")})
+    assert levels(repo)["again.ipynb"] == "block"
+    repo.commit()
+    assert set(levels(repo).values()) == {"warn"}

@@ -16,7 +16,7 @@ from theseus_guard import cli
 from theseus_guard.repo.scope import Scope
 from theseus_guard.settings import Settings
 from theseus_guard.source import languages
-from theseus_guard.source.languages import LANGUAGES, language_of, language_of_script
+from theseus_guard.source.languages import LANGUAGES, language_of, suffix_of_script
 from theseus_guard.source.syntax.facts import read_facts
 
 SAMPLES = YAML(typ="safe").load(Path(__file__).with_name("conformance.yaml"))
@@ -110,7 +110,7 @@ def test_only_the_language_of_a_file_is_loaded():
     ],
 )
 def test_shebang(line, name):
-    assert language_of_script(line) is LANGUAGES.get(name)
+    assert language_of(suffix_of_script(line)) is LANGUAGES.get(name)
 
 
 def test_shape(sample):

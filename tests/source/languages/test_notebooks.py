@@ -2,8 +2,9 @@ import json
 
 import pytest
 
+from sources import FEE
 from theseus_guard.model import Insertion, TheseusError
-from theseus_guard.source.languages import LANGUAGES
+from theseus_guard.source.languages import LANGUAGES, without_attachments
 from theseus_guard.source.syntax.editing import insert_comments
 from theseus_guard.source.syntax.facts import read_facts
 
@@ -67,3 +68,17 @@ def test_what_cannot_be_read_is_refused_with_its_cause(text, cause):
 def test_a_notebook_is_never_edited():
     with pytest.raises(TheseusError, match="by hand"):
         insert_comments(NOTEBOOK, SAVED["by Jupyter"].encode(), [Insertion("a.ipynb", 30, "# why")])
+
+
+def test_a_finding_names_both_cells(judge):
+    old, new = (json.dumps(notebook(*cells), indent=1) for cells in ([cell(FEE)], [cell(MAGICS), cell(FEE)]))
+    (found,) = judge({"a.ipynb": old}, {"b.ipynb": new})
+    assert (found.rule, found.level, found.path) == ("duplicate", "block", "b.ipynb")
+    assert found.message.startswith("in cell 2, ")
+    assert found.related[0].name.endswith(" (cell 1)")
+
+
+def test_pictures_give_no_words():
+    drawn = cell("plot(a)", outputs=[{"data": {"image/png": "iVBORw0KGgo"}}])
+    content = json.dumps(notebook(drawn)).encode()
+    assert without_attachments(content) == content.replace(b'"image/png": "iVBORw0KGgo"', b"")

@@ -38,8 +38,8 @@ def test_nothing_is_a_comment_after_an_unclosed_string():
     assert governed_lines("a.py", 'title = """Pay\n# WHY\nfinish(2)\n') == {}
 
 
-@pytest.mark.parametrize(("path", "text"), BROKEN.items())
-def test_reason_dropped_from_a_broken_function_is_found(verdict, path, text):
+@pytest.mark.parametrize(("path", "text"), [*BROKEN.items(), *HIDDEN.items()])
+def test_reason_dropped_from_such_lines_is_found(verdict, path, text):
     bare = "".join(line for line in text.splitlines(True) if "WHY" not in line)
     assert "block reason-dropped" in verdict({path: text.replace("WHY", WHY)}, {path: bare})
 

@@ -87,5 +87,6 @@ def test_unclosed_markup_comment_hides_no_script():
     assert [function.name for function in read_facts(language_of("a.vue"), text).functions] == ["total"]
 
 
-def test_the_change_that_leaves_a_string_open_is_warned(verdict):
-    assert verdict({"Pay.kt": KOTLIN}, {"Pay.kt": f'val title = "Pay\n{KOTLIN}'}) == ["warn unreadable"]
+def test_it_is_named_as_the_cause_however_little_it_hides(judge):
+    (found,) = judge({"Pay.kt": KOTLIN}, {"Pay.kt": f'{KOTLIN}val title = "Pay\n'})
+    assert found.message == "line 5 is not fully checked: a string or comment that opens at line 5 is never closed"

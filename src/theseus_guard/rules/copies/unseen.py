@@ -1,6 +1,7 @@
 """The copies that the release which blessed a ledger could not see. An upgrade must not fail `check --all` on them.
 
-Of the first release we know what it missed. Of any other we know only that it recorded all that it saw.
+Of the first release we know what it missed. Of a later one we know that it recorded all that it saw, and which
+files it read otherwise.
 """
 
 import re
@@ -18,6 +19,9 @@ from theseus_guard.source.languages import name_of
 from theseus_guard.source.syntax import parsing
 
 _FIRST_LANGUAGES = ("python", "javascript", "typescript", "tsx", "go", "rust", "java")
+# What 0.2.0 did not read, or reduced to other tokens.
+_LANGUAGES_READ_ANEW = ("notebook", "c", "cpp", "kotlin", "swift", "shell", "vue")
+_TEXT_READ_ANEW = rb"\A#!.*\b(deno|bun|tsx|ts-node)\b|\b\d[\d_]*(\.\d*)?[eE][-+]?\d|\.\d*0[fFdDmMj]"
 
 
 def unseen_among(
@@ -28,14 +32,19 @@ def unseen_among(
     if release == RELEASE or not copies:
         return Unseen()
     if release:
-        unseen, since = set(copies), next(iter(commits_that_changed(git, MARKER_PATH)), None)
-    else:
-        missed = _missed_by_the_first_release(index, {copy.path for copy in copies})
-        # It recorded nothing inside a copy, and some of its copies no longer count as such.
-        recorded = {member for entry in entries if entry.group for member in entry.group.members}
-        unseen = {copy for copy in copies if copy.path in missed or not recorded.isdisjoint(_holders(copy))}
-        # A committed copy may date from before the upgrade. One that is only staged cannot.
-        since = git.commit("HEAD") if unseen and git.ask("rev-parse", "--verify", f"HEAD:{MARKER_PATH}") else None
+        blessing = next(iter(commits_that_changed(git, MARKER_PATH)), None)
+        fresh = _new_since(workspace, index, blessing)
+        # Of a group that it could not see, it went on letting copies be committed.
+        hidden = {copy.body.prints.renamed for copy in copies if _is_read_anew(index, copy.path)}
+        if doubtful := {copy for copy in fresh if copy.body.prints.renamed in hidden}:
+            fresh -= doubtful - _new_since(workspace, index, git.commit("HEAD"))
+        return Unseen(set(copies) - fresh, fresh)
+    missed = _missed_by_the_first_release(index, {copy.path for copy in copies})
+    # It recorded nothing inside a copy, and some of its copies no longer count as such.
+    recorded = {member for entry in entries if entry.group for member in entry.group.members}
+    unseen = {copy for copy in copies if copy.path in missed or not recorded.isdisjoint(_holders(copy))}
+    # A committed copy may date from before the upgrade. One that is only staged cannot.
+    since = git.commit("HEAD") if unseen and git.ask("rev-parse", "--verify", f"HEAD:{MARKER_PATH}") else None
     fresh = _new_since(workspace, index, since)
     return Unseen(unseen - fresh, fresh)
 
@@ -47,6 +56,12 @@ def _holders(copy: FunctionInFile) -> list[tuple[str, str]]:
 
 def _new_since(workspace: Workspace, index: Snapshot, commit: str | None) -> set[FunctionInFile]:
     return set(Comparison(workspace.change(commit, None, index.files)).new) if commit else set()
+
+
+def _is_read_anew(index: Snapshot, path: str) -> bool:
+    if index.language(path).name in _LANGUAGES_READ_ANEW or path.lower().endswith((".module", ".inc")):
+        return True
+    return bool(re.search(_TEXT_READ_ANEW, index.content(path)))
 
 
 def _missed_by_the_first_release(index: Snapshot, paths: Iterable[str]) -> set[str]:
@@ -62,6 +77,6 @@ def _was_misread(index: Snapshot, path: str) -> bool:
     """It took prose for the mark of a generator, ended lines at a lone CR, and lost functions to a grammar's error."""
     content, language = index.content(path), index.language(path)
     header = content.split(b"\n")[: min(function.line for function in index.facts(path).functions) - 1]
-    if b"generated" in b" ".join(header).lower() or re.search(rb"\r(?!\n)", content):
+    if b"generated" in b" ".join(header).lower() or re.search(rb"\r(?!\n)", content) or _is_read_anew(index, path):
         return True
     return parsing.parse(language._replace(gaps=()), parsing.decoded(language, content)).has_error

@@ -12,7 +12,6 @@ from theseus_guard.rules.reasons.recognition import TeamWords
 from theseus_guard.rules.reasons.text import words_of
 from theseus_guard.settings import Settings
 from theseus_guard.source.syntax.editing import source_lines
-from theseus_guard.source.syntax.outline import read_outline
 
 
 def team_words(settings: Settings) -> TeamWords:
@@ -22,12 +21,11 @@ def team_words(settings: Settings) -> TeamWords:
 def read_document(snapshot: Snapshot, path: str) -> Document:
     language, team = snapshot.language(path), team_words(snapshot.settings)
     broken = snapshot.broken_lines(path)
+    outline = snapshot.outline_with_every_comment(path)
     if not broken or snapshot.facts(path).refusal:
-        return Document(path, language, snapshot.outline(path), team, is_readable=not broken)
-    content = snapshot.content(path)
-    lines = source_lines(language, content)
+        return Document(path, language, outline, team, is_readable=not broken)
+    lines = source_lines(language, snapshot.content(path))
     unread = words_of("\n".join(line for first, last in broken for line in lines[first - 1 : last]))
-    outline = read_outline(language, content, snapshot.settings.include_tests, broken)
     return Document(path, language, outline, team, unread=unread)
 
 

@@ -49,15 +49,18 @@ _BY_SUFFIX = {
     for suffix in row.suffixes.split()
     for spelled in (suffix, suffix.upper())
 }
-_FAMILIES = {suffix: _ROWS[name].family for suffix, name in _BY_SUFFIX.items()}
+_FAMILY_BY_SUFFIX = {suffix: _ROWS[name].family for suffix, name in _BY_SUFFIX.items()}
 PARSED_SUFFIXES = tuple(_BY_SUFFIX)
+FAMILIES = tuple(dict.fromkeys(_FAMILY_BY_SUFFIX.values()))
+INCLUDE_SUFFIX = ".inc"  # several languages use it
+_LONGEST_SHEBANG = 256  # bytes
 
 # Source that we do not parse. The area map still applies to it.
 _UNPARSED = (
     ".scala .m .mm .dart .ex .exs .erl .hs .ml .clj .lua .pl .r .jl .zig .astro .groovy .fs .ps1 .sql .pyx "
     ".vb .cu .zsh .fish .elm .nim .sol .f90 .pm .ksh "
     ".ipp .inl .tpp .cppm .ixx .razor .cshtml .phtml .erb "
-    ".psm1 .gradle .rmd .qml .bat .cmd .vbs .tcl .coffee .cljs .fsx .pas .f .asm .gd .cuh .jsp"
+    ".psm1 .gradle .rmd .qml .bat .cmd .vbs .tcl .coffee .cljs .fsx .pas .f .asm .gd .cuh .jsp .inc"
 )
 UNPARSED_SUFFIXES = (*_UNPARSED.split(), *_UNPARSED.upper().split(), ".Rmd")
 _UNPARSED_INTERPRETERS = {
@@ -100,7 +103,7 @@ def name_of(path: str) -> str:
 
 
 def family_of(path: str) -> str:
-    return _FAMILIES.get(path[path.rfind(".") :], "")
+    return _FAMILY_BY_SUFFIX.get(path[path.rfind(".") :], "")
 
 
 def language_of(path: str) -> Language | None:
@@ -108,24 +111,41 @@ def language_of(path: str) -> Language | None:
     return _load(name) if name else None
 
 
-def _interpreter(first_line: bytes) -> str:
-    """The one that a shebang names, directly or through `env`."""
-    if not first_line.startswith(b"#!"):
+def hides_its_language(path: str) -> bool:
+    """Tells whether only the content of a file can say what language it is in."""
+    return path.rfind(".") <= path.rfind("/") or path.endswith(INCLUDE_SUFFIX)
+
+
+def suffix_of_include(content: bytes) -> str:
+    """Gives the suffix of PHP or of C++ if a file is in one of them. Assemblers and `make` have such files too."""
+    if b"<?php" in content:
+        return ".php"
+    return ".h" if re.search(rb"(?m)^#(include|define|pragma)\b|\w\) (const )?\{\r?$", content) else ""
+
+
+def suffix_of_script(content: bytes) -> str:
+    """Gives the suffix of the language that a shebang names, be it read or not. It is empty if there is none."""
+    interpreter = _interpreter(content[:_LONGEST_SHEBANG])
+    for row in _ROWS.values():
+        if interpreter in row.interpreters.split():
+            return row.suffixes.split()[0]
+    return _UNPARSED_INTERPRETERS.get(interpreter, "")
+
+
+def _interpreter(start: bytes) -> str:
+    """Gives the program that a shebang names, directly or through `env`."""
+    if not start.startswith(b"#!"):
         return ""
-    words = (word.rpartition("/")[2] for word in first_line[2:].partition(b"\n")[0].decode(errors="replace").split())
+    words = (word.rpartition("/")[2] for word in start[2:].partition(b"\n")[0].decode(errors="replace").split())
     program = next((word for word in words if word != "env" and not re.match(r"-|\w+=", word)), "")
     return program.rstrip("0123456789.")
 
 
-def suffix_of_script(first_line: bytes) -> str:
-    """That of its language, read or not."""
-    language = language_of_script(first_line)
-    return language.suffixes[0] if language else _UNPARSED_INTERPRETERS.get(_interpreter(first_line), "")
-
-
-def language_of_script(first_line: bytes) -> Language | None:
-    interpreter = _interpreter(first_line)
-    return next((_load(name) for name, row in _ROWS.items() if interpreter in row.interpreters.split()), None)
+def without_attachments(content: bytes) -> bytes:
+    """Leaves out the pictures of a notebook, whose text would fill an index of words with noise."""
+    if content.startswith(b"{") and b'"cell_type"' in content:
+        return re.sub(rb'"(?:image|video|audio|application)/[\w.+-]+": *"[^"]*"', b"", content)
+    return content
 
 
 def languages_among(paths: Iterable[str]) -> list[Language]:

@@ -90,7 +90,8 @@ def salvaged(language: Language, source: bytes, walker: Walker, facts: Facts, re
         suspect_line = facts.error_line
     if suspect_line:
         errors.append((suspect_line, suspect_line))
-    return facts._replace(broken=_merged(_widened([*errors, *reading.left_out], facts.functions)))
+    broken = _merged(_widened([*errors, *reading.left_out], facts.functions))
+    return facts._replace(broken=broken, is_unclosed=bool(reading.unclosed_line))
 
 
 def _around_the_blanks(whole: Facts, rest: Facts, layout: Layout, reading: Readable) -> Facts:

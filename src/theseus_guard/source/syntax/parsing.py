@@ -26,7 +26,7 @@ _grammars: dict[str, "Grammar"] = {}
 _tables: dict[tuple[str, bool], list[Any]] = {}
 
 
-class RefusedError(Exception):
+class RefusedError(ValueError):
     """The file is not parsed at all; the message says why."""
 
 
