@@ -10,6 +10,7 @@ GROUPS = {
         "report": ("cli.report", "findings and every measure of a change"),
         "accept": ("cli.accept", "rule that a finding is deliberate"),
         "restore": ("cli.restore", "put dropped reason comments back beside their code"),
+        "fix": ("cli.fix", "replace a copy by its original where that is provably the same, and restore reasons"),
         "gitlab": ("cli.gitlab", "judge the change of a GitLab pipeline, and keep one note on its merge request"),
     },
     "Set up": {

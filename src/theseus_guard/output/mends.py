@@ -18,6 +18,7 @@ OBSTACLES = {
     "package": "its package is no dependency of this one",
     "circle": "the two files would load each other",
     "program": "it is a program or a component, and no module to import",
+    "off-the-path": "this script would not find it",
     "forbidden": "the settings forbid that",
     "layer": "it is in a higher layer",
     "knot": "the two areas would import each other",

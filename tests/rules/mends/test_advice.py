@@ -38,6 +38,12 @@ def mend(finding_in):
         (FEE, FEE.replace("today):", 'today):\n    """In cents."""'), ("call",)),
         (FEE, FEE.replace("today)", "today: date)"), ("call",)),
         (FEE, FEE.replace("25", "30"), ("parameterise", ("30", "25"))),
+        (
+            FEE,
+            FEE.replace("> 3", "< 3"),
+            ("extract", ("if days < 3 and not loan.waived:", "if days > 3 and not loan.waived:")),
+        ),
+        (FEE, FEE.replace("25", "law.cap"), ("parameterise", ("law.cap", "25"))),
         (FEE, FEE.replace("min(", "max("), ("parameterise", ("max", "min"))),
         (
             FEE,
@@ -191,6 +197,12 @@ def test_a_twin_that_can_be_called_comes_before_a_closer_private_one(finding_in)
     files = {"a.ts": SLUG, "b.ts": "export " + SLUG, "c.ts": SLUG}
     found = finding_in(files, "c.ts:slug", "a.ts:slug", "b.ts:slug")[1].mend
     assert (found.kind, found.home, found.import_line) == ("call", "b.ts", 'import { slug } from "./b"')
+
+
+def test_no_copy_is_the_original_where_three_files_keep_their_own(finding_in):
+    files = dict.fromkeys(["a.ts", "b.ts", "c.ts", "new.ts"], SLUG) | {"utils.ts": ""}
+    two, three = (finding_in(files, "new.ts:slug", *(f"{name}.ts:slug" for name in names)) for names in ("ab", "abc"))
+    assert (two[1].mend[:2], three[1].mend[:2]) == (("export", "a.ts"), ("extract", "utils.ts"))
 
 
 KEY = """\

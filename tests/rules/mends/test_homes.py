@@ -10,6 +10,7 @@ from theseus_guard.rules.mends.homes import Homes
 
 MAP = areas(api="api/", jobs="jobs/", core="core/")
 TWO = {"api/a.py": FEE, "jobs/b.py": FEE}
+PROGRAM = FEE + "x = input()\n"
 APART = {"api/pyproject.toml": '[project]\nname = "api"\n', "jobs/pyproject.toml": '[project]\nname = "jobs"\n'}
 
 
@@ -26,12 +27,22 @@ APART = {"api/pyproject.toml": '[project]\nname = "api"\n', "jobs/pyproject.toml
         ),
         ({CONFIG: areas(all="*"), "api/a.py": "import jobs.b\n" + FEE}, "circle", "jobs/b.py"),
         ({CONFIG: areas(all="*"), "api/__init__.py": "import jobs.b\n"}, "circle", "jobs/b.py"),
-        ({"api/a.py": FEE + "late_fee([], 1)\n"}, "program", "jobs/b.py"),
+        ({"api/a.py": PROGRAM}, "program", "jobs/b.py"),
+        ({"jobs/b.py": FEE + "print()\n"}, "off-the-path", ""),
         (APART, "package", ""),
         (APART | {"jobs/pyproject.toml": '[project]\nname = "jobs"\ndependencies = ["api"]\n'}, "", "api/a.py"),
-        ({"api/a.py": FEE + "print()\n", "jobs/b.py": FEE + "print()\n", "core/db.py": ""}, "program", ""),
         (
-            {"api/a.py": FEE + "print()\n", "jobs/b.py": FEE + "print()\n", "core/utils.py": ""},
+            {
+                "api/a.py": PROGRAM,
+                "jobs/b.py": PROGRAM,
+                "core/db.py": "",
+                "core/mail/utils.py": "",
+            },
+            "program",
+            "",
+        ),
+        (
+            {"api/a.py": PROGRAM, "jobs/b.py": PROGRAM, "core/utils.py": ""},
             "program",
             "core/utils.py",
         ),
@@ -45,8 +56,8 @@ def test_home(snapshot_of, files, obstacle, home):
 
 @pytest.mark.parametrize(("needs", "home"), [("from math import", "core/money.py"), ("from api.c import", "")])
 def test_a_third_file_must_be_able_to_import_what_the_code_uses(snapshot_of, needs, home):
-    program = f"{needs} min\n{FEE}print()\n"
-    files = {"api/a.py": program, "jobs/b.py": FEE + "print()\n", "api/c.py": "", "core/money.py": ""}
+    program = f"{needs} min\n{FEE}x = input()\n"
+    files = {"api/a.py": program, "jobs/b.py": PROGRAM, "api/c.py": "", "core/money.py": ""}
     homes = Homes(snapshot_of(files | {CONFIG: MAP + "layers: [[api, jobs], core]\n"}))
     assert homes.home([Place("api/a.py", 2, end_line=8), Place("jobs/b.py", 1)]) == home
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from theseus_guard.model import Difference, Finding, Mend, Place
 from theseus_guard.repo.snapshot import Snapshot
-from theseus_guard.rules.copies.alignment import holes_between
+from theseus_guard.rules.mends.differences import differences_between, shortened
 from theseus_guard.rules.mends.fixing import Copy, Fixer
 from theseus_guard.rules.mends.homes import Homes
 from theseus_guard.rules.mends.inlined import is_inlined
@@ -15,7 +15,7 @@ from theseus_guard.source.languages.import_lines import import_line, import_sour
 
 PRIVATE = "private"  # an obstacle, like those of `homes`
 FEW_DIFFERENCES = 6  # more than these make no list of parameters
-_LONGEST_TEXT = 200  # of one side of a difference
+_FAMILY = 3  # files; where so many keep a private copy, none of them is the original
 _TWINS_TRIED = 4  # in search of one that can be called
 _FIXES_TRIED = 40  # no output shows more findings, and trying one takes a few parses
 
@@ -47,18 +47,19 @@ class Adviser:
         owner = owner or self.homes.owner_of(twins)
         first, *others = sorted(twins, key=lambda twin: twin.path != owner)
         mend = self._mend_with(place, first, owner)
-        if mend.kind == "export" and not owner:
-            for twin in others[: _TWINS_TRIED - 1]:
-                other = self._mend_with(place, twin, owner)
-                if other.kind == "call":
-                    return other
-        return mend
+        if mend.kind != "export" or owner:
+            return mend
+        mends = [mend, *(self._mend_with(place, twin, owner) for twin in others[: _TWINS_TRIED - 1])]
+        private = {one.twin.path for one in mends if one.obstacle == PRIVATE}
+        if len(private) >= _FAMILY:
+            mend = mend._replace(kind="extract", home=self.homes.home([first, place], is_for_all=True), obstacle="")
+        return next((one for one in mends if one.kind == "call"), mend)
 
     def _mend_with(self, place: Place, twin: Place, owner: str) -> Mend:
         compared = self._compare(place, twin)
         home = self.homes.home([twin, place], owner)
         obstacle = self.homes.obstacle(place.path, twin.path)
-        differences = tuple(Difference(*map(_shortened, one)) for one in dict.fromkeys(compared.differences))
+        differences = tuple(map(shortened, dict.fromkeys(compared.differences)))
         mend = Mend("parameterise" if compared.differs_in_values else "extract", home, differences, twin, obstacle)
         if compared.there is None:
             return mend
@@ -79,7 +80,7 @@ class Adviser:
         here = self._reading.module(place.path)
         if function.around and module.path != place.path:
             return False
-        if here.shares_names_with(module) and function.is_visible_from(place, here.function_around(place)):
+        if here.shares_names_with(module.path) and function.is_visible_from(place, here.function_around(place)):
             return True
         if function.around:
             return False
@@ -98,15 +99,12 @@ class Adviser:
         if not self._reading.can_read(place.path) or not self._reading.can_read(twin.path):
             return Comparison(None, [])
         here, there = self._side(place), self._side(twin)
-        own, other = self._excerpt(place, here), self._excerpt(twin, there)
-        holes = holes_between(own.codes, other.codes)
-        pairs = [Difference(own.text(hole.here), other.text(hole.there)) for hole in holes]
-        differences = [pair for pair in pairs if pair.here != pair.there]
-        if here is None or there is None or not there.function.is_all_in(twin):
+        differences, has_other_code = differences_between(self._excerpt(place, here), self._excerpt(twin, there))
+        if here is None or there is None or not there.function.name or not there.function.is_all_in(twin):
             return Comparison(None, differences)
         proof = Proof(self._reading, here, there)
         if here.function.is_all_in(place):
-            return _of_whole_functions(proof, differences, has_other_code=any(hole.kind == "code" for hole in holes))
+            return _of_whole_functions(proof, differences, has_other_code)
         if is_inlined(place, here, there) and proof.shares_its_state() and not proof.names_that_differ():
             return Comparison(there, [], is_same=True)
         return Comparison(there, differences)
@@ -123,9 +121,6 @@ def _of_whole_functions(proof: Proof, in_bodies: list[Difference], has_other_cod
     differences = [*differences, *proof.names_that_differ()]
     if not proof.shares_its_state():
         return Comparison(proof.there, differences)
-    are_values = len(set(differences)) <= FEW_DIFFERENCES and not has_other_code
+    # A function inside another must first be cut out of it.
+    are_values = len(set(differences)) <= FEW_DIFFERENCES and not has_other_code and here.around == there.around
     return Comparison(proof.there, differences, is_same=not differences, differs_in_values=are_values)
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…"

@@ -11,15 +11,23 @@ from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.repo.words import nearest_first
 from theseus_guard.rules.areas.import_rules import ImportRules
 from theseus_guard.rules.mends.reading import Reading
-from theseus_guard.source.languages.import_lines import loaded_with
+from theseus_guard.source.languages.import_lines import is_on_the_path, loaded_with
 from theseus_guard.source.packages import manifests_allow
 
 # What can stand in the way of an import, besides a rule on areas.
-LANGUAGE, PACKAGE, CIRCLE, PROGRAM = "language", "package", "circle", "program"
+LANGUAGE, PACKAGE, CIRCLE, PROGRAM, OFF_THE_PATH = "language", "package", "circle", "program", "off-the-path"
 
 _SHARED_NAME = r"(?i:_?(utils?|utilities|helpers?|common|shared|core|lib|base))"
 _SHARED_FILE = r"(?i)(^|/)_?(utils?|utilities|helpers?|common|shared)(/(index|__init__|mod))?\.\w+$"
 _FILES_TRIED = 5
+
+
+def _served_folder(path: str) -> str:
+    """Gives the folder for whose code a shared file is meant: `shop/` for `shop/lib/utils.py`."""
+    folders = path.split("/")[:-1]
+    while folders and (folders[-1] == "src" or re.fullmatch(_SHARED_NAME, folders[-1])):
+        folders.pop()
+    return "".join(f"{folder}/" for folder in folders)
 
 
 class Homes:
@@ -33,33 +41,42 @@ class Homes:
     def _obstacle(self, importer: str, target: str) -> str:
         """Says what stands in the way of this import: a rule's name, or one of the words above. Empty if nothing."""
         snapshot, reading = self.snapshot, self.reading
-        family = snapshot.family(importer)
-        are_read = reading.can_read(importer) and reading.can_read(target)
-        if importer == target or (are_read and reading.module(importer).shares_names_with(reading.module(target))):
+        if importer == target:
             return ""
-        if family != snapshot.family(target):
+        if snapshot.family(importer) != snapshot.family(target):
             return LANGUAGE
-        if are_read and not reading.module(target).can_be_imported:
+        if not reading.can_read(importer) or not reading.can_read(target):
+            return self._by_the_rules(importer, target)
+        home = reading.module(target)
+        if home.shares_names_with(importer):
+            return ""
+        if not home.can_be_imported:
             return PROGRAM
         if target in reading.imported_by(importer):
             return ""
-        if not manifests_allow(snapshot, importer, target, family):
-            return PACKAGE
-        if rule := self._rules.rule_against(importer, target):
+        if rule := self._by_the_rules(importer, target):
             return rule
-        if are_read and reading.module(target).is_script:
+        if home.is_script:
             return PROGRAM
+        if not is_on_the_path(snapshot, importer, target):
+            return OFF_THE_PATH
         return CIRCLE if importer in reading.loaded_by(*loaded_with(snapshot, importer, target)) else ""
 
-    def home(self, sites: Sequence[Place], owner: str = "") -> str:
+    def _by_the_rules(self, importer: str, target: str) -> str:
+        if not manifests_allow(self.snapshot, importer, target, self.snapshot.family(importer)):
+            return PACKAGE
+        return self._rules.rule_against(importer, target)
+
+    def home(self, sites: Sequence[Place], owner: str = "", is_for_all: bool = False) -> str:
         """Gives the file that the files of all these sites may import, or an empty string if there is none.
 
         A named decision has no home but its owner. For other code, the sites' own files are tried in their order, and
-        then the files that are meant for shared code.
+        then the files that are meant for shared code. With `is_for_all`, only those are.
         """
         users = list(dict.fromkeys(site.path for site in sites))
         owner = owner or self.owner_of(sites)
-        for candidate in [owner] if owner else chain(users, self._shared_files(sites[0], users)):
+        candidates = chain([] if is_for_all else users, self._shared_files(sites[0], users))
+        for candidate in [owner] if owner else candidates:
             if not any(self.obstacle(user, candidate) for user in users):
                 return candidate
         return ""
@@ -68,7 +85,8 @@ class Homes:
         """Gives the files that are named for sharing, and then one file of each declared area that is meant for it."""
         snapshot, area_of = self.snapshot, self.snapshot.area_map.area_of
         named, by_area = self._files_for_sharing(snapshot.family(site.path))
-        found = nearest_first(named, site.path)[:_FILES_TRIED]
+        serving = [path for path in named if all(user.startswith(_served_folder(path)) for user in users)]
+        found = nearest_first(serving, site.path)[:_FILES_TRIED]
         for area in sorted(by_area.keys() - set(map(area_of, users))):
             found += nearest_first(by_area[area], site.path)[:1]
         return (path for path in found if snapshot.is_source(path) and self._can_take(path, site))

@@ -1,5 +1,6 @@
 """The files of one snapshot, read closely and only when a mend needs them."""
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 
@@ -54,6 +55,11 @@ class Reading:
         if files:
             return files[0]
         return f"{path}:{written.target}" if files is None or written.target.startswith(".") else written.target
+
+    @cached_property
+    def file_names(self) -> Counter[str]:
+        """Counts the source files with each name, less its suffix."""
+        return Counter(path.rpartition("/")[2].partition(".")[0] for path in self.snapshot.candidates)
 
     @cached_property
     def _other_texts(self) -> dict[str, str]:

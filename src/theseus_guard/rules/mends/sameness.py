@@ -45,7 +45,7 @@ class Proof:
         (module, function), (other_module, other) = self.here, self.there
         if module.keeps_state(function) or other_module.keeps_state(other):
             return False
-        is_same_type = module.shares_names_with(other_module) and function.owner == other.owner
+        is_same_type = module.shares_names_with(other_module.path) and function.owner == other.owner
         return is_same_type or not other.needs_an_object
 
     def names_that_differ(self) -> list[Difference]:
@@ -85,14 +85,22 @@ class Proof:
         if name in one.names_of_the_file or one.is_rebound(name) or other.is_rebound(name):
             return False
         origins, other_origins = self._origins(one, name), self._origins(other, name)
-        if one.shares_names_with(other) and not (origins and other_origins):
+        if one.shares_names_with(other.path) and not (origins and other_origins):
             return True
         if not origins and not other_origins:
-            return one.is_built_in(name) or not (one.sees_undeclared_names or other.sees_undeclared_names)
+            return self._is_found_alike(name)
         if origins == other_origins:
             return len(origins) == 1
         self._assumed.add(name)
         return self._is_declared_alike(name)
+
+    def _is_found_alike(self, name: str) -> bool:
+        """Decides for a name that neither file declares."""
+        one, other = self.here.module, self.there.module
+        if one.finds_types_by_name:
+            return self._reading.file_names[name] < 2  # a type is named after its file
+        sources = [{self._reading.source_of(side.path, one) for one in side.wildcard_imports} for side in (one, other)]
+        return one.is_built_in(name) or sources[0] == sources[1]
 
     def _origins(self, module: Module, name: str) -> set[tuple[str, str]]:
         """Gives the file or package that defines a name, and what it is called there."""

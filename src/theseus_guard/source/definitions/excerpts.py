@@ -41,11 +41,25 @@ class Excerpt:
         self.codes = "".join(word.code for word in self._words)
 
     def text(self, positions: range) -> str:
-        """Gives the source of these codes, on one line."""
+        """Gives the source of these codes on one line, without the comments between them."""
+        source, pieces = self._module.source, []
         words = [word for word in self._words[positions.start : positions.stop] if word.start < word.end]
-        if not words:
-            return ""
-        return " ".join(self._module.source[words[0].start : words[-1].end].decode(errors="replace").split())
+        for before, word in pairwise([*words[:1], *words]):
+            gap = source[before.end : word.start]
+            pieces += [re.sub(rb"(?s)(#|//|/\*).*", b" ", gap), source[word.start : word.end]]
+        return " ".join(b"".join(pieces).decode(errors="replace").split())
+
+    def whole_lines(self, positions: range) -> range:
+        """Widens a range of codes to the lines that they stand on."""
+        start, stop = positions.start, positions.stop
+        while positions and start > 0 and self._are_on_one_line(start - 1, start):
+            start -= 1
+        while positions and stop < len(self._words) and self._are_on_one_line(stop - 1, stop):
+            stop += 1
+        return range(start, stop)
+
+    def _are_on_one_line(self, first: int, second: int) -> bool:
+        return b"\n" not in self._module.source[self._words[first].end : self._words[second].start]
 
     def _words_of(self, node: "Node") -> Iterator[_Word]:
         if self._is_left_out(node):

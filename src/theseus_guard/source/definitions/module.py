@@ -46,7 +46,7 @@ def _behaviour(spelling: Spelling) -> list[str]:
 
 
 class Definition(NamedTuple):
-    """A named function."""
+    """A function. The name of an anonymous one is empty."""
 
     unit: Unit
     node: "Node"  # with its decorators, or the declaration that names it
@@ -137,14 +137,13 @@ class Module:
         self.root = self.walker.module.node
 
     def function_around(self, place: Place) -> Definition | None:
-        """Gives the function that starts at these lines and fills them, or else the innermost that holds them."""
-        end = max(place.line, place.end_line)
-        around = [
-            unit
-            for unit in self.walker.units
-            if unit.name and line_of(self._whole(unit)) <= place.line and end <= end_line_of(self._whole(unit))
-        ]
-        return self._definition(around[-1]) if around else None
+        """Gives the innermost named function that holds these lines, or else the outermost anonymous one."""
+        around = []
+        for unit in self.walker.units:
+            if line_of(self._whole(unit)) <= place.line and place.lines[-1] <= end_line_of(unit.node):
+                around.append(unit)
+        named = [unit for unit in around if unit.name]
+        return self._definition((named or around[:1])[-1]) if around else None
 
     def top_level_function(self, name: str) -> Definition | None:
         """Gives None unless the name is bound just once, and to a function."""
@@ -221,7 +220,7 @@ class Module:
     def _declared_by(self, node: "Node") -> list[str]:
         named = [child for field in _DECLARING_FIELDS for child in node.children_by_field_name(field)]
         is_declaration = not node.type.endswith(("expression", "type", "call", "argument", "access", "_name"))
-        if not is_declaration or "identifier" in node.type:
+        if not is_declaration or re.search("identifier|module|namespace", node.type):
             return self._bound_by(node)
         members = self.language.syntax.members.split()
         return self._bound_by(node) + [word_of(one) for one in named if not one.children and one.type not in members]
@@ -259,15 +258,22 @@ class Module:
     def is_built_in(self, name: str) -> bool:
         return self.language.family == "go" and name in _GO_PREDECLARED
 
-    def shares_names_with(self, other: "Module") -> bool:
+    def shares_names_with(self, path: str) -> bool:
         """Says whether the two files are one scope, as those of a Go package are."""
-        is_same_folder = posixpath.dirname(self.path) == posixpath.dirname(other.path)
-        return self.path == other.path or (self.language.family == "go" and is_same_folder)
+        is_same_folder = posixpath.dirname(self.path) == posixpath.dirname(path)
+        return self.path == path or (self.language.family == "go" and is_same_folder)
 
     @property
-    def sees_undeclared_names(self) -> bool:
-        """Says whether a name that the file does not declare may come from its package or a wildcard import."""
-        return self.language.family == "go" or "*" in self.bindings
+    def finds_types_by_name(self) -> bool:
+        """Says whether a type that the file does not declare is found in its package or namespace."""
+        return self.language.family in ("java", "csharp", "php", "swift", "ruby")
+
+    @property
+    def wildcard_imports(self) -> list[Import]:
+        """Gives the imports from which any name may come that the file does not declare."""
+        if self.language.family == "go":
+            return [Import(".", 0)]  # its own package
+        return [binding.imported for binding in self.bindings.get("*", ()) if binding.imported]
 
     def is_public(self, function: Definition) -> bool:
         return not re.search(_PRIVATE.get(self.language.family, _PRIVATE_ELSEWHERE), function.heading)
