@@ -1,10 +1,11 @@
-"""Compares the gate with import-linter's `layers` and `acyclic_siblings` contracts on a Python package.
+"""Compares the gate with import-linter's `layers`, `forbidden`, `independence` and `acyclic_siblings` contracts.
 
     python tests/benchmarks/contracts.py src/shop --layers cli web.views core --ignore "shop.core.old -> shop.cli"
 
 For each ordered pair of the package's parts, one import is planted between files drawn with a fixed seed, and both
 tools judge it. import-linter is given exceptions for what is broken already: `--ignore` for the layers, and for the
-cycles the imports that it nominates itself. The gate is given none.
+cycles the imports that it nominates itself. The gate is given none. The two last of `--layers` are forbidden to import
+the two first, and the parts of `--independent` each other.
 """
 
 import argparse
@@ -22,6 +23,8 @@ from pathlib import Path
 import grimp
 from importlinter.configuration import configure
 from importlinter.contracts.acyclic_siblings import AcyclicSiblingsContract
+from importlinter.contracts.forbidden import ForbiddenContract
+from importlinter.contracts.independence import IndependenceContract
 from importlinter.contracts.layers import LayersContract
 
 from theseus_guard import gate
@@ -37,12 +40,12 @@ def git(root, *args):
     subprocess.run(["git", "-c", "user.name=x", "-c", "user.email=x@example.invalid", *args], cwd=root, check=True)
 
 
-def commit_map(root, parts, layers):
+def commit_map(root, parts, **rules):
     """The narrower of two nested parts comes first."""
     rows = [{"name": part, "paths": [f"/{part.replace('.', '/')}{end}" for end in ("/", ".py")]} for part in parts]
     rows.sort(key=lambda row: -row["name"].count("."))
     (root / ".theseus").mkdir(exist_ok=True)
-    (root / ".theseus/config.yaml").write_text(json.dumps({"areas": rows, "layers": layers, "include_tests": True}))
+    (root / ".theseus/config.yaml").write_text(json.dumps({"areas": rows, "include_tests": True, **rules}))
     git(root, "add", "--all")
     git(root, "commit", "--quiet", "--message", "map")
 
@@ -85,6 +88,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("package", type=Path)
     parser.add_argument("--layers", nargs="+", required=True, help="top first")
+    parser.add_argument("--independent", nargs="*", default=[], help="parts that may not import each other")
     parser.add_argument("--ignore", nargs="*", default=[])
     args = parser.parse_args()
     configure()
@@ -100,15 +104,24 @@ def main():
         session = {"root_packages": [name]}
         children, layers = sorted(graph.find_children(name)), [f"{name}.{layer}" for layer in args.layers]
 
-        parts = sorted({*children, *layers})
-        commit_map(root, parts, layers)
+        parts = sorted({*children, *layers, *(f"{name}.{part}" for part in args.independent)})
+        commit_map(root, parts, layers=layers)
         excepted = copy.deepcopy(graph)
         for line in args.ignore:
             importer, imported = line.split(" -> ")
             excepted.remove_import(importer=importer, imported=imported)
         compare(root, excepted, LayersContract("layers", session, {"layers": layers}), parts, ["layer"])
 
-        commit_map(root, children, [])
+        sources, banned = layers[-2:], layers[:2]
+        commit_map(root, parts, forbid=[{"from": sources, "to": banned}])
+        contract = ForbiddenContract("forbidden", session, {"source_modules": sources, "forbidden_modules": banned})
+        compare(root, excepted, contract, parts, ["forbidden"])
+
+        if apart := [f"{name}.{part}" for part in args.independent]:
+            commit_map(root, parts, forbid=[{"from": apart, "to": apart}])
+            compare(root, excepted, IndependenceContract("apart", session, {"modules": apart}), parts, ["forbidden"])
+
+        commit_map(root, children)
         breakers = graph.nominate_cycle_breakers(name)
         print(f"exceptions that acyclic_siblings needs: {len(breakers)}")
         for importer, imported in breakers:

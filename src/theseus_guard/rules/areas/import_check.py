@@ -21,11 +21,7 @@ def check(change: Change) -> Iterator[Finding]:
     links, is_on = LinkChanges(change, Labels(change)), change.settings.is_on
     if links.is_empty:
         return
-    found = []
-    for boundary in links.labels.boundaries:
-        if is_on(boundary.rule):
-            found += [*_crossings(links, boundary), *_detours(links, boundary)]
-    found = list({finding.id: finding for finding in reversed(found)}.values())[::-1]  # rows of `forbid` may overlap
+    found = _broken_boundaries(links)
     if is_on("knot"):
         found += _knots(links)
     if is_on("cycle"):
@@ -50,6 +46,16 @@ def _finding(rule: str, identity: Iterable[str], edge: Edge, fault: Message, rel
         tuple(places.values())[:MAX_RELATED],
         subject=digest(edge.target),  # over a wider range, its areas may have other names
     )
+
+
+def _broken_boundaries(links: LinkChanges) -> list[Finding]:
+    """Rows of `forbid` may overlap, and then the first gives the reason."""
+    found: dict[str, Finding] = {}
+    for boundary in links.labels.boundaries:
+        if links.change.settings.is_on(boundary.rule):
+            for finding in (*_crossings(links, boundary), *_detours(links, boundary)):
+                found.setdefault(finding.id, finding)
+    return list(found.values())
 
 
 def _crossings(links: LinkChanges, boundary: Boundary) -> Iterator[Finding]:

@@ -23,24 +23,28 @@ class MapEdit(NamedTuple):
     new: str = ""
 
 
-def _renamed_areas(
+def renamed_areas(
     flows: Counter[tuple[str, str]], old_names: Collection[str], new_names: Collection[str]
 ) -> dict[str, str]:
-    """`flows` counts the files that go from each old area to each new one."""
-    sources, targets = Counter(old for old, _ in flows), Counter(new for _, new in flows)
-    whole = {old: new for old, new in flows if sources[old] == targets[new] == 1}
+    """Gives the new name of each renamed area. `flows` counts the files that go from each old area to each new one.
+
+    An area is renamed when its name is gone and a new name holds most of its files, or when areas trade names whole.
+    """
+    ways_out, ways_in = Counter(old for old, _ in flows), Counter(new for _, new in flows)
+    moved_whole = {old: new for old, new in flows if ways_out[old] == ways_in[new] == 1}
     renamed: dict[str, str] = {}
     for old, new in sorted(flows, key=lambda flow: (-flows[flow], flow)):
-        is_vacated = old not in new_names or whole.get(old) == new
-        is_free = new not in old_names or whole.get(new, new) not in (new, UNMAPPED)
-        is_taken = old in renamed or new in renamed.values()
-        if old != new and UNMAPPED not in (old, new) and is_vacated and is_free and not is_taken:
+        if old == new or UNMAPPED in (old, new) or old in renamed or new in renamed.values():
+            continue
+        gives_up_its_name = old not in new_names or moved_whole.get(old) == new
+        new_name_is_free = new not in old_names or moved_whole.get(new, new) not in (new, UNMAPPED)
+        if gives_up_its_name and new_name_is_free:
             renamed[old] = new
     return renamed
 
 
 class Labels:
-    """Area names are those of the head: a renamed area is followed, never counted as a new one."""
+    """The area of each file on both sides. Names are those of the head, so a renamed area is never a new one."""
 
     def __init__(self, change: Change) -> None:
         self._change = change
@@ -50,6 +54,7 @@ class Labels:
 
     @cached_property
     def _maps(self) -> tuple[AreaMap, AreaMap]:
+        """The maps of the base and of the head. A first map serves for both."""
         change = self._change
         if self.inferred:
             # One map for both sides, so that a folder which grows past a threshold changes nothing.
@@ -57,7 +62,8 @@ class Labels:
             both = InferredMap([*change.base.candidates, *filter(change.head.is_parsed, added)])
             return both, both
         head = change.head.map_of(change.head_settings)
-        return change.head.map_of(change.base_settings) if self._old_areas else head, head
+        base = change.head.map_of(change.base_settings) if self._old_areas else head
+        return base, head
 
     @cached_property
     def _pairs(self) -> list[tuple[str, str]]:
@@ -68,15 +74,15 @@ class Labels:
 
     @cached_property
     def renamed(self) -> dict[str, str]:
-        """Old name -> new name. An area is renamed when its name is gone and a new one holds most of its files."""
+        """The new name of each renamed area, by its old one."""
         if not self.map_changed and all(old == new for old, new in self._change.new_paths.items()):
             return {}
         old_map, new_map = self._maps
         flows = Counter((old_map.area_of(old), new_map.area_of(new)) for old, new in self._pairs)
         old_names, new_names = {old for old, _ in flows}, {new for _, new in flows}
         if self.inferred:
-            return _renamed_areas(flows, old_names, new_names)
-        return _renamed_areas(flows, {*old_names, *old_map.names}, {*new_names, *new_map.names})
+            return renamed_areas(flows, old_names, new_names)
+        return renamed_areas(flows, {*old_names, *old_map.names}, {*new_names, *new_map.names})
 
     @cached_property
     def boundaries(self) -> list[Boundary]:
@@ -101,10 +107,12 @@ class Labels:
 
     @cached_property
     def _relabelled_flows(self) -> set[tuple[str, str]]:
+        """The pairs of areas between which the edit of the map moves files."""
         return {(self.renamed.get(relabel.old, relabel.old), relabel.new) for relabel in self.relabels}
 
     @cached_property
     def relabels(self) -> list[Relabel]:
+        """The files that stay where they were and that the new map gives to another area."""
         if not self.map_changed:
             return []
         old_map, new_map = self._maps
@@ -113,7 +121,7 @@ class Labels:
         return [Relabel(path, old_map.area_of(path), new_map.area_of(path)) for path in moved]
 
     def edits(self) -> list[MapEdit]:
-        """Everything that the change did to the map, or to a file's place on it."""
+        """Lists everything that the change did to the map, or to a file's place on it."""
         if self.inferred:
             return []
         if not self._old_areas:
@@ -121,11 +129,11 @@ class Labels:
         edits = [
             *(MapEdit("area-renamed", old, old, new) for old, new in self.renamed.items()),
             *(MapEdit("relabel", *relabel) for relabel in self.relabels),
-            *sorted(self._arrivals(), key=lambda edit: edit.kind != "new-file-claimed"),
+            *sorted(self._new_and_moved_files(), key=lambda edit: edit.kind != "new-file-claimed"),
         ]
         return edits or ([MapEdit("patterns-edited", "")] if self.map_changed else [])
 
-    def _arrivals(self) -> Iterator[MapEdit]:
+    def _new_and_moved_files(self) -> Iterator[MapEdit]:
         for old_path, _, path, _ in self._change.files:
             if path == old_path or not self._change.head.in_scope(path):
                 continue

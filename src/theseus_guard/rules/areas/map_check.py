@@ -19,7 +19,7 @@ _NAMED_KNOTS = 6
 def _knots_line(verb: str, knots: Sequence[Knot]) -> str:
     names = [" ↔ ".join(knot.areas) for knot in knots[:_NAMED_KNOTS]]
     more = [f"and {len(knots) - _NAMED_KNOTS:,} more"] if len(knots) > _NAMED_KNOTS else []
-    return f"The new map {verb} the {'knots' if knots[1:] else 'knot'} {', '.join(names + more)}"
+    return f"The new map {verb} the {'knots' if len(knots) > 1 else 'knot'} {', '.join(names + more)}"
 
 
 def _effect_on_knots(change: Change, labels: Labels) -> tuple[str, ...]:
@@ -83,10 +83,12 @@ def _unmapped(change: Change) -> Iterator[Finding]:
     head = change.head
     old_map, new_map = head.map_of(change.base_settings), head.map_of(change.head_settings)
     for old_path, _, path, _ in change.files:
-        is_new = path not in change.base.files and head.in_scope(path) and not is_hidden(path)
-        if not is_new or new_map.area_of(path) != UNMAPPED or (old_path and old_map.area_of(old_path) == UNMAPPED):
+        is_new_source = path not in change.base.files and head.in_scope(path) and not is_hidden(path)
+        if not is_new_source or new_map.area_of(path) != UNMAPPED:
             continue
-        if not (head.is_parsed(path) and head.facts(path).generated):
+        was_unmapped = bool(old_path) and old_map.area_of(old_path) == UNMAPPED
+        is_generated = head.is_parsed(path) and head.facts(path).generated
+        if not was_unmapped and not is_generated:
             yield Finding(finding_id("unmapped", path), "unmapped", path, 1, say("no area claims this new file"))
 
 

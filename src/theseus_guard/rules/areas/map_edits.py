@@ -17,20 +17,20 @@ class IdlePattern(NamedTuple):
 
 
 def _absent_from(knots: Iterable[Knot], others: Iterable[Knot]) -> list[Knot]:
-    """By their imports, since a knot that only has other names is still there."""
+    """Compares knots by their imports, since one that only has other names is still there."""
     knotted = {edge for knot in others for edge in (*knot.forward, *knot.backward)}
     absent = (knot for knot in knots if knotted.isdisjoint(knot.forward) or knotted.isdisjoint(knot.backward))
     return sorted(absent, key=lambda knot: len(knot.thinner_side))
 
 
 def _cycles_absent_from(one: ImportMap, other: ImportMap) -> list[list[str]]:
-    """The cycles through three areas or more of which no import lies on a cycle of `other`."""
+    """Gives the cycles through three areas or more of which no import lies on a cycle of `other`."""
 
     def imports_in(links: ImportMap, group: list[str]) -> set[Edge]:
         return {edge for pair, edges in links.links.items() if set(pair).issubset(group) for edge in edges}
 
     tangled = {edge for group in other.groups() for edge in imports_in(other, group)}
-    return [group for group in one.groups() if group[2:] and tangled.isdisjoint(imports_in(one, group))]
+    return [group for group in one.groups() if len(group) > 2 and tangled.isdisjoint(imports_in(one, group))]
 
 
 class Tangles(NamedTuple):
@@ -48,18 +48,20 @@ def hidden_and_revealed(change: Change, labels: Labels) -> tuple[Tangles, Tangle
 
 
 def _taken_by(area: Area, paths: Iterable[str], area_map: AreaMap) -> str:
-    """An earlier area, if such claim all of these files that would otherwise go to `area`."""
+    """Gives the name of an earlier area, if earlier ones take all of these files that `area` would claim."""
     rows = (area_map.row_of(path) for path in paths if patterns.last_match(area.paths, path))
     owners = [row.name for row in rows if row]
     return owners[0] if owners and area.name not in owners else ""
 
 
 def idle_patterns(change: Change) -> Iterator[IdlePattern]:
-    """Those that this change adds and that claim no file."""
+    """Yields the patterns that this change adds and that claim no file."""
     known = {pattern for area in change.base_settings.areas for pattern in area.paths}
     area_map = change.head.map_of(change.head_settings)
     for area in change.head_settings.areas:
-        for pattern in (pattern for pattern in area.paths if pattern not in known):
+        for pattern in area.paths:
+            if pattern in known:
+                continue
             matched = [path for path in change.head.files if patterns.last_match([pattern], path) is not None]
             taken_by = _taken_by(area, matched, area_map)
             if taken_by or not matched:

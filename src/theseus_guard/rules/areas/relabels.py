@@ -14,7 +14,7 @@ _SHOWN_PAIRS = 12
 
 
 def _by_pair(relabels: Iterable[Finding]) -> dict[str, list[Finding]]:
-    """The most files first."""
+    """Groups the findings by their old and new area, with the largest group first."""
     pairs = defaultdict(list)
     for finding in relabels:
         pairs[finding.related[0].name].append(finding)
@@ -22,7 +22,7 @@ def _by_pair(relabels: Iterable[Finding]) -> dict[str, list[Finding]]:
 
 
 def _pair_line(pair: str, files: Sequence[Finding]) -> str:
-    return f"{pair}: {len(files):,} files, such as {files[0].path}" if files[1:] else f"{pair}: {files[0].path}"
+    return f"{pair}: {len(files):,} files, such as {files[0].path}" if len(files) > 1 else f"{pair}: {files[0].path}"
 
 
 def _as_one(relabels: Sequence[Finding]) -> Finding:
@@ -40,11 +40,11 @@ def with_relabels_joined(findings: Sequence[Finding]) -> list[Finding]:
     for position, finding in enumerate(findings):
         is_relabel = finding.rule == "relabel" and finding.related
         groups[(finding.level, finding.reason) if is_relabel else position].append(finding)
-    return [_as_one(group) if group[1:] else group[0] for group in groups.values()]
+    return [_as_one(group) if len(group) > 1 else group[0] for group in groups.values()]
 
 
 def _marks(relabel: Finding) -> list[str]:
-    """The words of its subject that all files of its pair of areas share."""
+    """Gives the words of a finding's subject that all files of its pair of areas share."""
     return relabel.subject.split()[1:]
 
 
