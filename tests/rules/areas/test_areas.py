@@ -44,6 +44,11 @@ CASES = {
     "new file in a dot folder": (MAPPED, {".ci/run.py": "E = 1\n"}, []),
     "pattern that matches nothing": (MAPPED, {CONFIG: areas(web="web/ wbe/", db="db/")}, ["warn settings"]),
     "pattern behind a wider one": (MAPPED, {CONFIG: areas(web="web/", db="db/", pool="db/pool.py")}, ["warn settings"]),
+    "loose area that holds nothing yet": (
+        TREE,
+        {CONFIG: "areas: [{name: a, paths: [db/, web/]}, {name: b, paths: ['*.py'], loose: true}]"},
+        [],
+    ),
     "old pattern that matches nothing": (
         TREE | {CONFIG: areas(web="web/ wbe/", db="db/")},
         {CONFIG: areas(site="web/ wbe/", db="db/")},

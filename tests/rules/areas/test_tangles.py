@@ -70,6 +70,7 @@ def test_knot_with_its_new_side_and_any_older_fault(old, new, expected):
         ("a>b b>c", "a>c", []),
         ("a>b", "b>a", []),
         ("a>b b>c a>c", "c>a", []),
+        ("a>b c>a", "b>a~ a>d d>b", []),
         ("a>b b>c c>d d>a", "a>c", []),
         ("a>b b>c c>a~", "c>a", [("cab", "")]),
         # An area joins an old cycle: by ordinary imports, and by one that would close a cycle anyway.
@@ -80,3 +81,13 @@ def test_knot_with_its_new_side_and_any_older_fault(old, new, expected):
 )
 def test_cycle_from_its_new_link_with_any_older_fault(old, new, expected):
     assert [("".join(one.areas), named(one.old_fault)) for one in judged(closed_cycles, old, new)] == expected
+
+
+@pytest.mark.parametrize(("new", "expected"), [("c>a", [True]), ("a>c", []), ("d>b", [True]), ("d>g g>c", [False])])
+def test_inside_an_old_cycle_only_an_import_against_its_thick_links_counts(new, expected):
+    cycles = judged(closed_cycles, "a>b*9 b>c*9 c>d*9 d>a", new)
+    assert [cycle.is_inside_an_old_one for cycle in cycles] == expected
+
+
+def test_knot_of_types_alone_does_not_hide_a_real_cycle():
+    assert [cycle.areas for cycle in judged(closed_cycles, "a>b b>c a>c~", "c>a")] == [["c", "a", "b"]]

@@ -121,6 +121,10 @@ CASES = {
     "php folder that a variable names": ({"a/v.php": "<?php require $plugin . '/Money.php';", **MONEY}, ["?Money.php"]),
     "header that the build makes": ({"a/v.c": '#include "config.h"', "a/config.h.in": "", "b/config.h": ""}, []),
     "script to component": ({"v.ts": "import A from './A.vue'; import B from './B.svelte'", "A.vue": "", "B.svelte": ""}, ["A.vue", "B.svelte"]),
+    "script of a component in its own file": (
+        {"V.vue": '<!-- <script src="./c.ts"/> -->\n<script\n lang="ts" src="./a.ts"></script>\n<script src="./b.js" /><script setup>import "./d"</script>', **dict.fromkeys(["a.ts", "b.js", "c.ts", "d.ts"], "")},
+        ["a.ts", "b.js", "d.ts"],
+    ),
     "component to script": (
         {"src/routes/V.svelte": "<script>import { a } from '$lib/a'</script>", "src/lib/a.ts": "", "svelte.config.js": ""},
         ["src/lib/a.ts"],

@@ -116,6 +116,8 @@ def _cycles(links: LinkChanges) -> Iterator[Finding]:
         closing, *others = [_most_telling(links.change, edges) for edges in steps]
         fault = say("which closes the cycle {}", joined(" → ", [*cycle.areas, cycle.areas[0]]))
         finding = _finding("cycle", sorted(cycle.areas), closing, fault, [*others, *steps[0]])
+        if cycle.is_inside_an_old_one:
+            finding = finding._replace(message=say("{}, inside an old one", finding.message), level="warn")
         yield _with_doubts(finding, links, cycle.areas, not all(map(has_real_import, steps)), cycle.old_fault)
 
 

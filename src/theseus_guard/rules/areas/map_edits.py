@@ -63,6 +63,6 @@ def idle_patterns(change: Change) -> Iterator[IdlePattern]:
             if pattern in known:
                 continue
             matched = [path for path in change.head.files if patterns.last_match([pattern], path) is not None]
-            taken_by = _taken_by(area, matched, area_map)
+            taken_by = "" if area.loose else _taken_by(area, matched, area_map)  # a loose area waits for new files
             if taken_by or not matched:
                 yield IdlePattern(area.name, pattern.text, taken_by)

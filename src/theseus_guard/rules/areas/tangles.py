@@ -55,6 +55,7 @@ def tied_knots(before: Links, after: Links, gained: Collection[Pair]) -> Iterato
 class Cycle(NamedTuple):
     links: list[Pair]  # in their order round the cycle; the first is new
     old_fault: Pair | None  # an old link that runs the wrong way, if there would be no cycle without such
+    is_inside_an_old_one: bool
 
     @property
     def areas(self) -> list[str]:
@@ -75,39 +76,41 @@ def _ways_round(links: Links, gained: Collection[Pair]) -> list[list[Pair]]:
     return sorted(ways, key=lambda way: (len(way), count_imports(links.edges(way[0]))))
 
 
-def _are_joined(one: set[str], other: set[str], joined: Sequence[set[str]]) -> bool:
-    return one == other or any(one & areas and other & areas for areas in joined)
-
-
 def closed_cycles(before: Links, after: Links, gained: Collection[Pair]) -> Iterator[Cycle]:
-    """Yields each cycle of three or more that joins areas which no cycle held together before.
+    """Yields the cycles of three or more that new links close, one for each set of areas that they join.
 
     The surest are sought first, so that a doubtful one never hides them: those that need no old link which runs the
-    wrong way, then any of real imports between mapped areas, then the rest.
+    wrong way, then any of real imports between mapped areas, then the rest. Inside an old cycle every link closes
+    another, so there only the surest count. A cycle along a side of a new knot is left to that knot.
     """
-
     if not _ways_round(after, gained):
         return
     certain_before, certain_after = _certain(before), _certain(after)
 
     @cache
-    def ran_the_wrong_way(link: Pair) -> bool:
+    def is_an_old_fault(link: Pair) -> bool:
         imports = count_imports(certain_before.edges(link))
         return imports > 0 and _has_way_back(certain_before, link, imports)
 
+    surest = certain_after.only(lambda link: not is_an_old_fault(link))
     searches = (
-        (certain_before, certain_after.only(lambda link: link in gained or not ran_the_wrong_way(link))),
-        (certain_before, certain_after),
-        (before, after),
+        (certain_before, certain_after, surest),
+        (certain_before, certain_after, certain_after),
+        (before, after, after),
     )
     joined: list[set[str]] = []  # by the knots and cycles found so far
-    for old, new in searches:
-        for way in _ways_round(new, gained):
+    for old, new, followed in searches:
+        for way in _ways_round(followed, gained):
             groups = [group_of(source, old.successors) for source, _ in way]
-            if _are_joined(groups[0], groups[1], joined):
+            is_inside = groups[0] == groups[1]
+            if (is_inside and followed is not surest) or _are_joined(groups[0], groups[1], joined):
                 continue
             areas = set[str]().union(*groups)
             joined.append(areas.union(*(earlier for earlier in joined if earlier & areas)))
-            if len(way) > 2:
-                faults = [link for link in way if link not in gained and ran_the_wrong_way(link)]
-                yield Cycle(way, min(faults, key=lambda link: count_imports(before.edges(link)), default=None))
+            if not any(map(new.knot, set(way).intersection(gained))):
+                faults = sorted(filter(is_an_old_fault, way), key=lambda link: count_imports(before.edges(link)))
+                yield Cycle(way, faults[0] if faults else None, is_inside)
+
+
+def _are_joined(one: set[str], other: set[str], joined: Sequence[set[str]]) -> bool:
+    return any(one & areas and other & areas for areas in joined)

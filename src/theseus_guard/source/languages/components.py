@@ -9,17 +9,23 @@ from theseus_guard.source.syntax.table import Language, Tree
 _PASSED_OVER = rb"<!--(?:(?!<!--).)*?-->|<script[^<>]*/>"  # a comment that is never closed hides no script
 _SCRIPT = rb"""<script((?:\s(?:"[^"]*"|'[^']*'|[^<>"'])*+)?)>(.*?)(?:</script\s*>|\Z)"""
 _NOT_OURS = rb"""\b(lang=["']?(?![jt]sx?\b|javascript|typescript)|type=["']?(?!module|\w+/(java|type)script))\w"""
+_SCRIPT_FILE = rb"""<script\s[^<>]*?(?<![\w:-])src=["']([.@~][^"'\n]*)["']"""
 _IN_TYPESCRIPT = rb"""<script\s(?:"[^"]*"|'[^']*'|[^<>"'])*?\blang=["']?(?:ts|typescript)\b"""
 
 
 def scripts(source: bytes) -> bytes:
-    """Each script on the lines and in the columns where it stands, and nothing else."""
+    """Each script on the lines and in the columns where it stands, and nothing else. `<script src>` is an import."""
     pieces, position = [], 0
     for match in re.finditer(_PASSED_OVER + b"|" + _SCRIPT, source, re.DOTALL):
-        if match[2] and not re.search(_NOT_OURS, match[1]):
-            *lines, before = source[position : match.start(2)].split(b"\n")
-            pieces += [b"\n" * len(lines), b" " * len(before), match[2]]
-            position = match.end(2)
+        if file := re.match(_SCRIPT_FILE, match[0]):
+            start, code = match.start(), b'import"%b";' % file[1]  # which is shorter than the tag
+        elif match[2] and not re.search(_NOT_OURS, match[1]):
+            start, code = match.start(2), match[2]
+        else:
+            continue
+        *lines, before = source[position:start].split(b"\n")
+        pieces += [b"\n" * len(lines), b" " * len(before), code]
+        position = start if file else match.end(2)
     return b"".join([*pieces, b"\n" * source.count(b"\n", position)])
 
 

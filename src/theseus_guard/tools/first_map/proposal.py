@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from theseus_guard import patterns
@@ -69,19 +69,21 @@ def _links(snapshot: Snapshot, area_map: AreaMap) -> tuple[Links, Links]:
     return layered, every
 
 
-def _units(snapshot: Snapshot, rows: Sequence[Row], area_map: AreaMap) -> list[Unit]:
-    """Gives the largest packages and top folders. Where there is only one, its parts take their place."""
+def _units(snapshot: Snapshot, rows: Sequence[Row], area_map: AreaMap, wanted: Collection[str]) -> list[Unit]:
+    """Gives the largest packages and top folders with a `wanted` area, or the parts of the only one."""
     files = defaultdict(list)
     for path in snapshot.sources:
         files[_row_name(area_map, path)].append(path)
-    groups = defaultdict(list)
+    by_package = defaultdict(list)
     for row in rows:
         if row.package:
-            groups[row.package].append(row.name)
-    members = list(groups.values()) if len(groups) > 1 else [[row.name] for row in rows if not row.loose]
-    members.sort(key=lambda names: -sum(len(files[name]) for name in names))
+            by_package[row.package].append(row.name)
+    groups = [names for names in by_package.values() if not set(names).isdisjoint(wanted)]
+    if len(groups) < 2:
+        groups = [[row.name] for row in rows if row.name in wanted and not row.loose]
+    groups.sort(key=lambda names: -sum(len(files[name]) for name in names))
     units = []
-    for names in members[:_MOST_UNITS]:
+    for names in groups[:_MOST_UNITS]:
         families = {snapshot.family(path) for name in names for path in files[name]}
         units.append(Unit(names[-1], names, families))  # a package's own row comes after its parts
     return units
@@ -95,5 +97,8 @@ def propose(snapshot: Snapshot) -> Proposal:
     rows = first_rows([*snapshot.sources, *unparsed], packages)
     area_map = AreaMap([Area(row.name, tuple(map(patterns.translate, row.paths)), row.loose) for row in rows])
     layered, every = _links(snapshot, area_map)
-    offers = [*_layer_lines(obeyed_layers(layered)), *_ban_lines(obeyed_bans(_units(snapshot, rows, area_map), every))]
+    # A folder such as `scripts` is in no package and nothing imports it, so nobody needs a rule about it.
+    wanted = {row.name for row in rows if row.package in packages and row.package}.union(*every.values())
+    bans = obeyed_bans(_units(snapshot, rows, area_map, wanted), every)
+    offers = [*_layer_lines(obeyed_layers(layered)), *_ban_lines(bans)]
     return Proposal([*_area_lines(rows), *(f"# {line}" for line in offers)], len(rows))

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from theseus_guard.source import tokens as t
 from theseus_guard.source.languages.preprocessor import without_conditionals
-from theseus_guard.source.languages.swift.targets import TargetResolver, unseen_imports
+from theseus_guard.source.languages.swift.targets import TargetResolver, layout, unseen_imports
 from theseus_guard.source.syntax.readers import deciding_if, interpolated, literal, sequence
 from theseus_guard.source.syntax.selectors import first, select
 from theseus_guard.source.syntax.table import Gap, Language, Parts, Syntax
@@ -116,6 +116,9 @@ SWIFT = Language(
     grammar=("tree_sitter_swift", "language"),
     syntax=_SYNTAX,
     resolver=TargetResolver,
+    folder_files=".*",
+    manifests=r"Package\.swift",
+    layout=layout,
     test_paths=r"(^|/)\w*Tests/|[a-z\d]Tests?\.swift$",
     generated_paths=r"(^|/)(Pods|Carthage|\.build|DerivedData|Generated)/|[.+](pb|grpc|[Gg]enerated)\.swift$",
     directives=r"swift(lint|format):|swift-(format-ignore|tools-version)|sourcery:|periphery:|MARK:",
