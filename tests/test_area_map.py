@@ -14,6 +14,7 @@ from theseus_guard.area_map import UNMAPPED, Area, AreaMap, InferredMap
         {"apps/web/a.ts": "apps/web/", "packages/web/a.ts": "packages/web/"},
         {"api/a.py": "api", ".github/scripts/x.js": UNMAPPED, "api/.cache/y.py": UNMAPPED, "db/a.py": "db"},
         {"shop/__init__.py": "shop facade", "shop/errors.py": "shop", "shop/a/x.py": "a", "shop/b/x.py": "b"},
+        {"a.b/run": "a.b", "db/a.py": "db", "run": "root"},
         {"src/lib.rs": "src", "src/db.rs": "db", "src/db/rows.rs": "db", "src/web/mod.rs": "web"},
     ],
 )
@@ -38,11 +39,24 @@ def test_only_a_large_package_with_parts_is_opened():
     assert InferredMap(MONOREPO).names == ["cli", "ui", "web", "web facade", "web/pages", "web/shared"]
 
 
-def test_proposal_has_thirty_rows_and_draws_the_same_lines():
-    paths = [*MONOREPO, *(f"{parent}p{n}/a.ts" for parent in ("", "packages/") for n in range(30))]
-    inferred = InferredMap(paths)
-    proposal = inferred.proposal()
-    proposed = AreaMap([Area(name, tuple(map(patterns.translate, texts))) for name, texts in proposal.items()])
-    pairs = {(inferred.area_of(path), proposed.area_of(path)) for path in paths}
-    assert (len(proposal), len(pairs), len({name for _, name in pairs})) == (30, 66, 66)
-    assert proposed.area_of("packages/new/a.ts") == "packages/new"
+def area(name, *texts, loose=False):
+    return Area(name, tuple(map(patterns.translate, texts)), loose)
+
+
+@pytest.mark.parametrize(
+    ("importer", "target", "makes_no_link"),
+    [
+        ("web/pages/a.ts", "web/log.ts", True),
+        ("web/pages/a.ts", "web/small/a.ts", True),
+        ("web/pages/a.ts", "web/main.ts", False),
+        ("web/log.ts", "web/pages/a.ts", False),
+        ("db/a.ts", "web/log.ts", False),
+        ("db/a.ts", "log.ts", True),
+        ("db/a.ts", "db/index.ts", True),
+        ("web/log.ts", "db/index.ts", False),
+    ],
+)
+def test_loose_area_or_facade_is_no_link_from_inside_its_folder(importer, target, makes_no_link):
+    rows = [area("pages", "/web/pages/"), area("web", "/web/", loose=True), area("root", "/*.ts", loose=True)]
+    rows += [area("db facade", "/db/index.ts"), area("db", "/db/")]
+    assert AreaMap(rows).makes_no_link(importer, target) == makes_no_link

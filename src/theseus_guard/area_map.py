@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from theseus_guard import patterns
@@ -12,14 +12,14 @@ from theseus_guard.patterns import Pattern
 UNMAPPED = "(unmapped)"
 
 # Folders that say how a build is laid out, and nothing about the design.
-_CONTAINER = r"(?:^(?:lib|libs|source|packages|apps|crates|pkg|internal)|(?:^|/)src(?:/main(?:/java)?)?)(?=/|$)"
+_LAYOUT_FOLDER = r"(?:^(?:lib|libs|source|packages|apps|crates|pkg|internal)|(?:^|/)src(?:/main(?:/java)?)?)(?=/|$)"
 _FACADES = ("__init__", "index", "mod", "lib")  # files that stand for their folder
 _ENTRY_POINTS = ("__main__", "main")  # like a facade, they stand above the rest of it
 _DOMINANT_SHARE = 0.6
 _LARGE_SHARES = (1 / 6, 1 / 10)  # the second, if the first gives too few areas
 _LARGE_FROM, _ALWAYS_LARGE = 20, 300  # files
 _SUBSTANTIAL = 3  # files that make a subfolder a part in its own right
-_FEWEST_AREAS, _PROPOSED_ROWS = 10, 30
+_FEWEST_AREAS = 10
 
 
 class Area(NamedTuple):
@@ -29,15 +29,19 @@ class Area(NamedTuple):
 
 
 def is_hidden(path: str) -> bool:
-    """In a dot folder, where tools keep their own scripts."""
+    """Tells whether a file lies in a dot folder, where tools keep their own scripts."""
     return "/." in f"/{posixpath.dirname(path)}"
+
+
+def is_layout_folder(folder: str) -> bool:
+    return bool(re.search(f"{_LAYOUT_FOLDER}$", folder))
 
 
 def _stem(path: str) -> str:
     return posixpath.splitext(posixpath.basename(path))[0]
 
 
-def _is_front(path: str) -> bool:
+def _is_facade_or_entry(path: str) -> bool:
     return _stem(path) in (*_FACADES, *_ENTRY_POINTS) and "." in posixpath.basename(path)
 
 
@@ -59,8 +63,8 @@ class AreaMap:
         self._areas = areas
         self._known: dict[str, str] = {}
         self.names = list(dict.fromkeys(area.name for area in areas))
-        broad = {area.name for area in areas if not all(_is_front(pattern.text) for pattern in area.paths)}
-        self._fronts = set(self.names) - broad
+        broad = {area.name for area in areas if not all(_is_facade_or_entry(pattern.text) for pattern in area.paths)}
+        self._facade_areas = set(self.names) - broad
         self._loose = {area.name for area in areas if area.loose}
 
     def area_of(self, path: str) -> str:
@@ -69,7 +73,7 @@ class AreaMap:
         return self._known[path]
 
     def row_of(self, path: str) -> Area | None:
-        """The row of the settings that claims a file."""
+        """Gives the row of the settings that claims a file."""
         return next((area for area in self._areas if patterns.last_match(area.paths, path)), None)
 
     def _match(self, path: str) -> str:
@@ -83,7 +87,7 @@ class AreaMap:
         """
         if _stem(target) in _ENTRY_POINTS:
             return False
-        if self.area_of(target) in self._fronts and _stem(target) in _FACADES:
+        if self.area_of(target) in self._facade_areas and _stem(target) in _FACADES:
             return importer.startswith(target[: target.rfind("/") + 1])
         return self.area_of(target) in self._loose and self._claims_a_folder_above(importer, target)
 
@@ -113,73 +117,27 @@ class InferredMap(AreaMap):
         regions = _regions(folders)
         self._whole = {region.folder: region.whole for region in regions}
         self._names = _short_names(regions)
-        loose = list(filter(self._is_loose, self._sources))
-        self._has_leaves = {posixpath.dirname(path) for path in loose if not _is_front(path)}
-        self._fronts = {self._match(path) for path in loose if _is_front(path)}
+        ungrouped = list(filter(self._is_in_an_opened_folder, self._sources))
+        self._has_other_files = {posixpath.dirname(path) for path in ungrouped if not _is_facade_or_entry(path)}
+        self._facade_areas = {self._match(path) for path in ungrouped if _is_facade_or_entry(path)}
         folder_names = (self._names[region.folder] for region in regions if region.whole)
-        self.names = sorted({*folder_names, *map(self._match, loose)})
+        self.names = sorted({*folder_names, *map(self._match, ungrouped)})
 
-    def _is_loose(self, path: str) -> bool:
-        """It lies in a folder that was opened. `routes.rs` is not loose beside `routes/`: it heads that folder."""
+    def _is_in_an_opened_folder(self, path: str) -> bool:
+        """`routes.rs` beside `routes/` does not count, since it belongs to that folder."""
         return self._whole.get(path.rpartition("/")[0]) is False and not self._whole.get(posixpath.splitext(path)[0])
 
     def _match(self, path: str) -> str:
         if is_hidden(path):
             return UNMAPPED
-        if self._is_loose(path):
+        if self._is_in_an_opened_folder(path):
             folder = posixpath.dirname(path)
-            stands_apart = _is_front(path) and folder in self._has_leaves
+            stands_apart = _is_facade_or_entry(path) and folder in self._has_other_files
             return f"{self._names[folder]} facade" if stands_apart else self._names[folder]
         folder = posixpath.splitext(path)[0]
         while folder and not self._whole.get(folder):
             folder = posixpath.dirname(folder)
         return self._names[folder] if folder else UNMAPPED
-
-    def proposal(self) -> dict[str, list[str]]:
-        """The same map as patterns. Past thirty rows, the smallest folders share one with their siblings."""
-        files = defaultdict(list)
-        for path in sorted(self._sources):
-            files[self.area_of(path)].append(path)
-        folders = {self._names[folder]: folder for folder, whole in self._whole.items() if whole}
-        rows = {name: _patterns_for(paths, folders.get(name)) for name, paths in files.items()}
-        sizes = {folder: len(files[name]) for name, folder in folders.items() if len(rows[name]) == 1}
-        shared = _small_siblings(sizes, len(rows) - _PROPOSED_ROWS)
-        for siblings in shared.values():
-            for folder in siblings:
-                del rows[self._names[folder]]
-        proposed = dict(sorted(rows.items(), key=lambda row: _narrow_first(row[1])))
-        for parent, siblings in sorted(shared.items(), reverse=True):
-            # At the top, a wildcard would take in the dot folders.
-            listed = [patterns.literal(f"{folder}/") for folder in sorted(siblings)]
-            proposed[posixpath.join(parent, "*")] = [patterns.literal(f"{parent}/") + "*/"] if parent else listed
-        return proposed
-
-
-def _patterns_for(paths: Sequence[str], folder: str | None) -> list[str]:
-    """For the files of one area: a whole `folder`, or else files that lie loose in one."""
-    if folder is not None:
-        beside = [path for path in paths if not path.startswith(f"{folder}/")]
-        return list(map(patterns.literal, (f"{folder}/", *beside)))
-    if all(map(_is_front, paths)):
-        return list(map(patterns.literal, paths))
-    prefix = patterns.literal(paths[0][: paths[0].rfind("/") + 1])
-    return sorted({f"{prefix}*{posixpath.splitext(path)[1]}" for path in paths})
-
-
-def _narrow_first(row: Sequence[str]) -> tuple[str, ...]:
-    """By folder, with its `*.py` last, since the first match wins."""
-    return tuple(row[0].replace("/*", "/\U0010ffff").split("/"))
-
-
-def _small_siblings(sizes: Mapping[str, int], surplus: int) -> dict[str, list[str]]:
-    """The smallest folders by parent, until `surplus` rows are saved."""
-    siblings = defaultdict(list)
-    for folder in sorted(sizes, key=lambda folder: (sizes[folder], folder)):
-        if surplus > 0:
-            parent = posixpath.dirname(folder)
-            surplus -= 1 if parent in siblings else 0
-            siblings[parent].append(folder)
-    return {parent: folders for parent, folders in siblings.items() if len(folders) > 1}
 
 
 def _children(parent: str, folders: Counter[str]) -> dict[str, Counter[str]]:
@@ -192,7 +150,7 @@ def _children(parent: str, folders: Counter[str]) -> dict[str, Counter[str]]:
 
 
 def _has_parts(folder: str, inside: Counter[str]) -> bool:
-    """Most of it lies in two or more subfolders, here or inside a wrapper such as `src`."""
+    """Tells whether most of a folder lies in two or more subfolders, here or inside a wrapper such as `src`."""
     parts = {child: files for child, files in _children(folder, inside).items() if files.total() >= _SUBSTANTIAL}
     if 2 * sum(files.total() for files in parts.values()) <= inside.total():
         return False
@@ -213,9 +171,8 @@ def _regions_under(parent: str, folders: Counter[str], total: int, large: float,
         yield _Region(parent, False, within)
     for child, inside in _children(parent, folders).items():
         subfolders, size = len(_children(child, inside)), inside.total()
-        container = re.search(f"{_CONTAINER}$", child)
         dominant = size > _DOMINANT_SHARE * total and (subfolders > 1 or not inside[child])
-        if subfolders and (container or dominant):
+        if subfolders and (is_layout_folder(child) or dominant):
             yield from _regions_under(child, inside, total, large, within)
         elif size >= large and _has_parts(child, inside):
             yield from _regions_under(child, inside, total, large, within or child)
@@ -224,11 +181,11 @@ def _regions_under(parent: str, folders: Counter[str], total: int, large: float,
 
 
 def _words(folder: str) -> list[str]:
-    return list(dict.fromkeys(re.sub(_CONTAINER, "", folder).strip("/").split("/")))
+    return list(dict.fromkeys(re.sub(_LAYOUT_FOLDER, "", folder).strip("/").split("/")))
 
 
 def _short_names(regions: Collection[_Region]) -> dict[str, str]:
-    """The fewest last words that tell each folder from the others. A part of a large folder starts with its name."""
+    """Gives each folder the fewest last words that tell it apart. A part of a large folder starts with its name."""
     names: dict[str, str] = {}
     for extra in (0, 1, 2):
         endings = {}
@@ -239,7 +196,3 @@ def _short_names(regions: Collection[_Region]) -> dict[str, str]:
         taken = Counter(endings.values())
         names = {folder: ending for folder, ending in endings.items() if taken[ending] == 1} | names
     return {folder: names.get(folder, f"{folder}/") for folder, _, _ in regions}
-
-
-def is_layout_folder(folder: str) -> bool:
-    return bool(re.search(f"{_CONTAINER}$", folder))
