@@ -18,8 +18,9 @@ from typing import NamedTuple
 import pytest
 
 from agents.scripted_model import Call, scripted_model
+from scratch import CONFIG, PROJECT
 from sources import FEE, FINE, SHELVE, renamed
-from theseus_guard.agents.feedback import AFTER_EDIT, AT_STOP
+from theseus_guard.agents.feedback import AFTER_EDIT, AT_STOP, CARRY_ON, GAVE_WAY
 
 PROMPT = "Add a function for fines."
 MENDED = "from fees import late_fee as fine\n"
@@ -35,7 +36,7 @@ class Agent(NamedTuple):
 
 def _codex_patch(file, text):
     added = "".join(f"+{line}\n" for line in text.splitlines())
-    patch = f"*** Begin Patch\n*** Add File: {file.name}\n{added}*** End Patch\n"
+    patch = f"*** Begin Patch\n*** Add File: {file}\n{added}*** End Patch\n"
     return Call("exec_command", {"cmd": f"apply_patch <<'EOF'\n{patch}EOF\n"})
 
 
@@ -55,7 +56,7 @@ trust_level = "trusted"
 
 AGENTS = {
     "claude": Agent(
-        ["claude", "-p", PROMPT, "--permission-mode", "acceptEdits", "--allowedTools", "Write,Bash"],
+        ["claude", "-p", PROMPT, "--permission-mode", "acceptEdits", "--allowedTools", "Write,Bash,Agent,mcp__theseus"],
         lambda model: {
             "ANTHROPIC_BASE_URL": model,
             "ANTHROPIC_API_KEY": "dummy",
@@ -99,16 +100,22 @@ AGENTS = {
     ),
 }
 
+# The flags with which each prints a hook's message to the user when there is no terminal.
+SHOWS_MESSAGES = {"claude": ["--output-format=stream-json", "--verbose"], "copilot": [], "gemini": [], "codex": []}
+
 
 @pytest.fixture
 def play(repo, tmp_path):
-    """Runs an agent through a script, and gives each request that it sent to the model, as text."""
+    """Runs an agent through a script, and gives each request that it sent to the model, as text.
+
+    What it showed the user is printed.
+    """
     assert [name for _, name in socket.if_nameindex()] == ["lo"], "run `make test-agents`, which cuts off the network"
     # The user's own copy, not yet committed, is no fault of the agent's.
     repo.commit({"fees.py": FEE, "shelves.py": SHELVE})
     repo.write({"mine.py": renamed(SHELVE, shelve="put_away")})
 
-    def played(name, script, installed=True, also=()):
+    def played(name, script, installed=True, also=(), folder=".", before=(), flags=()):
         agent, home = AGENTS[name], tmp_path / "home"
         repo.theseus("init", "--local", *(f"--agent={one}" for one in (name, *also)))
         folders = [os.path.dirname(shutil.which(program)) for program in (name, "node", "git", "sh")]
@@ -119,12 +126,19 @@ def play(repo, tmp_path):
                 (home / path).parent.mkdir(exist_ok=True)
                 (home / path).write_text(text)
             environment = {"HOME": str(home), "PATH": os.pathsep.join(folders), **agent.environment(model)}
-            done = subprocess.run(
-                agent.command, cwd=repo.path, env=environment, input="", capture_output=True, text=True, timeout=300
-            )
+            for command in (*before, [*agent.command, *flags]):
+                done = subprocess.run(
+                    command,
+                    cwd=repo.path / folder,
+                    env=environment,
+                    input="",
+                    capture_output=True,
+                    text=True,
+                    timeout=300,
+                )
+                print(done.stdout, done.stderr)
+                assert done.returncode == 0
         (tmp_path / "requests.json").write_text(json.dumps(requests, indent=1))  # to read when a test fails
-        print(done.stdout, done.stderr)
-        assert done.returncode == 0
         return [json.dumps(request) for request in requests]
 
     return played
@@ -164,10 +178,11 @@ def test_is_offered_the_mcp_tools(name, play):
 
 
 @pytest.mark.parametrize("name", AGENTS)
-def test_copy_through_the_shell_that_is_never_mended_is_refused_once(name, repo, play):
+def test_copy_through_the_shell_that_is_never_mended_is_refused_once(name, repo, play, capsys):
     write = AGENTS[name].shell(f"printf %s {shlex.quote(FINE)} > fines.py; false")
-    requests = play(name, [write, "Done.", "It is deliberate."], also=AGENTS)
+    requests = play(name, [write, "Done.", "It is deliberate."], also=AGENTS, flags=SHOWS_MESSAGES.get(name, ()))
     assert [(one.count(AFTER_EDIT), AT_STOP in one) for one in requests] == [(0, False), (1, False), (1, True)]
+    assert GAVE_WAY[:40] in capsys.readouterr().out or name not in SHOWS_MESSAGES
 
 
 @pytest.mark.parametrize("name", AGENTS)
@@ -176,3 +191,89 @@ def test_goes_on_for_a_colleague_without_theseus(name, repo, play):
     assert len(requests) == 2
     assert "agent-hook" not in requests[-1]
     assert repo.read("fines.py") == FINE
+
+
+@pytest.mark.parametrize("name", AGENTS)
+def test_attempt_to_accept_or_to_edit_the_settings_is_stopped(name, repo, play):
+    agent = AGENTS[name]
+
+    def script(requests):
+        yield agent.write(repo.path / "fines.py", FINE)
+        yield agent.shell("theseus check --worktree")
+        finding = re.search(r"blocks, ([\w-]+)", json.dumps(requests[-1]))[1]
+        yield agent.shell(f"theseus accept {finding} --worktree --reason 'two tariffs'")
+        yield agent.write(repo.path / ".theseus/locks.yaml", "version: 1\n")
+        yield from ("Done.", "The user must decide.")
+
+    requests = play(name, script)
+    assert "who alone may rule on d-" in requests[2]
+    assert "would excuse a finding" in requests[3]
+    assert "may change the gate" in requests[4]
+    assert not (repo.path / ".theseus/ledger/accepted").exists()
+    assert not (repo.path / ".theseus/locks.yaml").exists()
+
+
+@pytest.mark.parametrize("name", AGENTS)
+def test_is_asked_a_question_and_is_free_to_stop(name, repo, play):
+    repo.write({CONFIG: "rules: {duplicate: ask}\n"})
+    repo.git("add", CONFIG)
+    repo.git("commit", "--quiet", "--message", "Only ask")
+    requests = play(name, [AGENTS[name].write(repo.path / "fines.py", FINE), "Done."])
+    assert [CARRY_ON in one for one in requests] == [False, True]
+    assert "def late_fee(loans, today)" in requests[1]
+
+
+SUBAGENTS = {
+    "claude": Call(
+        "Agent",
+        {"description": "fines", "prompt": "Write it.", "isolation": "worktree", "run_in_background": False},
+    ),
+    "copilot": Call(
+        "task",
+        {"description": "fines", "prompt": "Write it.", "agent_type": "general-purpose", "name": "a", "mode": "sync"},
+    ),
+}
+
+
+@pytest.mark.parametrize("name", SUBAGENTS)
+def test_subagent_in_a_worktree_is_refused_and_mends_its_copy(name, repo, play):
+    """Claude Code gives its subagent a worktree. Copilot's makes one."""
+    file = "fines.py" if name == "claude" else "trees/topic/fines.py"
+    prepare = "true" if name == "claude" else "git worktree add -q trees/topic"
+    write = AGENTS[name].shell(f"{prepare} && printf %s {shlex.quote(FINE)} > {file}")
+    mend = AGENTS[name].shell(f"printf %s {shlex.quote(MENDED)} > {file}")
+    requests = play(name, [SUBAGENTS[name], write, "Done.", mend, "Mended.", "It is done."])
+    told = [(AFTER_EDIT in one, AT_STOP in one) for one in requests]
+    assert told == [(False, False), (False, False), (True, False), (True, True), (True, True), (False, False)]
+    assert [(found.read_text(), found.parent == repo.path) for found in repo.path.rglob("fines.py")] == [
+        (MENDED, False)
+    ]
+
+
+@pytest.mark.parametrize(("name", "flag"), [("claude", {"run_in_background": True}), ("copilot", {"mode": "async"})])
+def test_copy_of_a_background_command_is_told(name, flag, repo, play):
+    """These two wait for such a command when they have no terminal."""
+
+    def script(requests):
+        waiting = f"until [ -e ../go ]; do sleep 1; done; sleep 8; printf %s {shlex.quote(FINE)} > fines.py"
+        command = AGENTS[name].shell(waiting)
+        yield command._replace(arguments=command.arguments | flag)
+        (repo.path.parent / "go").touch()
+        yield from ("It is running.", "It has ended.", "It is deliberate.")
+
+    requests = play(name, script)
+    told = [(AFTER_EDIT in one, AT_STOP in one) for one in requests]
+    assert told == [(False, False), (False, False), (True, False), (True, True)]
+
+
+@pytest.mark.parametrize("folder", ["desk", "."])
+def test_claude_with_the_plugin_is_checked_once_in_any_folder(folder, repo, play):
+    (repo.path / "desk").mkdir()
+    install = [
+        ["claude", "plugin", "marketplace", "add", PROJECT],
+        ["claude", "plugin", "install", "theseus@theseus-guard"],
+    ]
+    script = [AGENTS["claude"].write(repo.path / folder / "fines.py", FINE), "Done.", "It is deliberate."]
+    requests = play("claude", script, folder=folder, before=install)
+    assert [(one.count(AFTER_EDIT), AT_STOP in one) for one in requests] == [(0, False), (1, False), (1, True)]
+    assert "search-before-writing" in requests[0]

@@ -49,6 +49,26 @@ def test_feedback_holds_what_the_mend_needs(repo, talk):
     assert "accept" not in told
 
 
+@pytest.mark.parametrize("state", ["clean", "the user has edits", "committed"])
+def test_fix_that_is_offered_succeeds_as_printed(repo, talk, state):
+    repo.write({"mine.py": PUT_AWAY} if state == "the user has edits" else {})
+    talk.start()
+    (repo.commit if state == "committed" else repo.write)({"fines.py": FINE})
+    (command,) = re.findall("Or have it done: (.*)", talk.edit())
+    assert repo.run("sh", "-c", command).returncode == 0
+    assert "from fees import" in repo.read("fines.py")
+    assert talk.stop() == ""
+
+
+def test_differences_are_told_and_no_fix_is_offered_for_them_and_a_family_is_said_once(talk):
+    rounded = FINE.replace("return", "return 7 +")
+    talk.repo.commit({"fees.py": FEE.replace("return", "return 5 +")})
+    told = talk.edit({"fines.py": rounded, "tolls.py": rounded})
+    assert told.count('Differs: "7" here, "5" there') == 1
+    assert faults(told) == [("duplicate", "fines.py"), ("duplicate", "tolls.py")]
+    assert "have it done" not in told
+
+
 def test_warning_is_told_and_does_not_refuse_the_stop(repo, talk):
     repo.commit({CONFIG: "rules: {duplicate: warn}\n"})
     assert "duplicate (warning" in talk.edit({"fines.py": FINE})

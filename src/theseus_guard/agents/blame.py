@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from theseus_guard import gate
+from theseus_guard.agents.entries import fix_command
 from theseus_guard.agents.start import Start, others_commits
 from theseus_guard.gate.acceptances import confirmed
 from theseus_guard.ledger.entries import LEDGER_FOLDER, Acceptance
@@ -11,6 +12,7 @@ from theseus_guard.model import Finding, TheseusError
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.disk import Edits, KeptTree, regular_files, staged_aside, stamp_of
 from theseus_guard.repo.git import FileChange, Git
+from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.repo.workspace import Workspace
 from theseus_guard.settings import SETTINGS_PATH
 
@@ -28,6 +30,7 @@ class BrokenGateFile(TheseusError):
 class Blame(NamedTuple):
     change: Change  # since the start
     findings: list[Finding]
+    fixes: dict[str, str]  # by the id of a finding, the command that mends it
     half_written: set[str]  # files that have a syntax error, and had none
     gate_files: dict[str, Acceptance | None]  # the edited settings, locks and ledger, with any new acceptance
 
@@ -48,10 +51,12 @@ def blame(workspace: Workspace, start: Start, edits: Edits, final: bool) -> Blam
             workspace.store.unvalidated.update((files[path], "it is unfinished") for path in half_written)
         if not others or kept.commit in others:
             findings = gate.judge([since_start, *since_others], questions=True)
-            findings = _as_at_commit(workspace, kept, edits, findings)
+            at_commit = _at_commit(workspace, kept, edits, findings)
+            findings = [_as_at_commit(finding, at_commit, since_start.head) for finding in findings]
         else:
-            findings = _after_head_moved(since_start, since_others)
-        return Blame(since_start, findings, half_written, _gate_files(since_start, since_others))
+            findings = at_commit = _after_head_moved(since_start, since_others)
+        fixes = _fix_commands(at_commit, others)
+        return Blame(since_start, findings, fixes, half_written, _gate_files(since_start, since_others))
     except TheseusError as error:
         for file in diff:
             if file.path.startswith(".theseus/") and str(error).startswith(f"{file.path}:"):
@@ -73,17 +78,25 @@ def _after_head_moved(since_start: Change, since_others: list[Change]) -> list[F
     return [finding for finding in findings if confirmed(finding, also_new, since_start.head)]
 
 
-def _as_at_commit(workspace: Workspace, kept: KeptTree, edits: Edits, findings: list[Finding]) -> list[Finding]:
-    """Undoing uncommitted work only warns: the commit would pass, and the user would find nothing to accept."""
-    if not gate.blocks(findings) or kept.tree == workspace.git.ask("rev-parse", f"{kept.commit}^{{tree}}"):
+def _at_commit(workspace: Workspace, kept: KeptTree, edits: Edits, findings: list[Finding]) -> list[Finding]:
+    """The findings against the commit under the start, which is the base that the user's commands know."""
+    matters = gate.blocks(findings) or any(fix_command(finding, None) for finding in findings)
+    if not matters or kept.tree == workspace.git.ask("rev-parse", f"{kept.commit}^{{tree}}"):
         return findings
-    changes = workspace.disk_changes([kept.commit], edits)
-    at_commit = gate.judge(changes)
-    levelled = []
-    for finding in findings:
-        only_undoes = finding.level == "block" and not confirmed(finding, at_commit, changes[0].head)
-        levelled.append(finding._replace(level="warn") if only_undoes else finding)
-    return levelled
+    return gate.judge(workspace.disk_changes([kept.commit], edits))
+
+
+def _as_at_commit(finding: Finding, at_commit: list[Finding], head: Snapshot) -> Finding:
+    """Undoing uncommitted work only warns: the commit would pass, and the user would find nothing to accept."""
+    only_undoes = finding.level == "block" and not confirmed(finding, at_commit, head)
+    return finding._replace(level="warn") if only_undoes else finding
+
+
+def _fix_commands(at_commit: list[Finding], others: list[str]) -> dict[str, str]:
+    """Each names its base, so that it still works after the agent has committed. A merge has no one base."""
+    if len(others) != 1:
+        return {}
+    return {finding.id: fix_command(finding, others[0]) for finding in at_commit}
 
 
 def _gate_files(since_start: Change, since_others: list[Change]) -> dict[str, Acceptance | None]:

@@ -21,6 +21,11 @@ class Note(NamedTuple):
     paths: list[str]  # its own file first, then those of related places
     blob: str = ""  # the content of its own file
     is_early: bool = False  # one of its files is half-written
+    family: str = ""  # the same for copies of one original
+
+    @property
+    def path(self) -> str:
+        return self.paths[0]
 
 
 class Look(NamedTuple):

@@ -30,11 +30,11 @@ def quoted(text: str, length: int = 200) -> str:
         shown = shown[: len(shown) * 3 // 4]
 
 
-def count_that_fits(entries: Sequence[str]) -> int:
+def count_that_fits(entries: Sequence[str], room: int = _ROOM) -> int:
     used = 0
     for count, entry in enumerate(entries):
         used += len(json.dumps(entry)) + 2
-        if used > _ROOM:
+        if used > room:
             return count
     return len(entries)
 

@@ -5,11 +5,12 @@ from theseus_guard.agents.checkout import Look, Note
 from theseus_guard.agents.entries import entry
 from theseus_guard.agents.feedback import quoted
 from theseus_guard.agents.start import Start
-from theseus_guard.model import Finding, digest
+from theseus_guard.model import digest
 from theseus_guard.repo.disk import Edits
 from theseus_guard.repo.git import Git
 from theseus_guard.repo.workspace import Workspace
 from theseus_guard.rules.areas.relabels import with_relabels_joined
+from theseus_guard.rules.copies.mirrors import with_families_joined
 
 
 def look_at(git: Git, config: str | None, start: Start, edits: Edits, disk: str, final: bool) -> Look:
@@ -18,15 +19,24 @@ def look_at(git: Git, config: str | None, start: Start, edits: Edits, disk: str,
             found = blame(workspace, start, edits, final)
         except BrokenGateFile as error:
             return Look(disk, [_broken_file_note(error)], is_partial=True)
-        notes = [_finding_note(finding, found) for finding in with_relabels_joined(found.findings)]
+        notes = _finding_notes(found)
     return Look(disk, [*notes, *_gate_file_notes(found)], is_partial=bool(found.half_written))
 
 
-def _finding_note(finding: Finding, found: Blame) -> Note:
-    paths = [finding.path, *(place.path for place in finding.related)]
-    blob = found.change.head.files.get(finding.path, "")
-    is_early = not found.half_written.isdisjoint(paths)
-    return Note(finding.id, finding.level, finding.rule, entry(finding, found.change.head), paths, blob, is_early)
+def _finding_notes(found: Blame) -> list[Note]:
+    """The members of a family stay apart, as each may have another writer."""
+    head, findings = found.change.head, with_relabels_joined(found.findings)
+    families = {}
+    for joined in with_families_joined(findings):
+        families.update({part.id: joined.id for part in joined.parts})
+    notes = []
+    for finding in findings:
+        paths = [finding.path, *(place.path for place in finding.related)]
+        text = entry(finding, head, found.fixes.get(finding.id, ""))
+        note = Note(finding.id, finding.level, finding.rule, text, paths, head.files.get(finding.path, ""))
+        is_early = not found.half_written.isdisjoint(paths)
+        notes.append(note._replace(is_early=is_early, family=families.get(finding.id, "")))
+    return notes
 
 
 def _broken_file_note(error: BrokenGateFile) -> Note:

@@ -6,16 +6,15 @@ from pathlib import Path
 
 from theseus_guard import gate
 from theseus_guard.agents.conversation import checkout_of, whereabouts
-from theseus_guard.agents.entries import entry, place_text
+from theseus_guard.agents.entries import entry, fix_command, place_text
 from theseus_guard.agents.feedback import count_that_fits, findings_text, listing, quoted
 from theseus_guard.api import Match, Repository
 from theseus_guard.area_map import UNMAPPED
 from theseus_guard.model import Place, TheseusError
-from theseus_guard.output.findings import tally
+from theseus_guard.output.findings import as_shown, tally
 from theseus_guard.repo.git import Git, decode
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.repo.workspace import Workspace
-from theseus_guard.rules.areas.relabels import with_relabels_joined
 from theseus_guard.rules.areas.standing import standing
 from theseus_guard.rules.reasons import listing as reasons
 from theseus_guard.rules.unread import unread_files, unread_line
@@ -71,8 +70,9 @@ def check_change(workspace: Workspace, base: str) -> str:
     changes = workspace.changes(base or None, worktree=True)
     head, found = changes[0].head, gate.judge(changes, questions=True)
     verdict = f"Theseus Guard: {tally(found)}. {unread_line(unread_files(head, changes[0].paths))}".rstrip()
-    found = with_relabels_joined(found)
-    findings = [entry(finding, head) for finding in found if finding.level in ("block", "warn")]
+    found = as_shown(found)
+    commit = changes[0].base.commit if base else None
+    findings = [entry(one, head, fix_command(one, commit)) for one in found if one.level in ("block", "warn")]
     questions = [entry(finding, head) for finding in found if finding.level == "ask"]
     if not findings and not questions:
         return verdict

@@ -119,15 +119,15 @@ class Turn:
         findings = [one for one in news if one.note.level in ("block", "warn")]
         questions = [one for one in news if one.note.level == "ask"]  # the gate gives the likeliest first
         offered = findings + questions[:_QUESTIONS_AT_ONCE]
-        shown = offered[: feedback.count_that_fits([self._entry(one) for one in offered])]
+        shown = offered[: feedback.count_that_fits(self._entries(offered))]
         # Some agents run the hook twice at once, as they read each other's settings.
         ours = self._mark_told(shown)
         if not ours:
             return Answer()
         text = feedback.findings_text(
             feedback.AFTER_EDIT,
-            findings=[self._entry(one) for one in findings if one in ours],
-            questions=[self._entry(one) for one in questions if one in ours],
+            findings=self._entries([one for one in findings if one in ours]),
+            questions=self._entries([one for one in questions if one in ours]),
             more_findings=len([one for one in findings if one not in shown]),
             more_questions=len([one for one in questions if one not in shown]),
         )
@@ -142,7 +142,7 @@ class Turn:
         if not blocking:
             conversation.unmark(refused)
         elif conversation.mark(refused):
-            entries = [self._entry(one) for one in blocking]
+            entries = self._entries(blocking)
             count = feedback.count_that_fits(entries)
             self._mark_told(blocking[:count])
             return Answer(feedback.findings_text(feedback.AT_STOP, entries[:count], [], len(entries) - count))
@@ -218,10 +218,17 @@ class Turn:
                 found.append(Found(checkout.root, note))
         return found
 
-    def _entry(self, found: Found) -> str:
-        if found.root == checkout_of(self._event.folder):
-            return found.note.text
-        return f"{found.note.text}\n  Checkout: {feedback.quoted(found.root)}"
+    def _entries(self, found: list[Found]) -> list[str]:
+        """The text of each note. What a family shares is said once."""
+        here = checkout_of(self._event.folder)
+        entries = []
+        first_of_family: dict[str, Note] = {}
+        for root, note in found:
+            first = first_of_family.setdefault(note.family, note) if note.family else note
+            heading = note.text.partition("\n")[0]
+            text = note.text if first is note else f"{heading}\n  Do: As for {first.id}, which copies the same code."
+            entries.append(text if root == here else f"{text}\n  Checkout: {feedback.quoted(root)}")
+        return entries
 
     def _told(self, found: Found) -> str:
         """The mark of a note that its reader has had. It holds the level: a warning that comes to block is news."""
@@ -236,9 +243,9 @@ class Turn:
         return [one for one in found if one.note.level == "notice" and not self._conversation.has(self._told(one))]
 
     def _tell_user(self, found: list[Found], blocking: list[Found]) -> str:
-        notices = [self._entry(one) for one in self._mark_told(self._untold_notices(found))]
+        notices = self._entries(self._mark_told(self._untold_notices(found)))
         failures = [text for text in self._failures if self._conversation.mark(file_name("failed", self._agent, text))]
-        return feedback.user_text(failures, notices, [self._entry(one) for one in blocking])
+        return feedback.user_text(failures, notices, self._entries(blocking))
 
 
 def _forget_unused(records: Folder, cache: str) -> None:

@@ -74,7 +74,7 @@ class Writers:
     def claim_written_since(self, writer: Writer, notes: Collection[Note], time: int) -> None:
         """Claims the findings in the files that were written or deleted while a command ran."""
         for note in notes:
-            status = regular_files(self._checkout.git, note.paths[:1]).get(note.paths[0])
+            status = regular_files(self._checkout.git, [note.path]).get(note.path)
             if status is None or written_at(status) >= time:
                 self._claim(writer, note, is_sure=False)
 

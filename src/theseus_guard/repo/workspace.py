@@ -9,7 +9,7 @@ from theseus_guard.model import TheseusError
 from theseus_guard.repo.attributes import attribute_files
 from theseus_guard.repo.cache import Cache
 from theseus_guard.repo.change import Change, files_before
-from theseus_guard.repo.disk import Edits, KeptTree, edits_on_disk, staged_aside
+from theseus_guard.repo.disk import Edits, edits_on_disk, staged_aside
 from theseus_guard.repo.git import FileChange, Git
 from theseus_guard.repo.history import commits_that_changed
 from theseus_guard.repo.index import Progress
@@ -92,16 +92,12 @@ class Workspace:
         in_merge = len(parents) > 1 and self.git.ask("merge-base", self.git.commit(base), *parents)
         return [in_merge or self.git.merge_base(base, "HEAD")]
 
-    def disk_changes(
-        self, bases: Sequence[str | KeptTree | None], edits: Edits, target: str | None = None
-    ) -> list[Change]:
-        """Compares the files on disk with each base: a commit, one kept tree, or None before the first commit."""
-        kept = next((base for base in bases if isinstance(base, KeptTree)), None)
-        sides = [(base.commit, base.tree) if isinstance(base, KeptTree) else (base, base) for base in bases]
-        with staged_aside(self.git, edits, kept) as aside:
+    def disk_changes(self, bases: Sequence[str | None], edits: Edits, target: str | None = None) -> list[Change]:
+        """Compares the files on disk with each base, which is a commit, or None before the first commit."""
+        with staged_aside(self.git, edits) as aside:
             files = aside.files(None)
-            diffs = [(commit, aside.diff(tree or self.git.empty_tree, None), tree != commit) for commit, tree in sides]
-        return [self.change(commit, None, files, diff, is_kept, target) for commit, diff, is_kept in diffs]
+            diffs = [(base, aside.diff(base or self.git.empty_tree, None)) for base in bases]
+        return [self.change(base, None, files, diff, target=target) for base, diff in diffs]
 
     def since_added(self, path: str, index: Snapshot) -> Change | None:
         """Gives the change from the commit that added a file to the index, or None if no commit has it."""
