@@ -14,15 +14,17 @@ import os
 import resource
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
 
 from speed import CHECK, NEW_FUNCTION, build, git
 
-from theseus_guard.agents.clients import Event
-from theseus_guard.agents.hook import Turn
-from theseus_guard.repo.git import Git
+from theseus_guard.agents.clients import CLIENTS
+from theseus_guard.agents.conversation import conversation_of
+from theseus_guard.agents.events import read_event
+from theseus_guard.agents.turn import answer_to
 
 HOOK = ["theseus", "agent-hook", "claude"]
 HALF_WRITTEN = "\n\ndef unfinished(rows,\n"
@@ -33,9 +35,14 @@ def children_cpu():
     return usage.ru_utime + usage.ru_stime
 
 
+def event_of(name, folder):
+    tool = {"tool_name": "Bash", "tool_input": {"command": "cd src && python edit.py 'a b' | tail -3"}}
+    return json.dumps({"hook_event_name": name, "session_id": "benchmark", "cwd": folder, **tool}).encode()
+
+
 def timed(command, folder, event=""):
     """Wall and CPU seconds."""
-    sent = json.dumps({"hook_event_name": event, "session_id": "benchmark"}).encode()
+    sent = event_of(event, folder)
     wall, cpu = time.perf_counter(), children_cpu()
     done = subprocess.run(command, cwd=folder, input=sent, capture_output=True, check=False)
     assert done.returncode in (0, 1), done.stderr
@@ -65,6 +72,8 @@ class Bench:
         self.edit()
         times["one edit"] = timed(HOOK, self.folder, "PostToolUse")
         times["nothing changed"] = timed(HOOK, self.folder, "PostToolUse")
+        times["bare interpreter"] = timed([sys.executable, "-c", "pass"], self.folder)
+        times["before a tool"] = timed(HOOK, self.folder, "PreToolUse")
         return times
 
     def report(self, title, runs):
@@ -79,13 +88,16 @@ class Bench:
             print(
                 f"  {name}: {wall:.3f} s, {wall / check_wall:.2f} of it; CPU {cpu:.3f} s, {cpu / check_cpu:.2f} of it"
             )
+        starts = medians["before a tool"][1] / medians["bare interpreter"][1]
+        print(f"  before a tool, in CPU time: {starts:.2f} bare interpreter starts")
 
     def edit_many_times(self, count):
         """To a small new file, which takes least time; the cache would grow by one entry for any."""
         draft = self.edited.with_name("benchmark_draft.py")
         for _ in range(count):
             draft.write_text(f"def draft(rows):\n    return rows.take({next(self.versions)})\n")
-            Turn(Git(self.folder), Event("PostToolUse", "edit", "benchmark", self.folder, None)).answer()
+            event = read_event(CLIENTS["claude"], event_of("PostToolUse", self.folder))
+            answer_to("claude", conversation_of(event), event, None)
         draft.unlink(missing_ok=True)
 
 
@@ -104,8 +116,9 @@ def main():
         print(f"{lines_of(folder, '*.py'):,} lines; the edited file has {len(bench.original.splitlines()):,}")
         timed(HOOK, folder, "SessionStart")
         bench.report("At the start", args.runs)
-        bench.edit_many_times(args.edits)
-        bench.report(f"After {args.edits:,} edits", args.runs)
+        if args.edits:
+            bench.edit_many_times(args.edits)
+            bench.report(f"After {args.edits:,} edits", args.runs)
 
 
 if __name__ == "__main__":
