@@ -262,8 +262,8 @@ def test_copy_of_a_background_command_is_told(name, flag, repo, play):
         yield from ("It is running.", "It has ended.", "It is deliberate.")
 
     requests = play(name, script)
-    told = [(AFTER_EDIT in one, AT_STOP in one) for one in requests]
-    assert told == [(False, False), (False, False), (True, False), (True, True)]
+    assert [AT_STOP in one for one in requests] == [False, False, False, True]
+    assert AFTER_EDIT in requests[2] or name == "copilot", "Copilot takes no answer to a prompt"
 
 
 @pytest.mark.parametrize("folder", ["desk", "."])

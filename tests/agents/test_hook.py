@@ -12,6 +12,8 @@ from agents.told import faults
 from scratch import CONFIG, Repo, areas
 from sources import BARE_LABEL, FEE, FINE, LABEL, SHELVE, WHY, renamed
 from theseus_guard.agents.tools import check_change
+from theseus_guard.repo.git import Git
+from theseus_guard.repo.told import read_told
 from theseus_guard.repo.workspace import Workspace
 
 PUT_AWAY = renamed(SHELVE, shelve="put_away")
@@ -32,6 +34,7 @@ def test_told_once_refused_once_and_let_go_when_mended(talk):
     assert faults(talk.user_heard.replace("\n  ", "\n")) == [("duplicate", "fines.py"), ("reason-dropped", "labels.py")]
     assert talk.edit({"fines.py": None, "labels.py": LABEL}) == ""
     assert talk.stop() == ""
+    assert [told.state for told in read_told(Git(str(talk.repo.path)))] == ["mended", "mended"]
 
 
 def test_feedback_holds_what_the_mend_needs(repo, talk):

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import sys
 
 import pytest
@@ -113,4 +114,4 @@ def test_without_the_extra_it_says_how_to_install_it(repo):
     done = repo.run(sys.executable, "-c", program)
     assert (done.returncode, done.stdout) == (2, "")
     assert "theseus-guard[mcp]" in done.stderr
-    assert "-m pip install 'mcp" in done.stderr
+    assert re.search("pip install .*'mcp", done.stderr)

@@ -49,6 +49,11 @@ class Checkout:
         disk, notes, is_partial = self._folder.read("look") or ("", [], False)
         return Look(disk, [Note(*note) for note in notes], is_partial)
 
+    def began_at(self) -> int:
+        """The time that the base stands for, in nanoseconds."""
+        start = self.start()
+        return start.time if start else 0
+
     def looked_at(self) -> int:
         """When the gate last looked, in nanoseconds."""
         return self._folder.written_at("look") or 0

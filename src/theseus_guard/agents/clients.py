@@ -152,7 +152,7 @@ CLIENTS = {
         "Copilot",
         {
             "sessionStart": Hook("start", telltale="source"),
-            "userPromptSubmitted": Hook("start", _copilot_context, telltale="prompt"),
+            "userPromptSubmitted": Hook("start", telltale="prompt"),
             "postToolUse": Hook("after tool", _copilot_context, telltale="toolResult"),
             "preToolUse": Hook("before tool", _copilot_ask, telltale="toolName"),
             "subagentStop": Hook("subagent stop", _block, telltale="agentName"),

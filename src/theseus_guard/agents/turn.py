@@ -20,6 +20,7 @@ from theseus_guard.agents.conversation import (
 )
 from theseus_guard.agents.events import MAIN, Event
 from theseus_guard.agents.writers import USER, Writer, Writers
+from theseus_guard.repo.told import record_verdict
 
 _NOTIFICATIONS = ("<task-notification>", "<system_notification>")  # prompts by which a background command reports
 _UNUSED_SECONDS = 30 * 24 * 3600
@@ -57,11 +58,21 @@ class Turn:
         self._agent, self._conversation, self._event, self._config = agent, conversation, event, config
         self._actor = Writer(conversation.name, event.actor)
         self._failures: list[str] = []
+        self._judged: list[tuple[Checkout, int, list[Note]]] = []
+        self._said: list[Found] = []
 
     def answer(self) -> Answer:
         note_whereabouts(self._event)
         steps = {"start": self._start, "after tool": self._after_tool, "end": self._end}
-        return steps.get(self._event.hook.moment, self._stop)()
+        answer = steps.get(self._event.hook.moment, self._stop)()
+        self._record_for_stats()
+        return answer
+
+    def _record_for_stats(self) -> None:
+        for checkout, began_at, notes in self._judged:
+            said = [found.note for found in self._said if found.root == checkout.root and found.note.rule]
+            base = f"{self._conversation.name} {began_at}"
+            record_verdict(checkout.git, base, said, [note for note in notes if note.rule])
 
     def _start(self) -> Answer:
         conversation, event = self._conversation, self._event
@@ -137,8 +148,8 @@ class Turn:
         conversation, event = self._conversation, self._event
         found = self._in_each(self._all_roots(), self._look)
         blocking = [one for one in found if one.note.level == "block"]
-        # Where two settings files both run us, each refuses the same stop, and neither takes it for the second.
-        refused = file_name("refused", self._agent, event.actor)
+        # One stop can reach us twice: through two settings files, or as the two events of Copilot's subagent.
+        refused = file_name("refused", self._agent, event.name, event.actor)
         if not blocking:
             conversation.unmark(refused)
         elif conversation.mark(refused):
@@ -187,10 +198,12 @@ class Turn:
     def _notes(self, checkout: Checkout, final: bool) -> list[Note]:
         before = checkout.last_look().notes
         look = checkout.look(final)
-        standing = {note.id for note in look.notes}
-        for note in before:
-            if note.id not in standing and not look.is_partial:
-                self._writers(checkout).release(note)
+        if not look.is_partial:
+            self._judged.append((checkout, checkout.began_at(), look.notes))
+            standing = {note.id for note in look.notes}
+            for note in before:
+                if note.id not in standing:
+                    self._writers(checkout).release(note)
         return look.notes
 
     def _look(self, checkout: Checkout) -> list[Found]:
@@ -237,7 +250,9 @@ class Turn:
 
     def _mark_told(self, found: list[Found]) -> list[Found]:
         """Gives those that no other hook has told."""
-        return [one for one in found if self._conversation.mark(self._told(one))]
+        new = [one for one in found if self._conversation.mark(self._told(one))]
+        self._said += new
+        return new
 
     def _untold_notices(self, found: list[Found]) -> list[Found]:
         return [one for one in found if one.note.level == "notice" and not self._conversation.has(self._told(one))]

@@ -43,8 +43,7 @@ class Writers:
 
     def __init__(self, records: Folder, checkout: Checkout) -> None:
         self._records, self._checkout = records, checkout
-        start = checkout.start()
-        self._since = start.time if start else 0
+        self._since = checkout.began_at()
 
     def _folder(self, note: Note) -> Folder:
         return Folder(self._records.file(file_name("claims", self._checkout.root, note.id)))

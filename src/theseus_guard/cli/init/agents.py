@@ -14,7 +14,11 @@ from theseus_guard.model import TheseusError
 from theseus_guard.output.plain import command_line, inert
 from theseus_guard.repo.git import Git, decode, encode
 
-_INSTALL_MCP = command_line([sys.executable, "-m", "pip", "install", "mcp>=2.4,<3"])
+# An environment that uv made has no pip.
+_PIP_INSTALL = (
+    [sys.executable, "-m", "pip", "install"] if find_spec("pip") else ["uv", "pip", "install", "-p", sys.executable]
+)
+_INSTALL_MCP = command_line([*_PIP_INSTALL, "mcp>=2.4,<3"])
 MCP_IS_MISSING = f"the MCP server needs the extra theseus-guard[mcp], which this installs: {_INSTALL_MCP}"
 
 
