@@ -14,9 +14,9 @@ from pathlib import Path
 _PROJECT = Path(__file__).resolve().parent.parent
 
 
-def _key(environment: Path) -> str:
-    """An environment holds absolute paths and compiled code, so it fits one place, one Python and one system."""
-    system = (str(environment), sys.executable, sys.version, platform.machine(), platform.libc_ver())
+def _key() -> str:
+    """An environment links to its Python and holds compiled code, so it fits only that Python and that system."""
+    system = (sys.executable, sys.version, platform.machine(), platform.libc_ver())
     digest = hashlib.sha256(repr(system).encode())
     files = [file for folder in ("src", "hooks", "action") for file in (_PROJECT / folder).rglob("*")]
     for file in sorted([*files, _PROJECT / "pyproject.toml"]):
@@ -25,25 +25,32 @@ def _key(environment: Path) -> str:
     return digest.hexdigest()[:32]
 
 
-def _install(environment: Path) -> None:
-    stamp, key = environment / "theseus-key", _key(environment)
-    if stamp.exists() and stamp.read_text() == key:
-        print("Theseus Guard is installed already.")
-        return
+def _build(environment: Path) -> None:
     python = environment / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     subprocess.run([sys.executable, "-I", "-m", "venv", "--clear", environment], check=True)
     pip = [str(python), "-I", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", ".[action]"]
     subprocess.run(pip, cwd=_PROJECT, check=True)
-    stamp.write_text(key)  # last, so that a half-built environment is never trusted
+
+
+def _install(environment: Path) -> None:
+    stamp, key, place = environment / "theseus-stamp", _key().encode(), os.fsencode(environment)
+    old_key, _, old_place = (stamp.read_bytes() if stamp.exists() else b"").partition(b" ")
+    if old_key == key:
+        # A script names its Python by a full path, and this job may have another folder than the one that built it.
+        for script in environment.glob("*/theseus-action*"):
+            script.write_bytes(script.read_bytes().replace(old_place, place))
+        print("Theseus Guard is installed already.")
+    else:
+        _build(environment)
+    stamp.write_bytes(key + b" " + place)  # last, so that a half-built environment is never trusted
 
 
 def main(verb: str) -> int:
-    environment = Path(os.environ["RUNNER_TEMP"], "theseus-venv")
     if verb == "key":
-        print(f"key={_key(environment)}")
+        print(f"key={_key()}")
         return 0
     try:
-        _install(environment)
+        _install(Path(os.environ["RUNNER_TEMP"], "theseus-venv"))
     except subprocess.CalledProcessError:
         print("::error title=Theseus Guard could not check::It could not be installed. The log of this step says why.")
         return 2

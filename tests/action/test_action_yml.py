@@ -39,6 +39,10 @@ def test_run_steps_install_the_action_and_judge_the_checkout(hub, repo, faulty):
     Path(variables["GITHUB_OUTPUT"]).write_text("")
     installed = run_step(install)
     assert installed.returncode == 0, installed.stderr
+    restored = Path(variables["RUNNER_TEMP"], "elsewhere")
+    restored.mkdir()
+    restored.with_name("theseus-venv").rename(restored / "theseus-venv")
+    variables["RUNNER_TEMP"] = str(restored)
     assert "installed already" in run_step(install).stdout
     judged = run_step(judge)
     assert judged.returncode == 1, judged.stderr

@@ -75,10 +75,7 @@ def act(hub, repo, tmp_path, store):
             "PIP_CONFIG_FILE": os.devnull,
             "PIP_NO_INDEX": "1",
             "PIP_FIND_LINKS": wheels,
-            "RUNNER_TEMP": tmp_path / "temp",  # a hosted runner has the same one each time, and act does not
         }
-        shutil.rmtree(tmp_path / "temp", ignore_errors=True)
-        (tmp_path / "temp").mkdir()
         runner = Repo(repo.path)
         runner.env = {"PATH": "/usr/bin:/bin", "HOME": str(tmp_path), "ACT_DISABLE_VERSION_CHECK": "1"}
         done = runner.run(
