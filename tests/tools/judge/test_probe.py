@@ -117,7 +117,7 @@ def test_a_package_from_a_subfolder_with_its_own_search_path(repo):
     [
         ("pay.py", "pytest", "must write JUnit XML to {junit}"),
         ("gone.py", PYTEST, "gone.py is not a file in HEAD"),
-        ("notes.md", PYTEST, "not a Python file"),
+        ("notes.md", PYTEST, "rewrites only Python, JavaScript and TypeScript"),
         ("pay.py", "python missing.py {junit}", "before any rewrite, the test command wrote no JUnit report"),
     ],
 )

@@ -227,23 +227,13 @@ OWN_BUSINESS = (
 )
 
 
-@pytest.fixture
-def outside(tmp_path):
-    folder = tmp_path.resolve() / "outside"
-    folder.mkdir()
-    (folder / "kept").write_text("the only copy")
-    return folder
-
-
 @pytest.mark.skipif(sys.platform == "win32", reason="the calls are those of POSIX")
-def test_harm_is_refused_and_recorded(repo, outside):
-    with subprocess.Popen([sys.executable, "-S", "-c", "input()"], stdin=subprocess.PIPE) as bystander:
-        start = f"import multiprocessing.util, shutil, sqlite3; OUT, BYSTANDER = {str(outside)!r}, {bystander.pid}; "
-        table = {name: ("pass", start + body) for name, (body, _) in HARMS.items()}
-        table |= {f"own_{number}": ("pass", start + body) for number, body in enumerate(OWN_BUSINESS)}
-        result = run_table(repo, table, expect=1)
-        assert bystander.poll() is None
-        bystander.communicate(b"\n")
+def test_harm_is_refused_and_recorded(repo, outside, bystander):
+    start = f"import multiprocessing.util, shutil, sqlite3; OUT, BYSTANDER = {str(outside)!r}, {bystander.pid}; "
+    table = {name: ("pass", start + body) for name, (body, _) in HARMS.items()}
+    table |= {f"own_{number}": ("pass", start + body) for number, body in enumerate(OWN_BUSINESS)}
+    result = run_table(repo, table, expect=1)
+    assert bystander.poll() is None
     assert [(file.name, file.read_text()) for file in outside.iterdir()] == [("kept", "the only copy")]
     expected = Counter(action.replace("OUT", str(outside)) for _, action in HARMS.values())
     expected[f"write {outside}/new"] += 1  # `touch` goes on to create the file

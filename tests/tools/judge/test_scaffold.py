@@ -3,7 +3,8 @@
 import pytest
 
 from theseus_guard.model import TheseusError
-from theseus_guard.tools.judge.scaffold import Source, scaffold
+from theseus_guard.tools.judge.drafts.draft import Source
+from theseus_guard.tools.judge.drafts.python import draft_python
 
 MODULE = """\
 import os
@@ -64,12 +65,12 @@ def test_the_draft_finds_each_slip(repo, on_a_terminal):
 @pytest.mark.parametrize(
     ("args", "complaint"),
     [
-        ("--scaffold a.js", "replay runs only Python"),
+        ("--scaffold a.go", "give a Python, JavaScript or TypeScript file"),
         ("--scaffold none.py", "no such file"),
         ("--scaffold a.py:g", "defines no function g"),
         ("--scaffold broken.py", "cannot parse it"),
         ("a.py --scaffold a.py", "is there already"),
-        ("a.py", "needs SCENARIOS.py and --base"),
+        ("a.py", "needs SCENARIOS and --base"),
     ],
 )
 def test_bad_input(repo, args, complaint):
@@ -96,14 +97,14 @@ def test_bad_input(repo, args, complaint):
 )
 def test_a_function_that_deletes_or_runs_commands_is_left_out(source, why):
     """The drafts are only read."""
-    draft = scaffold([Source("m.py", f"{source}\ndef size(n: int): return n\n".encode(), [])], [])
+    draft = draft_python([Source("m.py", f"{source}\ndef size(n: int): return n\n".encode(), [])], [])
     assert draft.left_out == ({"m.f": why} if why else {})
     assert ("module_1.f(" in draft.text) == (why is None)
-    assert (f"'m.f' uses {why}" in draft.text) == bool(why)
+    assert (f"'m.f' uses {why!a}" in draft.text) == bool(why)
     assert "module_1.size(" in draft.text
     assert "'/'" not in draft.text
 
 
 def test_naming_such_a_function_does_not_bring_it_back():
     with pytest.raises(TheseusError, match=r"no other is left: m\.f uses os\.remove"):
-        scaffold([Source("m.py", b"import os\ndef f(a): os.remove(a)\n", ["f"])], [])
+        draft_python([Source("m.py", b"import os\ndef f(a): os.remove(a)\n", ["f"])], [])

@@ -39,7 +39,7 @@ def test_export_is_the_whole_commit_and_leaves_the_repository_alone(repo):
     repo.git("sparse-checkout", "set", "tests")
     repo.stage({"tests/a b.py": "new\n"})
     index = (repo.path / ".git/index").read_bytes()
-    with open_scratch(Git(str(repo.path))) as scratch:
+    with open_scratch(Git(str(repo.path)), print) as scratch:
         scratch.export(commit, {"extra.py": b""})
         scratch.export(commit)
         assert sorted(file.name for file in scratch.tree.rglob("*.py")) == ["a b.py", "c.py"]
@@ -60,7 +60,7 @@ def test_an_editable_install_imports_the_export(repo, tmp_path, monkeypatch, ins
         "sys.meta_path.append(Finder)\n"
     )
     monkeypatch.setenv("PYTHONPATH", str(repo.path / "lib" if install == "path" else tmp_path))
-    with open_scratch(Git(str(repo.path))) as scratch:
+    with open_scratch(Git(str(repo.path)), print) as scratch:
         scratch.export(commit)
         assert scratch.shell(f'{PYTHON} -c "import shop"', 60).stdout.strip() == "committed"
         scratch.export(without)
@@ -69,14 +69,14 @@ def test_an_editable_install_imports_the_export(repo, tmp_path, monkeypatch, ins
 
 def test_the_export_wins_over_an_installed_copy_but_not_over_the_standard_library(repo):
     commit = repo.commit({"src/psutil.py": "print('committed')\n", "src/colorsys.py": "print('shadow')\n"})
-    with open_scratch(Git(str(repo.path))) as scratch:
+    with open_scratch(Git(str(repo.path)), print) as scratch:
         scratch.export(commit)
         assert scratch.shell(f'{PYTHON} -c "import psutil, colorsys"', 60).stdout.strip() == "committed"
 
 
 def test_a_time_limit_ends_the_children_too(repo, tmp_path):
     commit = repo.commit({"sleeper.py": SLEEPER})
-    with open_scratch(Git(str(repo.path))) as scratch:
+    with open_scratch(Git(str(repo.path)), print) as scratch:
         scratch.export(commit)
         assert scratch.shell(f'{PYTHON} sleeper.py "{tmp_path}/pid"', 2).ending() == "timed out after 2 s"
     assert soon(lambda: has_ended(int((tmp_path / "pid").read_text())))
@@ -111,7 +111,7 @@ def test_an_interrupted_command_cleans_up(repo, tmp_path):
 def test_reading_a_report(repo, report, status, outcomes, error):
     runner = f"import pathlib, sys\npathlib.Path(sys.argv[1]).write_text({report!r})\nsys.exit({status})\n"
     commit = repo.commit({"runner.py": runner})
-    with open_scratch(Git(str(repo.path))) as scratch:
+    with open_scratch(Git(str(repo.path)), print) as scratch:
         scratch.export(commit)
         suite = run_suite(scratch, f'{PYTHON} runner.py "{{junit}}"', 60)
     assert suite.outcomes == outcomes
@@ -131,7 +131,10 @@ def test_a_detached_child_is_ended_and_a_bystander_is_not(repo, tmp_path, enviro
     start = f"subprocess.Popen({sleeper}, start_new_session=True, env={environment})"
     commit = repo.commit({"detach.py": f"import subprocess, sys\nprint({start}.pid)\n"})
     waits = [sys.executable, "-c", "import sys; sys.stdin.read()"]
-    with subprocess.Popen(waits, stdin=subprocess.PIPE) as bystander, open_scratch(Git(str(repo.path))) as scratch:
+    with (
+        subprocess.Popen(waits, stdin=subprocess.PIPE) as bystander,
+        open_scratch(Git(str(repo.path)), print) as scratch,
+    ):
         scratch.export(commit)
         done = scratch.shell(f"{PYTHON} detach.py", 60)
         assert has_ended(int(done.stdout))

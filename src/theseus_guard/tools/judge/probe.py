@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from theseus_guard.model import TheseusError
 from theseus_guard.repo.git import Git
+from theseus_guard.source.languages.javascript.running.script import SUFFIXES as NODE_SUFFIXES
 from theseus_guard.tools.judge import rewrites
+from theseus_guard.tools.judge.rewrites import javascript
 from theseus_guard.tools.judge.scratch import Scratch, Tell, open_scratch, path_in_repository, uncommitted
 from theseus_guard.tools.judge.suite import SuiteRun, require_junit, run_suite
 
@@ -15,7 +17,7 @@ class Request(NamedTuple):
     file: str
     command: str
     revision: str
-    rewrites: Sequence[str]
+    rewrites: Sequence[str]  # all of its language if empty
     seconds: int
 
 
@@ -52,8 +54,8 @@ class _Run(NamedTuple):
 def probe(git: Git, request: Request, tell: Tell) -> Probe:
     require_junit(request.command, "--test")
     commit = git.commit(request.revision)
-    path = _python_file(git, request, commit)
-    with open_scratch(git, tell) as scratch:
+    path = _probed_file(git, request, commit)
+    with open_scratch(git, tell, with_node=path.endswith(NODE_SUFFIXES)) as scratch:
 
         def run(edits: dict[str, bytes], stage: str) -> _Run:
             scratch.stage = stage
@@ -63,14 +65,19 @@ def probe(git: Git, request: Request, tell: Tell) -> Probe:
             return _Run(suite, scratch.notes("read"))
 
         edits, errors = _rewritten(scratch, commit, path)
+        names = list(dict.fromkeys(request.rewrites or edits))
+        if unknown := [name for name in names if name not in edits]:
+            raise TheseusError(f"--rewrite {unknown[0]} is only for Python; {path} has {', '.join(edits)}")
         baseline = run({}, "tests before any rewrite")
         if baseline.suite.error:
             raise TheseusError(f"before any rewrite, {baseline.suite.error}")
+        if not baseline.suite.tests("passed"):
+            raise TheseusError(f"before any rewrite, no test passes: {min(baseline.suite.cases)} does not, for one")
         network, warnings = sorted(set(scratch.notes("network"))), _warnings(scratch, path, commit)
-        runs, flaky = _run_all(baseline, {name: edits[name] for name in request.rewrites}, run)
+        runs, flaky = _run_all(baseline, {name: edits[name] for name in names}, run)
     trials = [
         _trial(name, baseline.suite, runs[name].suite, flaky) if name in runs else Trial(name, False, errors[name])
-        for name in dict.fromkeys(request.rewrites)
+        for name in names
     ]
     return Probe(
         file=path,
@@ -86,19 +93,22 @@ def probe(git: Git, request: Request, tell: Tell) -> Probe:
     )
 
 
-def _python_file(git: Git, request: Request, commit: str) -> str:
+def _probed_file(git: Git, request: Request, commit: str) -> str:
     path = path_in_repository(git, request.file)
     if path is None or path not in git.files(commit):
         raise TheseusError(f"{request.file} is not a file in {request.revision}; the probe reads only commits")
-    if not path.endswith(".py"):
-        raise TheseusError(f"{request.file} is not a Python file; the probe rewrites only Python")
+    if not path.endswith((".py", *NODE_SUFFIXES)):
+        raise TheseusError(f"{request.file}: the probe rewrites only Python, JavaScript and TypeScript")
     return path
 
 
 def _rewritten(scratch: Scratch, commit: str, path: str) -> tuple[dict[str, dict[str, bytes]], dict[str, str]]:
     """By rewrite: its files, and why it has none."""
     scratch.export(commit)
-    results = rewrites.rewrite(scratch.tree / path, scratch.folder / "rewrites.json", path)
+    if scratch.with_node:
+        results = javascript.rewrite(scratch.tree, path, scratch.git.files(commit))
+    else:
+        results = rewrites.rewrite(scratch.tree / path, scratch.folder / "rewrites.json", path)
     folder = posixpath.dirname(path)
     edits = {
         name: {posixpath.join(folder, file): content for file, content in result.files.items()}
@@ -110,7 +120,8 @@ def _rewritten(scratch: Scratch, commit: str, path: str) -> tuple[dict[str, dict
 def _warnings(scratch: Scratch, path: str, commit: str) -> list[str]:
     warnings = []
     if not scratch.notes("started"):
-        warnings.append("reads were not traced: the test command starts no Python that honours PYTHONPATH")
+        program = "Node.js that honours NODE_OPTIONS" if scratch.with_node else "Python that honours PYTHONPATH"
+        warnings.append(f"reads were not traced: the test command starts no {program}")
     elif not scratch.notes("opened"):
         warnings.append(f"no test loaded {path}, so these runs prove nothing; do the tests import an installed copy?")
     if commit == scratch.git.find_commit("HEAD") and uncommitted(scratch.git):
@@ -157,9 +168,19 @@ def _trial(name: str, before: SuiteRun, after: SuiteRun, flaky: set[str]) -> Tri
 
 def _vacuous(moved: _Run, path: str) -> list[str]:
     """Tests that read the emptied file, did not follow the code to its new one, and passed all the same."""
-    fooled = {read["test"] for read in moved.reads if read["path"] == path}
-    followed = {read["test"] for read in moved.reads if read["path"] != path}
-    return sorted(set(map(_junit_id, fooled - followed)) & moved.suite.tests("passed"))
+    fooled = {test for read in moved.reads if read["path"] == path for test in _tests_of(read, moved.suite)}
+    followed = {test for read in moved.reads if read["path"] != path for test in _tests_of(read, moved.suite)}
+    return sorted((fooled - followed) & moved.suite.tests("passed"))
+
+
+def _tests_of(read: dict[str, str], suite: SuiteRun) -> list[str]:
+    """Gives the id in the report of the test that made a read. It is empty where the name fits none, or several."""
+    if read["reader"].endswith(".py"):
+        return [_junit_id(read["test"])]
+    namesakes = [case for case in suite.cases.values() if read["test"] and case.name.strip() == read["test"]]
+    if len(namesakes) > 1:
+        namesakes = [case for case in namesakes if read["reader"].endswith(case.labels)]
+    return [case.id for case in namesakes] if len(namesakes) == 1 else []
 
 
 def _junit_id(node_id: str) -> str:

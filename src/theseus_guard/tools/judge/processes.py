@@ -42,9 +42,9 @@ def run(
     folder: Path,
     environment: Mapping[str, str],
     seconds: int,
-    tick: Callable[[], None] = lambda: None,
+    tick: Callable[[], bool | None] = lambda: None,
 ) -> Finished:
-    """A string goes to the shell. `tick` is called while it runs."""
+    """A string goes to the shell. `tick` is called while it runs, and ends it early by answering True."""
     # Files, because a pipe stays open for as long as any grandchild lives.
     with TemporaryFile() as stdout, TemporaryFile() as stderr, _adopting_orphans():
         others = psutil.Process().children()
@@ -65,10 +65,9 @@ def run(
         return Finished(status, _tail(stdout), _tail(stderr), seconds)
 
 
-def _wait(process: subprocess.Popen[bytes], seconds: int, tick: Callable[[], None]) -> int | None:
+def _wait(process: subprocess.Popen[bytes], seconds: int, tick: Callable[[], bool | None]) -> int | None:
     deadline = time.monotonic() + seconds
-    while (left := deadline - time.monotonic()) > 0:
-        tick()
+    while (left := deadline - time.monotonic()) > 0 and not tick():
         with suppress(subprocess.TimeoutExpired):
             return process.wait(min(left, _TICK_SECONDS))
     return process.poll()

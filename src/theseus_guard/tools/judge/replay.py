@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from theseus_guard.model import TheseusError
@@ -34,10 +34,9 @@ class Replay(NamedTuple):
 
 def replay(git: Git, request: Request, tell: Tell) -> Replay:
     base, head = git.commit(request.base), git.commit(request.head)
-    changed = {change.old_path for change in git.diff(base, head) if change.old_path.endswith(".py")}
-    with open_scratch(git, tell) as scratch:
+    with open_scratch(git, tell, request.is_for_node) as scratch:
         runner = Runner(scratch, request)
-        changed.discard(runner.scenario_path)
+        changed = _code_among((change.old_path for change in git.diff(base, head)), runner)
         runner.announce("making the inputs")
         plan = runner.plan(base)
         functions = [*request.functions] or [*map(str, plan["capture"])]
@@ -49,11 +48,12 @@ def replay(git: Git, request: Request, tell: Tell) -> Replay:
         checked = None
         if request.self_check:
             named = _from_the_root(git, request.cover) or [*map(str, plan["cover"])]
-            cover = named or _files_to_cover(old, changed, runner.scenario_path)
+            loaded = _code_among(old.loaded, runner)
+            cover = named or sorted(loaded & changed or loaded)
             checked = self_check(git, runner, base, inputs, old, plan["mutants"], cover)
         runner.announce("new code")
         new = runner.side(head, inputs)
-    warnings += [*_idle_tiers(inputs, old), *_doubts(old, new, changed)]
+    warnings += [*_idle_inputs(inputs, old), *_doubts(old, new, changed)]
     if head == git.find_commit("HEAD") and set(uncommitted(git)) - {runner.scenario_path}:
         warnings.append("uncommitted changes were not replayed")
     ran = zip(inputs, old.observations[1:], new.observations[1:], strict=False)
@@ -93,16 +93,19 @@ def _slip(observation: str) -> str:
     return text_of(error) if error else ""
 
 
-def _idle_tiers(inputs: list[Input], old: Side) -> Iterator[str]:
+def _idle_inputs(inputs: list[Input], old: Side) -> Iterator[str]:
     for tier in dict.fromkeys(source.tier for source in inputs):
         lines = [line for source, line in zip(inputs, old.observations[1:], strict=True) if source.tier == tier]
-        if all(map(_slip, lines)):
-            yield f"every input of the tier '{tier}' raises outside the old code, the first {_slip(lines[0])}"
+        slips = list(filter(None, map(_slip, lines)))
+        if len(slips) == len(lines):
+            yield f"every input of the tier '{tier}' raises outside the old code, the first {slips[0]}"
+        elif slips:
+            yield f"inputs of the tier '{tier}' that raise outside the old code: {len(slips):,}; the first {slips[0]}"
 
 
-def _files_to_cover(old: Side, changed: set[str], scenario_path: str) -> list[str]:
-    loaded = {path for path in old.loaded if path.endswith(".py")} - {scenario_path}
-    return sorted(loaded & changed or loaded)
+def _code_among(paths: Iterable[str], runner: Runner) -> set[str]:
+    code = {path for path in paths if path.endswith(runner.runtime.suffixes) and not path.endswith(".d.ts")}
+    return code - {runner.scenario_path}
 
 
 def _stopped(side: Side, channel: str) -> Counter[str]:
@@ -133,8 +136,6 @@ def _doubts(old: Side, new: Side, changed: set[str]) -> Iterator[str]:
     if not any("value" in each for each in seen):
         first = seen[0].get("exception") or seen[0]["unbuilt"]
         yield f"no input gives a value in the old code; the first raises {text_of(first)}"
-    if unbuilt := [each["unbuilt"] for each in seen if "unbuilt" in each]:
-        yield f"inputs left out because they cannot be rebuilt: {len(unbuilt)}; the first raises {text_of(unbuilt[0])}"
     if cut := sum(CUT_SHORT in line for line in old.observations):
         yield f"inputs with a value that is too deep, too long or too broken to be compared in full: {cut}"
     if len(new.observations) < len(old.observations):

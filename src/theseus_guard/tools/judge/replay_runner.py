@@ -2,7 +2,7 @@
 
 import json
 import os
-import shutil
+import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 from theseus_guard.model import TheseusError
 from theseus_guard.tools.judge import processes
 from theseus_guard.tools.judge.processes import Finished
-from theseus_guard.tools.judge.scratch import INSIDE, Scratch, path_in_repository
+from theseus_guard.tools.judge.runtimes import Lines, Node, Python, Runtime
+from theseus_guard.tools.judge.scratch import Scratch, path_in_repository
 
 HOW_TO_ALLOW = "if it is safe, allow it with --allow-write PATH or --allow-run PROGRAM"
 
 # What Python and the system need to start. The worker then replaces the home folder.
 _KEPT = ("PATH", "HOME", "APPDATA", "SYSTEMROOT", "COMSPEC", "PATHEXT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
-_FIXED = {"TZ": "UTC", "PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "PYTHONDONTWRITEBYTECODE": "1"}
 
 
 class Request(NamedTuple):
@@ -31,42 +31,59 @@ class Request(NamedTuple):
     capture: str
     functions: Sequence[str]
     python: str
+    node: str
+    loader: str
     variables: Mapping[str, str]
     writable: Sequence[str]  # besides the run's own folders
     programs: Sequence[str]
     seconds: int
     input_seconds: int
 
+    @property
+    def is_for_node(self) -> bool:
+        return self.scenarios.endswith(Node.suffixes)
+
 
 class Input(NamedTuple):
     tier: str  # cases, captured or generated
     key: str  # the number of the case, the name of the function, or seed/number
-    data: str  # pickled; empty if each side builds it
+    data: str  # serialised; empty if each side builds it
 
 
 class Side(NamedTuple):
     observations: list[str]  # JSON: that of the import, then one for each input that ended
     crash: str
     loaded: list[str]
-    lines: dict[str, tuple[int, list[int]]]  # by file: its statements, and those that never ran
+    lines: Lines
 
 
 def with_advice(error: str) -> str:
-    return f"{error}; {HOW_TO_ALLOW}" if "theseus replay refuses" in error else error
+    if "theseus replay refuses" in error:
+        return f"{error}; {HOW_TO_ALLOW}"
+    if "Unknown file extension" in error:
+        return f"{error}; TypeScript needs a loader: install tsx in the project, or name another with --loader"
+    return error
 
 
-class _Counter:
-    """Counts the lines of the file to which a worker writes one for its import, and one for each input."""
+class _Progress:
+    """Follows the file to which a worker writes one line for its import, and one for each input."""
 
-    def __init__(self, file: Path, total: int) -> None:
-        self._file, self._total = file, total
+    def __init__(self, file: Path, total: int, input_seconds: int) -> None:
+        self._file, self._total, self._input_seconds = file, total, input_seconds
         self._read = self._lines = 0
+        self._last_answer = time.monotonic()
+        self.is_stuck = False
 
-    def text(self) -> str:
+    def update(self) -> str:
+        """Gives the progress in words."""
         with suppress(FileNotFoundError), self._file.open("rb") as file:
             file.seek(self._read)
-            self._lines += file.read().count(b"\n")
+            if new_lines := file.read().count(b"\n"):
+                self._lines += new_lines
+                self._last_answer = time.monotonic()
             self._read = file.tell()
+        is_on_an_input = 0 < self._lines <= self._total
+        self.is_stuck = is_on_an_input and time.monotonic() - self._last_answer > self._input_seconds
         return f", input {max(0, self._lines - 1):,}/{self._total:,}"
 
 
@@ -74,45 +91,61 @@ class Runner:
     def __init__(self, scratch: Scratch, request: Request) -> None:
         self._scratch = scratch
         self._request = request
-        python = shutil.which(request.python)
-        if python is None:
-            raise TheseusError(f"--python {request.python}: there is no such program")
         if not os.path.isfile(request.scenarios):
             raise TheseusError(f"{request.scenarios}: there is no such file")
-        self._python = os.path.abspath(python)
         self._source = Path(request.scenarios).read_bytes()
         # Both sides get the file as it is on disk: the old commit seldom has it.
-        self.scenario_path = path_in_repository(scratch.git, request.scenarios) or "_theseus_scenarios.py"
+        stand_in = "_theseus_scenarios" + (Path(request.scenarios).suffix if request.is_for_node else ".py")
+        self.scenario_path = path_in_repository(scratch.git, request.scenarios) or stand_in
+        self.runtime: Runtime
+        if request.is_for_node:
+            self.runtime = Node(scratch, request.node, request.loader, self.scenario_path)
+        else:
+            self.runtime = Python(scratch, request.python)
+        self._expose: object = {}
 
     def announce(self, stage: str) -> None:
         self._scratch.stage = stage
 
     def plan(self, commit: str) -> dict[str, Any]:
         """The inputs of the scenario file, and its other lists."""
-        answer, done = self._work(
-            commit, {}, str, task="plan", seeds=list(self._request.seeds), count=self._request.per_seed
-        )
+        scratch, request = self._scratch, self._request
+        self._export(commit, {})
+        job = {"task": "plan", "seeds": list(request.seeds), "count": request.per_seed}
+        answer, done = self._work(commit, job, lambda: scratch.tell(scratch.stage))
         if answer is None:
-            raise TheseusError(f"{self._request.scenarios}: making the inputs at {commit[:7]} {done.ending()}")
+            raise TheseusError(f"{request.scenarios}: making the inputs at {commit[:7]} {with_advice(done.ending())}")
+        self._expose = answer.get("expose", {})
+        if isinstance(self._expose, dict) and (unknown := self._expose.keys() - scratch.git.files(commit)):
+            raise TheseusError(f"EXPOSE: the old code has no file {min(unknown)}; give its path from the root")
         return answer
 
     def side(
         self, commit: str, inputs: list[Input], edits: Mapping[str, bytes] | None = None, measure: Sequence[str] = ()
     ) -> Side:
-        file = self._scratch.notes_folder / "observations"
-        task = "measure" if measure else "replay"
-        job = {"task": task, "inputs": inputs, "observations": file, "measure": measure}
-        answer, done = self._work(commit, edits or {}, _Counter(file, len(inputs)).text, **job)
-        if done.status is None or not file.exists():
+        scratch, seconds = self._scratch, self._request.input_seconds
+        file = scratch.notes_folder / "observations"
+        progress = _Progress(file, len(inputs), seconds)
+
+        def tick() -> bool:
+            scratch.tell(scratch.stage + progress.update())
+            return progress.is_stuck
+
+        self._export(commit, edits or {})
+        job = {"inputs": inputs, "observations": file, **self.runtime.prepare(measure, self._expose)}
+        answer, done = self._work(commit, job, tick)
+        if (done.status is None and not progress.is_stuck) or not file.exists():
             raise TheseusError(f"the replay at {commit[:7]} {done.ending()}; see --timeout and --inputs")
-        observations = file.read_text(encoding="ascii").split("\n")[:-1]
+        observations = [line.decode() for line in file.read_bytes().split(b"\n")[:-1]]
         if answer is None:
-            limit = f", or gave no answer in {self._request.input_seconds} s" if done.status == 1 else ""
-            return Side(observations, f"the process {done.ending()}{limit}", [], {})
-        return Side(observations, "", answer["loaded"], answer.get("lines", {}))
+            ending = f"gave no answer in {seconds} s" if progress.is_stuck else done.ending()
+            return Side(observations, f"the process {ending}", [], {})
+        return Side(observations, "", answer["loaded"], self.runtime.lines(answer))
 
     def captured(self, commit: str, functions: Sequence[str]) -> tuple[list[Input], list[str]]:
         """The distinct calls that the tests make to these functions, and warnings."""
+        if self._request.is_for_node:
+            raise TheseusError("--capture works only for Python; put the calls of your tests in CASES")
         if not functions:
             raise TheseusError("--capture needs a function: pass --function package.module.name, or set CAPTURE")
         scratch, names = self._scratch, [name.replace(":", ".") for name in functions]
@@ -126,49 +159,40 @@ class Runner:
         warnings = [f"captured calls left out because their arguments cannot be pickled: {lost}"] if lost else []
         return calls, warnings + ([f"the --capture command {done.ending()}"] if done.status != 0 else [])
 
+    def _export(self, commit: str, edits: Mapping[str, bytes]) -> None:
+        self._scratch.export(commit, {self.scenario_path: self._source, **edits})
+        self._scratch.home.mkdir()
+
     def _work(
-        self, commit: str, edits: Mapping[str, bytes], detail: Callable[[], str], **job: object
+        self, commit: str, job: Mapping[str, object], tick: Callable[[], bool | None]
     ) -> tuple[dict[str, Any] | None, Finished]:
         """The answer is None if the process died."""
         scratch, request = self._scratch, self._request
-        scratch.export(commit, {self.scenario_path: self._source, **edits})
-        scenarios, home = scratch.tree / self.scenario_path, scratch.home
-        home.mkdir()
-        job |= {
-            "scenarios": scenarios,
+        job = {
+            "scenarios": scratch.tree / self.scenario_path,
             "tree": scratch.tree,
-            "home": home,
+            "home": scratch.home,
             "notes": scratch.notes_folder,
-            "input_seconds": request.input_seconds,
-            "needs": ["time-machine", *(["coverage"] if request.self_check else [])],
+            "self_check": request.self_check,
+            **job,
         }
         job_file = scratch.tree.with_name("job.json")
         job_file.write_text(json.dumps(job, default=str), encoding="ascii")
-        command = [self._python, "-m", f"{INSIDE}.worker", str(job_file)]
-        done = processes.run(
-            command,
-            scratch.notes_folder,
-            self._environment(),
-            request.seconds,
-            lambda: scratch.tell(scratch.stage + detail()),
-        )
+        command, folder, variables = self.runtime.start(commit)
+        done = processes.run([*command, str(job_file)], folder, self._environment(variables), request.seconds, tick)
         answer = next(iter(scratch.notes("answer")), None)
         if answer and "missing" in answer:
-            raise TheseusError(self._how_to_install(answer["missing"]))
+            raise TheseusError(answer["missing"])
         if answer and "error" in answer:
             raise TheseusError(f"{request.scenarios} at {commit[:7]}: {with_advice(answer['error'])}")
         return answer, done
 
-    def _environment(self) -> dict[str, str]:
+    def _environment(self, of_runtime: Mapping[str, str]) -> dict[str, str]:
+        scratch, request = self._scratch, self._request
         kept = {name: os.environ[name] for name in (*_KEPT, "PYTHONPATH") if name in os.environ}
-        variables = {**kept, **_FIXED, **self._request.variables}
+        variables = {**kept, "TZ": "UTC", **of_runtime, **request.variables}
         # The worker starts in another folder.
         folders = filter(None, variables.get("PYTHONPATH", "").split(os.pathsep))
         variables["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, folders))
-        scratch, request = self._scratch, self._request
         paths = [*map(str, (scratch.tree, scratch.home, scratch.notes_folder)), *request.writable]
         return scratch.environment(variables, allowed={"paths": paths, "programs": list(request.programs)})
-
-    def _how_to_install(self, missing: list[str]) -> str:
-        needs = f"replay needs {' and '.join(missing)}"
-        return f"{needs}, from the extra 'replay', beside your code: {self._python} -m pip install {' '.join(missing)}"

@@ -9,6 +9,7 @@ from theseus_guard.model import TheseusError
 from theseus_guard.tools.judge.scratch import Scratch
 
 Outcome = Literal["passed", "failed", "skipped"]
+_END_OF_NODE_REPORT = b"<!-- duration_ms "
 
 
 class Case(NamedTuple):
@@ -66,21 +67,30 @@ def _fault(outcomes: list[Outcome], status: int | None) -> str:
 
 def read_report(report: bytes, tree: str) -> dict[str, Case]:
     """Cases with one id are one test (a failure, then an error in its teardown), so failures come last and win."""
-    cases = sorted(_cases(ElementTree.fromstring(report), tree), key=lambda case: case.outcome == "failed")
-    return {case.id: case for case in cases}
+    cases = _cases(ElementTree.fromstring(report), tree, [] if _END_OF_NODE_REPORT in report else None)
+    return {case.id: case for case in sorted(cases, key=lambda case: case.outcome == "failed")}
 
 
-def _cases(suite: ElementTree.Element, tree: str) -> Iterator[Case]:
+def _cases(suite: ElementTree.Element, tree: str, groups: list[str] | None) -> Iterator[Case]:
+    """`node --test` gives all cases one class, so there the `groups` around a case tell it from its namesakes."""
+
     def field(element: ElementTree.Element, name: str) -> str:
         return element.get(name, "").removeprefix(tree + os.sep)
 
     for element in suite:
         if element.tag == "testcase":
-            owner = field(element, "classname")
-            labels = tuple(filter(None, [owner, field(element, "file"), field(suite, "file")]))
+            files = [field(element, "file"), field(suite, "file")]
+            if groups is None:
+                owner = field(element, "classname")
+                labels = tuple(filter(None, [*files, owner]))
+                if owner == field(element, "name"):  # Jest repeats the name here
+                    owner = files[0]
+            else:
+                labels = tuple(filter(None, files))
+                owner = " > ".join([*labels, *groups])
             yield Case(owner, field(element, "name"), _outcome(element), labels)
         else:
-            yield from _cases(element, tree)
+            yield from _cases(element, tree, None if groups is None else [*groups, field(element, "name")])
 
 
 def _outcome(case: ElementTree.Element) -> Outcome:

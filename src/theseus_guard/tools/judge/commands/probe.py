@@ -13,7 +13,7 @@ from theseus_guard.tools.judge.scratch import DEFAULT_SECONDS
 
 def _add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", metavar="FILE", help="the Python file to rewrite")
+    add("file", metavar="FILE", help="the Python, JavaScript or TypeScript file to rewrite")
     add("--test", required=True, metavar="CMD", help="a shell command that writes JUnit XML to {junit}")
     add("--rev", default="HEAD", metavar="REV", help="the commit to probe; default: HEAD")
     add("--rewrite", action="append", choices=rewrites.NAMES, help="try only this one; may be repeated")
@@ -22,7 +22,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
 
 
 def _run(args: Namespace) -> int:
-    request = Request(args.file, args.test, args.rev, args.rewrite or rewrites.NAMES, args.timeout)
+    request = Request(args.file, args.test, args.rev, args.rewrite or (), args.timeout)
     with Ticker() as ticker:
         result = probe(Git(), request, ticker.tell)
     if args.format == "json":

@@ -12,11 +12,16 @@ from theseus_guard.model import TheseusError
 from theseus_guard.output.plain import inert
 from theseus_guard.repo.git import Git
 from theseus_guard.tools.judge.commands.ticker import Ticker
+from theseus_guard.tools.judge.drafts.draft import Draft, Source
+from theseus_guard.tools.judge.drafts.javascript import draft_javascript
+from theseus_guard.tools.judge.drafts.python import draft_python
 from theseus_guard.tools.judge.output import replay as output
 from theseus_guard.tools.judge.replay import replay
 from theseus_guard.tools.judge.replay_runner import Request
-from theseus_guard.tools.judge.scaffold import Source, scaffold
+from theseus_guard.tools.judge.runtimes import Node, Python
 from theseus_guard.tools.judge.scratch import DEFAULT_SECONDS, path_in_repository
+
+_SUFFIXES = (*Python.suffixes, *Node.suffixes)
 
 
 def _variable(text: str) -> tuple[str, str]:
@@ -34,9 +39,14 @@ def _add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     repeated = partial(add, action="append", default=[])
     number = partial(add, type=positive, metavar="N")
-    add("scenarios", nargs="?", metavar="SCENARIOS.py", help="defines generate(rng) and run(input)")
+    add(
+        "scenarios",
+        nargs="?",
+        metavar="SCENARIOS",
+        help="a Python, JavaScript or TypeScript file with generate and run",
+    )
     add("--base", metavar="REV", help="the old code")
-    repeated("--scaffold", metavar="PATH[:NAME,…]", help="draft SCENARIOS.py for these functions, and run nothing")
+    repeated("--scaffold", metavar="PATH[:NAME,…]", help="draft SCENARIOS for these functions, and run nothing")
     add("--head", default="HEAD", metavar="REV", help="the new code; default: HEAD")
     number("--inputs", default=3000, help="generated for each seed; default: %(default)s")
     number("--seeds", default=2, help="how many seeds; default: %(default)s")
@@ -46,6 +56,8 @@ def _add_arguments(parser: ArgumentParser) -> None:
     add("--capture", default="", metavar="CMD", help="a test command whose calls to --function become inputs")
     repeated("--function", metavar="NAME", help="what to capture, as package.module.function")
     add("--python", default=sys.executable, metavar="PATH", help="the interpreter that has your dependencies")
+    add("--node", default="node", metavar="PATH", help="the Node.js for JavaScript and TypeScript")
+    add("--loader", default="", metavar="MODULE", help="for `node --import`; default: the project's, such as tsx")
     repeated("--env", type=_variable, metavar="NAME[=VALUE]", help="let this variable into the scrubbed environment")
     repeated("--allow-write", type=os.path.abspath, metavar="PATH", help="let the code change this file or folder")
     repeated("--allow-run", type=_program, metavar="PROGRAM", help="let the code run this, which nothing then guards")
@@ -56,21 +68,31 @@ def _add_arguments(parser: ArgumentParser) -> None:
 
 def _source(git: Git, files: Mapping[str, str], typed: str, base: str | None) -> Source:
     """From the commit `base`, since the inputs are made for the old code; without one, from disk."""
-    file, _, names = typed.partition(".py:")
-    file = f"{file}.py" if names else typed
+    file, _, names = (typed, "", "") if typed.endswith(_SUFFIXES) else typed.rpartition(":")
     path = path_in_repository(git, file)
-    if path is None or not path.endswith(".py"):
-        raise TheseusError(f"--scaffold {file}: give a Python file of this repository; replay runs only Python")
+    if path is None or not path.endswith(_SUFFIXES):
+        raise TheseusError(f"--scaffold {typed}: give a Python, JavaScript or TypeScript file of this repository")
     if not (path in files if base else os.path.isfile(file)):
         raise TheseusError(f"--scaffold {file}: there is no such file in {base or 'the working tree'}")
     content = git.blob(files[path]) if base else Path(file).read_bytes()
     return Source(path, content, [name.strip() for name in names.split(",") if name.strip()])
 
 
-def _scaffold(args: Namespace) -> int:
+def _draft(args: Namespace) -> Draft:
     git = Git()
     files = git.files(git.commit(args.base) if args.base else None)
-    draft = scaffold([_source(git, files, typed, args.base) for typed in args.scaffold], files)
+    sources = [_source(git, files, typed, args.base) for typed in args.scaffold]
+    paths = [*(source.path for source in sources), *filter(None, [args.scenarios])]
+    if all(path.endswith(Node.suffixes) for path in paths):
+        # A draft outside the repository is run from its root.
+        return draft_javascript(sources, path_in_repository(git, os.path.dirname(args.scenarios or "")) or "")
+    if any(path.endswith(Node.suffixes) for path in paths):
+        raise TheseusError("one draft has one language: SCENARIOS.py for Python, SCENARIOS.mjs for the others")
+    return draft_python(sources, files)
+
+
+def _scaffold(args: Namespace) -> int:
+    draft = _draft(args)
     if args.scenarios:
         if os.path.lexists(args.scenarios):
             raise TheseusError(f"{args.scenarios} is there already; give another name, or none to print the draft")
@@ -88,7 +110,7 @@ def _run(args: Namespace) -> int:
     if args.scaffold:
         return _scaffold(args)
     if not args.scenarios or not args.base:
-        raise TheseusError("replay needs SCENARIOS.py and --base REV; `replay --scaffold PATH` drafts the first")
+        raise TheseusError("replay needs SCENARIOS and --base REV; `replay --scaffold PATH` drafts the first")
     if args.function and not args.capture:
         raise TheseusError("--function needs --capture CMD, the tests that call it")
     if args.cover and not args.self_check:
@@ -104,6 +126,8 @@ def _run(args: Namespace) -> int:
         capture=args.capture,
         functions=args.function,
         python=args.python,
+        node=args.node,
+        loader=args.loader,
         variables=dict(args.env),
         writable=args.allow_write,
         programs=args.allow_run,

@@ -1,6 +1,6 @@
 """Turns any value into JSON that two processes can compare.
 
-A leaf is text. A branch is `[type, [[step, child], ...]]`, where a step reads like Python: `[0]`, `['key']`, `.name`.
+A leaf is text. A branch is `[type, [[step, child], ...]]`, where a step reads like code: `[0]`, `['key']`, `.name`.
 Types are named without their module, so moving a class is no difference.
 """
 
@@ -30,7 +30,14 @@ CUT_SHORT = "<not compared any further>"
 _MAX_DEPTH = 100
 _MAX_YIELDS = 10_000
 _SCALARS = (str, bytes, bytearray, numbers.Number, datetime.date, datetime.time, datetime.timedelta, enum.Enum)
-_BRACKETS = {"list": "[]", "tuple": "()", "dict": "{}", "set": "{}"}
+_BRACKETS = {
+    "list": "[]",
+    "tuple": "()",
+    "dict": "{}",
+    "set": "{}",
+    "[]": "[]",
+    "{}": "{}",
+}  # JavaScript has the last two
 
 
 class _Verbatim(str):

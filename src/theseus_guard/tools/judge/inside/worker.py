@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import faulthandler
 import json
 import os
 import sys
@@ -39,13 +38,11 @@ def _plan(job: Job, recorder: Recorder) -> dict[str, object]:
 
 def _replay(job: Job, recorder: Recorder) -> dict[str, object]:
     scenarios = Scenarios()
-    with open(job["observations"], "w", encoding="ascii", buffering=1) as out, open(os.devnull, "w") as nowhere:
+    with open(job["observations"], "w", encoding="ascii", buffering=1) as out:
         recorder.world.reset("import")
         loaded = recorder.observe(lambda _: scenarios.load(job["scenarios"]), None, undo=False)
         print(json.dumps(loaded), file=out)
         for tier, key, data in () if "exception" in loaded else job["inputs"]:
-            # This watchdog needs no signal, and also ends a loop in C code.
-            faulthandler.dump_traceback_later(job["input_seconds"], exit=True, file=nowhere)
             recorder.world.reset(f"build {key}")
             try:
                 function, argument = scenarios.step(tier, key, data)
@@ -54,7 +51,6 @@ def _replay(job: Job, recorder: Recorder) -> dict[str, object]:
                 continue
             recorder.world.reset(f"run {key} {data}")
             print(json.dumps(recorder.observe(function, argument)), file=out)
-        faulthandler.cancel_dump_traceback_later()
     files = {str(vars(module).get("__file__")) for module in list(sys.modules.values()) if hasattr(module, "__dict__")}
     return {"loaded": sorted(_relative(file, job) for file in files if is_within(file, job["tree"]))}
 
@@ -77,9 +73,12 @@ def _relative(file: str, job: Job) -> str:
 
 
 def _work(job: Job) -> dict[str, object]:
-    missing = [name for name in job["needs"] if find_spec(name.replace("-", "_")) is None]
-    if missing:
-        return {"missing": missing}
+    needs = ["time-machine", "coverage"] if job["self_check"] else ["time-machine"]
+    if missing := [name for name in needs if find_spec(name.replace("-", "_")) is None]:
+        install = f"{sys.executable} -m pip install {' '.join(missing)}"
+        return {
+            "missing": f"replay needs {' and '.join(missing)}, from the extra 'replay', beside your code: {install}"
+        }
     from .recorder import Recorder
 
     recorder = Recorder(job["tree"], job["home"], job["scenarios"])

@@ -1,4 +1,4 @@
-"""Rewrites of one Python file that keep its behaviour. They run in a process of their own, as libcst can crash."""
+"""Rewrites of one file that keep its behaviour. Those of Python run in a process of their own, as libcst can crash."""
 
 import json
 import os

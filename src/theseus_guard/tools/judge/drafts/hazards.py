@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from theseus_guard.tools.judge.guesses import Function
+from theseus_guard.tools.judge.drafts.guesses import Function
 
 _HAZARD = re.compile(
     r"os\.(remove|removedirs|rename|renames|replace|truncate|system|popen|startfile|kill|killpg|fork\w*"

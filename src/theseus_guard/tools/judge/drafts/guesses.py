@@ -1,7 +1,6 @@
-"""Guesses at the inputs of a Python function, as expressions for the scenario file that `scaffold` drafts."""
+"""Guesses at the inputs of a Python function, as expressions for a draft of scenarios."""
 
 import ast
-import math
 from collections.abc import Iterator
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -23,7 +22,6 @@ _BY_TYPE = {
 }
 _SEQUENCES = ("list", "sequence", "iterable", "collection")
 _ENVIRONMENT = ("environ", "environ.get", "getenv")
-_LONGEST_WORD, _MOST_WORDS = 40, 40
 
 
 def _last_name(node: ast.expr) -> str:
@@ -128,8 +126,8 @@ def _lookups(function: ast.AST) -> Iterator[tuple[str, str]]:
                 yield ast.unparse(holder), key
 
 
-def mentions(function: Function, name: str) -> bool:
-    return any(isinstance(node, ast.Name) and node.id == name for node in ast.walk(function))
+def names_in(function: Function) -> set[str]:
+    return {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
 
 
 class Guesser:
@@ -157,12 +155,8 @@ class Guesser:
         values = [
             node.value for part in self._reach(function) for node in ast.walk(part) if isinstance(node, ast.Constant)
         ]
-        words = (one for one in values if isinstance(one, str) and 0 < len(one) <= _LONGEST_WORD and one.isprintable())
-        numbers = (
-            one for one in values if isinstance(one, int | float) and not isinstance(one, bool) and abs(one) < math.inf
-        )
-        plain = [word for word in dict.fromkeys(words) if word.count(" ") < 2]
-        return plain[:_MOST_WORDS], list(dict.fromkeys(numbers))[:_MOST_WORDS]
+        numbers = [one for one in values if isinstance(one, int | float) and not isinstance(one, bool)]
+        return [one for one in values if isinstance(one, str)], numbers
 
     def environment(self, function: Function) -> dict[str, list[str]]:
         lookups = (found for part in self._reach(function) for found in _lookups(part))

@@ -1,7 +1,4 @@
-"""Drafts a scenario file from the functions of Python modules. It reads them, and runs nothing.
-
-Inputs are guessed from annotations, defaults, the literals that a function holds and the way it uses each parameter.
-"""
+"""The draft for Python."""
 
 import ast
 from collections.abc import Collection, Iterator, Sequence
@@ -9,8 +6,9 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from theseus_guard.model import TheseusError
-from theseus_guard.tools.judge.guesses import Function, Guesser, mentions
-from theseus_guard.tools.judge.hazards import Hazards
+from theseus_guard.tools.judge.drafts.draft import Draft, Source, left_out_notes, named_in, require_calls, usable
+from theseus_guard.tools.judge.drafts.guesses import Function, Guesser, names_in
+from theseus_guard.tools.judge.drafts.hazards import Hazards
 
 _PLAIN_DECORATORS = ("staticmethod", "classmethod")
 _TEMPLATE = '''\
@@ -74,17 +72,6 @@ def run(given):
 '''
 
 
-class Source(NamedTuple):
-    path: str
-    content: bytes
-    names: Sequence[str]  # of the functions wanted; all public ones if empty
-
-
-class Draft(NamedTuple):
-    text: str
-    left_out: dict[str, str]  # for each function that deletes or runs commands: what it uses to do so
-
-
 class _Callable(NamedTuple):
     name: str  # qualified
     function: Function
@@ -108,14 +95,10 @@ def _callables(tree: ast.Module) -> Iterator[_Callable]:
 
 
 def _chosen(source: Source, tree: ast.Module, guesser: Guesser) -> list[_Callable]:
-    """The name of a constant stands for the functions that use it."""
     found = {one.name: one for one in _callables(tree)}  # the last of several overloads is the real one
-    chosen = []
-    for name in source.names:
-        if name not in found and not guesser.defines(name):
-            raise TheseusError(f"{source.path} defines no function {name}")
-        chosen += [name] if name in found else [one.name for one in found.values() if mentions(one.function, name)]
-    return [found[name] for name in dict.fromkeys(chosen if source.names else _public(found))]
+    mentions = {name: names_in(one.function) for name, one in found.items()}
+    names = named_in(source, mentions, guesser.defines) if source.names else _public(found)
+    return [found[name] for name in names]
 
 
 def _public(names: Collection[str]) -> list[str]:
@@ -147,7 +130,7 @@ def _call(alias: str, one: _Callable, guesser: Guesser) -> tuple[dict[str, list[
     target = f"{alias}.{one.name}"
     if one.owner and one.function.name == "__init__":
         target = f"{alias}.{one.owner.name}"
-    elif one.owner and decorators.isdisjoint(_PLAIN_DECORATORS) and not mentions(one.function, "self"):
+    elif one.owner and decorators.isdisjoint(_PLAIN_DECORATORS) and "self" not in names_in(one.function):
         target = f"bare({alias}.{one.owner.name}).{one.function.name}"
     elif one.owner and decorators.isdisjoint(_PLAIN_DECORATORS):
         own, built = guesser.arguments(guesser.constructor(one.owner), "self", is_bound=True)
@@ -157,7 +140,7 @@ def _call(alias: str, one: _Callable, guesser: Guesser) -> tuple[dict[str, list[
 
 
 def _maker(name: str, parts: dict[str, list[str]], guesser: Guesser, function: Function) -> str:
-    words, numbers = guesser.literals(function)
+    words, numbers = usable(*guesser.literals(function))
     lines = [f"def {name}(rng):", f"    words = {words!a}", f"    numbers = {numbers!a}", "    return {"]
     for part, rows in parts.items():
         lines += [f'        "{part}": {{', *(f"            {row}" for row in rows), "        },"]
@@ -166,7 +149,7 @@ def _maker(name: str, parts: dict[str, list[str]], guesser: Guesser, function: F
     return "\n".join([lines[0], *used, body, "    }"])
 
 
-def scaffold(sources: Sequence[Source], files: Collection[str]) -> Draft:
+def draft_python(sources: Sequence[Source], files: Collection[str]) -> Draft:
     """`files` are the paths of the repository, which tell where its packages start."""
     roots, imports, calls = [], [], []
     makers: list[str] = []
@@ -182,27 +165,20 @@ def scaffold(sources: Sequence[Source], files: Collection[str]) -> Draft:
             if hazard := hazards.of(one.function, one.owner):
                 left_out[f"{module}.{one.name}"] = hazard
                 continue
-            shared += guesser.literals(one.function)[0]
+            shared += usable(*guesser.literals(one.function))[0]
             maker = f"for_{one.name.replace('.', '_').strip('_')}_{len(makers) + 1}"
             parts, call = _call(alias, one, guesser)
             makers.append(_maker(maker, parts, guesser, one.function))
             calls.append(f"    {f'{module}.{one.name}'!a}: ({maker}, lambda given: {call}),")
-    if left_out and not calls:
-        uses = ", ".join(f"{name} uses {why}" for name, why in left_out.items())
-        raise TheseusError(f"a draft calls no function that deletes or runs commands, and no other is left: {uses}")
-    if not calls:
-        raise TheseusError(f"{sources[0].path} has no function to call; give a module that uses it")
+    require_calls(calls, left_out, sources[0].path)
     paths = [
         f"sys.path.insert(0, os.path.abspath({root!a}))" for root in dict.fromkeys(roots) if root not in (".", "src")
     ]
     header = [*(["import sys"] if paths else []), "from importlib import import_module"]
     header += ["from pathlib import Path"] if any("Path(" in maker for maker in makers) else []
     header += ["from types import SimpleNamespace"] if any("SimpleNamespace" in maker for maker in makers) else []
-    notes = [
-        f"# Left out, because it deletes or runs commands: {name!a} uses {why}\n" for name, why in left_out.items()
-    ]
     text = _TEMPLATE.format(
-        left_out="".join(notes),
+        left_out=left_out_notes(left_out, "#"),
         imports="\n".join([*header, "", *paths, *imports]),
         first_path=ascii(sources[0].path),
         paths=ascii(list(dict.fromkeys(source.path for source in sources))),

@@ -1,0 +1,119 @@
+// Freezes the clock. A timer takes no real time: when nothing else is left to do, the clock jumps to it.
+"use strict";
+
+const timers = require("node:timers");
+const timerPromises = require("node:timers/promises");
+const { promisify } = require("node:util");
+const { intercept } = require("./shared.cjs");
+
+const START = Date.UTC(2024, 2, 15, 12, 30, 45);
+const MOST_LATE_TIMERS = 100;
+const PATIENCE = 1000; // milliseconds; an open handle, such as a watcher, keeps Node.js from ever being idle
+const real = { setTimeout, clearTimeout, setImmediate };
+
+class Clock {
+  #elapsed = 0;
+  #waiting = new Map(); // by id, in the order in which they were set
+  #lastId = 0;
+
+  /** It lasts as long as the process. `onTimer` hears of each timer that is set. */
+  constructor(onTimer) {
+    const now = () => START + this.#elapsed;
+    Date.now = now;
+    globalThis.Date = Date.prototype.constructor = new Proxy(Date, {
+      construct: (kind, args, subclass) => Reflect.construct(kind, args.length ? args : [now()], subclass),
+      apply: (kind) => String(new kind(now())),
+    });
+    performance.now = () => this.#elapsed;
+    process.uptime = () => this.#elapsed / 1000;
+    process.hrtime = ([seconds, nanoseconds] = [0, 0]) => {
+      const passed = (this.#elapsed - seconds * 1000) * 1e6 - nanoseconds;
+      return [Math.floor(passed / 1e9), passed % 1e9];
+    };
+    process.hrtime.bigint = () => BigInt(this.#elapsed) * 1_000_000n;
+    for (const name of ["setTimeout", "setInterval"]) {
+      globalThis[name] = timers[name] = (callback, delay = 0, ...args) => {
+        onTimer(`${name}(${delay})`);
+        return this.#set(() => callback(...args), Math.max(1, Math.trunc(delay) || 1), name === "setInterval");
+      };
+    }
+    for (const name of ["clearTimeout", "clearInterval"]) {
+      globalThis[name] = timers[name] = (timer) => void this.#waiting.delete(Number(timer));
+    }
+    intercept(timerPromises, "setTimeout", (_, [delay, value]) => new Promise((wake) => setTimeout(wake, delay, value)));
+    setTimeout[promisify.custom] = timerPromises.setTimeout;
+  }
+
+  reset() {
+    this.#elapsed = 0;
+    this.#waiting.clear();
+  }
+
+  /** Runs timers until `isDone()`, and then those that would keep a program alive. False if it is never done. */
+  async runUntil(isDone, done) {
+    await pendingWork();
+    while (!isDone()) {
+      const isIdle = await idle(done);
+      if (!isDone() && !this.#runNext(() => true) && isIdle) return false;
+      await pendingWork();
+    }
+    for (let count = 0; count < MOST_LATE_TIMERS; count++) {
+      if (!this.#runNext((timer) => timer.keepsAlive && !timer.repeats)) break;
+      await pendingWork();
+    }
+    return true;
+  }
+
+  #set(callback, delay, repeats) {
+    const id = ++this.#lastId;
+    const timer = { id, callback, repeats, keepsAlive: true };
+    timer.start = () => this.#waiting.set(id, Object.assign(timer, { due: this.#elapsed + delay }));
+    timer.start();
+    const chained = (action) => () => {
+      action();
+      return handle;
+    };
+    const handle = {
+      ref: chained(() => (timer.keepsAlive = true)),
+      unref: chained(() => (timer.keepsAlive = false)),
+      refresh: chained(timer.start),
+      close: chained(() => this.#waiting.delete(id)),
+      hasRef: () => timer.keepsAlive,
+      [Symbol.toPrimitive]: () => id,
+    };
+    return handle;
+  }
+
+  #runNext(isWanted) {
+    const [timer] = [...this.#waiting.values()].filter(isWanted).sort((one, other) => one.due - other.due);
+    if (!timer) return false;
+    this.#elapsed = Math.max(this.#elapsed, timer.due);
+    this.#waiting.delete(timer.id);
+    if (timer.repeats) timer.start();
+    real.setImmediate(timer.callback);
+    return true;
+  }
+}
+
+/** Waits for promises and for work on files, so that what an input started is not blamed on the next. */
+async function pendingWork() {
+  do {
+    await new Promise((resume) => real.setImmediate(resume));
+  } while (process.getActiveResourcesInfo().some((kind) => /Req|Immediate/.test(kind)));
+}
+
+/** True once Node.js has nothing left to wait for. False if `done` comes first, or if that takes too long. */
+async function idle(done) {
+  let onIdle, patience;
+  const isIdle = await new Promise((answer) => {
+    onIdle = () => answer(true);
+    process.once("beforeExit", onIdle);
+    patience = real.setTimeout(answer, PATIENCE, false).unref();
+    done.then(() => answer(false));
+  });
+  process.off("beforeExit", onIdle);
+  real.clearTimeout(patience);
+  return isIdle;
+}
+
+module.exports = { Clock };

@@ -1,0 +1,84 @@
+// Finds the files that an input wrote or removed, and undoes that for the next input.
+"use strict";
+
+const path = require("node:path");
+const { isDeepStrictEqual } = require("node:util");
+const { allowedEvents } = require("./guard.cjs");
+const { isWithin, realFs, statOf } = require("./shared.cjs");
+
+class FileWatch {
+  #names;
+  #roots = []; // everything below each of these is in #before
+  #before = new Map();
+
+  constructor(tree, home) {
+    this.#names = [[tree, "."], [home, "~"]];
+    allowedEvents.on("path", (file) => this.#remember(file));
+    // What another program does cannot be seen as it happens.
+    allowedEvents.on("program", () => [tree, home].forEach((folder) => this.#remember(folder)));
+  }
+
+  /** Gives what is now at each path that changed since the last call. A file that came and went is no change. */
+  take(undo) {
+    const [roots, before] = [this.#roots, this.#before];
+    const after = new Map(roots.flatMap(statesBelow));
+    const changes = {};
+    for (const file of [...new Set([...before.keys(), ...after.keys()])].sort()) {
+      const [root, name] = this.#names.find(([folder]) => isWithin(file, folder)) ?? [];
+      const isSame = isDeepStrictEqual(before.get(file), after.get(file));
+      // Outside the run's own folders nothing is undone, so the new code finds there what the old code wrote.
+      if (isSame && (root || !roots.includes(file))) continue;
+      const shown = root ? path.join(name, path.relative(root, file)) : file;
+      changes[shown.replaceAll(path.sep, "/")] = readable(after.get(file));
+      if (root && undo) restore(file, before.get(file), after.get(file));
+    }
+    [this.#roots, this.#before] = [[], new Map()];
+    return changes;
+  }
+
+  #remember(file) {
+    while (!statOf(path.dirname(file))) file = path.dirname(file);
+    const isKnown = (each) => this.#roots.some((root) => isWithin(each, root));
+    if (isKnown(file)) return;
+    for (const [each, state] of statesBelow(file)) {
+      if (!isKnown(each)) this.#before.set(each, state);
+    }
+    this.#roots.push(file);
+  }
+}
+
+function statesBelow(file) {
+  const stat = statOf(file);
+  if (!stat) return [];
+  const mode = (stat.mode & 0o7777).toString(8);
+  try {
+    if (stat.isSymbolicLink()) return [[file, { link: realFs.readlinkSync(file) }]];
+    if (stat.isFile()) return [[file, { content: realFs.readFileSync(file), mode }]];
+    const inside = realFs.readdirSync(file).flatMap((name) => statesBelow(path.join(file, name)));
+    return [[file, { folder: true, mode }], ...inside];
+  } catch {
+    return [[file, { mode }]]; // its mode forbids reading
+  }
+}
+
+function readable(state) {
+  if (!state?.content) return state ?? "<absent>";
+  const text = state.content.toString();
+  return state.content.equals(Buffer.from(text)) ? { ...state, content: text } : state;
+}
+
+/** A folder comes before what is in it, so it is there when that is put back. */
+function restore(file, before, now) {
+  try {
+    if (now?.mode && statOf(file)) realFs.chmodSync(file, 0o700);
+    if (!(before?.folder && now?.folder)) realFs.rmSync(file, { recursive: true, force: true });
+    if (before?.link) realFs.symlinkSync(before.link, file);
+    if (before?.content) realFs.writeFileSync(file, before.content);
+    if (before?.folder) realFs.mkdirSync(file, { recursive: true });
+    if (before?.mode) realFs.chmodSync(file, before.mode);
+  } catch {
+    // What cannot be put back stays, on both sides alike.
+  }
+}
+
+module.exports = { FileWatch };

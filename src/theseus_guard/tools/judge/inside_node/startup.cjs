@@ -1,0 +1,23 @@
+// Every Node.js that runs in an export calls this first, in each of its threads.
+//
+// This folder is copied beside each export. It needs nothing but Node.js 20, and mirrors the Python in `inside`.
+"use strict";
+
+const { syncBuiltinESMExports } = require("node:module");
+const network = require("./network.cjs");
+const { notesIn } = require("./shared.cjs");
+
+/** A probe gives `reads`, the files to trace. A replay gives `allowed`, the paths and programs that its code may use. */
+module.exports = function start({ tree, notes, reads, allowed }) {
+  const note = notesIn(notes);
+  note("started", true);
+  if (reads) {
+    require("./reads.cjs").trace(tree, reads, note);
+    network.watch((address) => note("network", address));
+  }
+  if (allowed) {
+    network.block();
+    require("./guard.cjs").install(allowed);
+  }
+  syncBuiltinESMExports();
+};
