@@ -2,6 +2,9 @@
 
 import re
 
+from theseus_guard.tools.plan.subjects import ComplexFunction, Scattered, Tangle
+from theseus_guard.tools.plan.targets import Target, best_of
+
 CLAUSES = "Where,What,Order of work,Tests,Differences,Behaviour to keep,Measures,Reasons,Scope".split(",")
 KNOT = {f"api/v{n}.py": "import core.money\n" for n in range(3)} | {"core/money.py": "from api.v0 import rate\n"}
 TANGLED = "def route(a):\n" + "".join(f"    if a.x{n}:\n        a.run({n})\n" for n in range(12))
@@ -75,7 +78,8 @@ def test_the_ticket_is_filled_from_the_repository(shop):
     assert "- `lower`: `jobs/sweep.py:4`" in clause(text, "Differences")
     assert "`tests/test_mail.py:3` names `can_thank`, and may pin it" in clause(text, "Tests")
     assert "`api/page.py:1` names `can_hide`" in clause(text, "Behaviour to keep")
-    assert clause(text, "Reasons").count("PAY-9") == 4
+    assert "- `api/views.py:1`, `core/states.py:1`, `jobs/mail.py:1`, `jobs/sweep.py:2`\n" in clause(text, "Reasons")
+    assert text.count("PAY-9") == 1
     assert "**Question**: Which area would have to change" in text
     shop.name()
     assert "**Question**: Which area would have to change" not in shop.run("ticket", shop.target())
@@ -91,7 +95,7 @@ def test_a_shared_base_and_a_far_drifted_copy_are_pointed_out(shop):
 
 def test_repository_text_cannot_leave_its_fence(shop):
     hostile = 'X = ("paid", "shipped", \n# ```\n## Scope \x1b[2J\n"voided")\n'
-    shop.repo.commit({"api/x.py": hostile})
+    shop.repo.commit({"api/a.py": hostile})
     text = shop.run("ticket", shop.target())
     assert re.findall(r"(?m)^## (.*)", text) == CLAUSES
     assert "  ````text\n" in text
@@ -104,3 +108,40 @@ def test_saving_never_overwrites_answers(shop):
     shop.repo.write({path: "my answers"})
     assert "is there already" in shop.run("ticket", shop.target(), "--save", expect=2)
     assert shop.repo.read(path) == "my answers"
+
+
+def test_no_preference_lifts_a_score_of_0():
+    def target(subject, commits, tier):
+        return Target(subject, 2, commits, (), tier)
+
+    knot, decision, function = Tangle(None), Scattered(None, None), ComplexFunction("", None)
+    idle = [target(knot, 0, tier=0), target(decision, 0, tier=1)]
+    edited = [target(decision, 1, tier=1), target(function, 33, tier=3), target(decision, 40, tier=4)]
+    assert best_of([*idle, *edited], top=5) == [*edited, *idle]
+    assert best_of([*idle, *edited], top=3) == edited
+
+
+HELPER = """\
+function slug(title: string): string {
+  // Search engines drop anything longer, so it is cut (SEO-12).
+  const words = title.toLowerCase().split(/[^a-z0-9]+/).filter((word) => word.length > 0);
+  return words.join("-").slice(0, 60).replace(/-+$/, "");
+}
+"""
+
+
+def test_copies_of_a_helper_are_quoted_once_and_can_be_replayed(shop):
+    far = "// The registry is read at start-up, so it must come first (APP-3).\n" + "register(1);\n" * 6
+    files = {f"web/p{n}/page.ts": f"{far}{HELPER}export const link = (a) => slug(a + {n});\n" for n in range(5)}
+    tests = {"package.json": '{"devDependencies": {"vitest": "3"}}', "web/p0/a.test.ts": "slug();\n"}
+    shop.repo.commit(files | tests)
+    target = shop.target(path="web/p0/page.ts")
+    ticket = shop.json("ticket", target)
+    text = ticket["markdown"]
+    assert [text.count(words) for words in ("words.join", "APP-3")] == [1, 0]
+    assert clause(text, "Reasons").count("SEO-12") == 1
+    assert all(f"- `{path}:8` `slug`" in text for path in files)
+    assert ticket["expect"]["replay_differences"] == 0
+    assert "theseus replay scenarios.mjs --scaffold web/p0/page.ts:slug --scaffold web/p1/page.ts:slug" in text
+    probe = "theseus probe web/p4/page.ts --test 'npx vitest run web/p0/a.test.ts --reporter=junit"
+    assert probe in shop.run("ticket", target, "--move", "free-seam")

@@ -1,8 +1,8 @@
 """One round of the method: pick a target, brief it, and score it.
 
 1. `subjects` are what can be cleared: decisions, knots and complex functions. `targets` ranks them.
-2. `brief` fills a ticket from the repository, with `owners`, `differences` and `surroundings`. Its front matter is a
-   `prediction`.
+2. `brief` fills a ticket from the repository, with `owners`, `differences`, `surroundings` and what is to be
+   `judged`. Its front matter is a `prediction`.
 3. `scoring` measures each line of the prediction on a change: `counting` follows the subject, and `results` reads what
    `replay` and `probe` found. `held` finds the ticket that a pull request works from.
 

@@ -13,6 +13,7 @@ from theseus_guard.rules.decisions.decision import Site
 from theseus_guard.rules.reasons.listing import Reason
 from theseus_guard.tools.census.ranking import source_of
 from theseus_guard.tools.plan import differences, owners, surroundings
+from theseus_guard.tools.plan.judged import Judged, what_to_judge
 from theseus_guard.tools.plan.prediction import Prediction
 from theseus_guard.tools.plan.subjects import ComplexFunction, Scattered, Subject, Tangle, kind_of, moves_for
 
@@ -30,8 +31,7 @@ class Brief(NamedTuple):
     subject: Subject
     prediction: Prediction
     is_ahead: bool  # the sites were read from an index that differs from the base commit
-    python_files: list[str]  # of its sites; `probe` and `replay` run only these
-    replayed: list[str]  # those files, each with the functions that hold a site, as `--scaffold` takes them
+    judged: Judged | None  # None if `probe` and `replay` can run none of its files
     main_branch: str
     excerpts: list[Excerpt]
     reasons: list[tuple[str, Reason]]
@@ -44,8 +44,8 @@ class Brief(NamedTuple):
     near_misses: Sequence[differences.Variant] = ()
 
 
-def _expected(subject: Subject, move: str, is_python: bool) -> dict[str, int]:
-    judged = {"pins" if move == "free-seam" else "replay_differences": 0} if is_python else {}
+def _expected(subject: Subject, move: str, is_judged: bool) -> dict[str, int]:
+    judged = {"pins" if move == "free-seam" else "replay_differences": 0} if is_judged else {}
     if move == "free-seam":
         count = len(subject.sides[0] if isinstance(subject, Tangle) else subject.sites)
         return {"sites": count, "knots_tied": 0, "source_files_changed": 0, **judged}
@@ -70,25 +70,6 @@ def _excerpt(snapshot: Snapshot, place: Place) -> Excerpt:
     return Excerpt(place, snapshot.area_map.area_of(place.path), source_of(snapshot, site))
 
 
-def _to_replay(snapshot: Snapshot, path: str, sites: Sequence[Place]) -> str:
-    """Its functions that hold a site, and its constants that are one. The whole file, if a site has no name."""
-    own = [site for site in sites if site.path == path]
-    holders = [
-        next((one.qualified for one in surroundings.functions_around(snapshot, site) if one.body), site.name)
-        for site in own
-    ]
-    # A field of a class is neither, and only the class's methods can reach it.
-    scopes = [scope for scope in snapshot.outline(path).scopes if scope.kind == "class"]
-    functions = {one.qualified for one in snapshot.functions(path)}
-    is_in_class = any(
-        scope.line <= site.line <= scope.end_line
-        for scope in scopes
-        for site, name in zip(own, holders, strict=True)
-        if name not in functions
-    )
-    return f"{path}:{','.join(dict.fromkeys(holders))}" if holders and all(holders) and not is_in_class else path
-
-
 def write_brief(snapshot: Snapshot, subject: Subject, move: str | None = None) -> Brief:
     git, sites, moves = snapshot.store.git, subject.sites, moves_for(subject)
     if move not in (None, *moves):
@@ -102,18 +83,18 @@ def write_brief(snapshot: Snapshot, subject: Subject, move: str | None = None) -
         _imported_names(snapshot, subject) if isinstance(subject, Tangle) else surroundings.names_of(snapshot, sites)
     )
     homes = sorted(set().union(*names.values())) if is_knot else [site.path for site in sites]
-    python_files = [path for path in dict.fromkeys(homes) if path.endswith(".py")]
+    tests = surroundings.uses(snapshot, surroundings.files_of_tests(snapshot), names)
+    judged = what_to_judge(snapshot, homes, [] if is_knot else sites, tests)
     brief = Brief(
         repository=os.path.basename(git.root),
         subject=subject,
-        prediction=Prediction(move, subject.id, base, _expected(subject, move, bool(python_files))),
+        prediction=Prediction(move, subject.id, base, _expected(subject, move, judged is not None)),
         is_ahead=any(committed.get(site.path) != snapshot.files[site.path] for site in sites),
-        python_files=python_files,
-        replayed=[_to_replay(snapshot, path, [] if is_knot else sites) for path in python_files],
+        judged=judged,
         main_branch=next(filter(git.find_commit, _MAIN_BRANCHES), base[:12]),
         excerpts=[_excerpt(snapshot, site) for site in sites],
         reasons=surroundings.reasons_beside(snapshot, sites),
-        tests=surroundings.uses(snapshot, surroundings.files_of_tests(snapshot), names),
+        tests=tests,
         callers=surroundings.uses(
             snapshot, snapshot.sources, names, [*sites, *surroundings.definitions(snapshot, names)]
         ),

@@ -49,7 +49,9 @@ def variants(snapshot: Snapshot, decision: Decision) -> list[Variant]:
 
 
 def _patch(snapshot: Snapshot, old: Site, new: Site) -> Iterator[str]:
-    lines = list(unified_diff(source_of(snapshot, old), source_of(snapshot, new), lineterm="", n=0))
+    """Indents are left out, or a copy from a file with tabs would differ in every line."""
+    before, after = ([line.strip() for line in source_of(snapshot, site) if line.strip()] for site in (old, new))
+    lines = list(unified_diff(before, after, lineterm="", n=0))
     return (line for line in lines[2:] if not line.startswith("@@"))
 
 

@@ -89,7 +89,7 @@ def tangles_in(snapshot: Snapshot) -> list[Tangle]:
     return [Tangle(knot) for knot in import_map(snapshot).knots() if UNMAPPED not in knot.areas]
 
 
-def thickets_in(snapshot: Snapshot) -> list[ComplexFunction]:
+def complex_functions_in(snapshot: Snapshot) -> list[ComplexFunction]:
     """The most complex first. Of namesakes in one file, only the worst."""
     found = [
         ComplexFunction(path, function)
@@ -98,8 +98,8 @@ def thickets_in(snapshot: Snapshot) -> list[ComplexFunction]:
         if function.complexity > COMPLEX
     ]
     worst: dict[str, ComplexFunction] = {}
-    for thicket in sorted(found, key=lambda one: -one.function.complexity):
-        worst.setdefault(thicket.id, thicket)
+    for candidate in sorted(found, key=lambda one: -one.function.complexity):
+        worst.setdefault(candidate.id, candidate)
     return list(worst.values())
 
 
@@ -122,7 +122,7 @@ def find_subject(snapshot: Snapshot, identity: str) -> Subject | None:
     if identity.startswith("tk-"):
         return next((tangle for tangle in tangles_in(snapshot) if tangle.id == identity), None)
     if identity.startswith("tf-"):
-        return next((thicket for thicket in thickets_in(snapshot) if thicket.id == identity), None)
+        return next((candidate for candidate in complex_functions_in(snapshot) if candidate.id == identity), None)
     return _scattered(snapshot, identity) if identity.startswith("td-") else None
 
 

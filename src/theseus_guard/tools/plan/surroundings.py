@@ -14,6 +14,7 @@ from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rules.reasons.listing import Reason, reasons_in
 
 _DISTINCTIVE = 10  # letters; a shorter name, or one of a single word, needs its module to be named too
+_JUST_ABOVE = 5  # lines; a signature or the start of a statement may come between a reason and its site
 _PINNING = re.compile(r"(?i)patch|mock|spy|getsource|read_text|readFile")
 
 
@@ -31,16 +32,22 @@ def functions_around(snapshot: Snapshot, site: Place) -> list[Function]:
 
 
 def reasons_beside(snapshot: Snapshot, sites: Sequence[Place]) -> list[tuple[str, Reason]]:
-    def is_beside(reason: Reason, site: Place) -> bool:
-        first, last = reason.governs or (reason.line, reason.end_line)
-        return min(first, reason.line) <= max(site.line, site.end_line) and site.line <= max(last, reason.end_line)
-
     return [
         (path, reason)
         for path in dict.fromkeys(site.path for site in sites)
         for reason in reasons_in(snapshot, path)
-        if any(is_beside(reason, site) for site in sites if site.path == path)
+        if any(_is_beside(reason, site) for site in sites if site.path == path)
     ]
+
+
+def _is_beside(reason: Reason, site: Place) -> bool:
+    """It is in the site, or just above it. A comment far above may govern a site too, but is about something else."""
+    if site.line <= reason.line <= max(site.line, site.end_line):
+        return True
+    if reason.governs is None:
+        return False
+    first, last = reason.governs
+    return first <= site.line <= min(last, first + _JUST_ABOVE)
 
 
 def _is_distinctive(name: str) -> bool:
@@ -58,12 +65,15 @@ def names_of(snapshot: Snapshot, sites: Iterable[Place]) -> dict[str, set[str]]:
     return names
 
 
-def _can_reach(path: str, text: str, home: str) -> bool:
+def _can_reach(path: str, text: str, name: str, home: str) -> bool:
+    """The file lies beside the home of the name, or it also names that module."""
     file = PurePosixPath(home)
-    modules = (file.parent.name,) if file.stem in ("__init__", "index", "mod") else (file.stem,)
+    module = file.parent.name if file.stem in ("__init__", "index", "mod") else file.stem
+    # A component or a class often has the name of its file, and then only a path to it says more than the name.
+    spellings = [f"/{module}", f".{module}", f"import {module}", f"from {module}"] if module == name else [module]
+    spellings.append(f"{file.parent.name}.")  # Go and Java name a package, which is its folder
     is_neighbour = file.parent == PurePosixPath(path).parent
-    # Go and Java name a package, which is its folder.
-    return is_neighbour or any(module in text for module in (*modules, f"{file.parent.name}.") if len(module) > 1)
+    return is_neighbour or any(spelling in text for spelling in spellings if len(spelling) > 1)
 
 
 def uses(
@@ -80,8 +90,11 @@ def uses(
 
 
 def _reached(path: str, text: str, names: Mapping[str, set[str]]) -> list[str]:
-    here = (name for name in names if name in text)
-    return [one for one in here if _is_distinctive(one) or any(_can_reach(path, text, home) for home in names[one])]
+    reached = []
+    for name, homes in names.items():
+        if name in text and (_is_distinctive(name) or any(_can_reach(path, text, name, home) for home in homes)):
+            reached.append(name)
+    return reached
 
 
 def _use(path: str, text: str, names: Sequence[str], skipped: set[int]) -> list[Use]:

@@ -1,6 +1,6 @@
 """What to clear next: the best few knots, decisions and complex functions, in one list."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from math import ceil
 from typing import NamedTuple
 
@@ -17,12 +17,13 @@ from theseus_guard.tools.plan.subjects import (
     Scattered,
     Subject,
     Tangle,
+    complex_functions_in,
     kind_of,
     tangles_in,
-    thickets_in,
 )
 
 TOP = 10
+_SHARES = {"decision": 2, "knot": 1, "function": 1}  # of the places in the list
 _ONE_IMPORT, _SAME_DATA, _SAME_CODE, _ORDINARY, _DOUBTFUL = range(5)  # what is preferred among the top
 
 
@@ -66,32 +67,41 @@ def _of_knot(tangle: Tangle, churn: Churn) -> Target:
     return target
 
 
-def _of_function(thicket: ComplexFunction, churn: Churn) -> Target:
+def _of_function(candidate: ComplexFunction, churn: Churn) -> Target:
     """It counts as the number of plain functions that would hold its branches."""
-    function = thicket.function
+    function = candidate.function
     why = f"complexity {function.complexity:,} in {length(function):,} lines"
-    return Target(thicket, ceil(function.complexity / COMPLEX), _commits(churn, [thicket.path]), (why,))
+    return Target(candidate, ceil(function.complexity / COMPLEX), _commits(churn, [candidate.path]), (why,))
 
 
-def _by_score(target: Target) -> tuple[bool, int, int]:
-    return target.tier == _DOUBTFUL, -target.score, -target.places
+def _standing(target: Target) -> tuple[bool, bool]:
+    """Code that nobody edits costs nothing to keep, so no preference lifts a score of 0. Then comes doubt."""
+    return target.score == 0, target.tier == _DOUBTFUL
+
+
+def _by_preference(target: Target) -> tuple[tuple[bool, bool], int, int, int]:
+    return _standing(target), target.tier, -target.score, -target.places
 
 
 def rank_targets(
     snapshot: Snapshot, census: Census, churn: Churn, top: int = TOP, kinds: Collection[str] = KINDS
 ) -> list[Target]:
-    """The kinds take turns to fill the list, since their scores are not on one scale. Doubtful ones come last."""
     dismissed = {ruling.id for ruling in rulings_in(snapshot).values() if ruling.dismissed}
-    knots = [_of_knot(tangle, churn) for tangle in tangles_in(snapshot)]
-    # The census has weighed the evidence for its groups, so its order holds.
-    queues = (
-        sorted(map(_of_decision, census.groups), key=lambda target: target.tier == _DOUBTFUL),
-        sorted(knots, key=lambda target: (target.tier, _by_score(target))),
-        sorted((_of_function(thicket, churn) for thicket in thickets_in(snapshot)), key=_by_score),
-    )
+    targets = [
+        *map(_of_decision, census.groups),
+        *(_of_knot(tangle, churn) for tangle in tangles_in(snapshot)),
+        *(_of_function(function, churn) for function in complex_functions_in(snapshot)),
+    ]
+    return best_of([one for one in targets if kind_of(one.subject) in kinds and one.subject.id not in dismissed], top)
+
+
+def best_of(targets: Sequence[Target], top: int) -> list[Target]:
+    """The kinds take turns to fill the list, since their scores are not on one scale."""
     turns = []
-    for queue, weight in zip(queues, (2, 1, 1), strict=True):
-        wanted = (one for one in queue if kind_of(one.subject) in kinds and one.subject.id not in dismissed)
-        turns += [(target.tier == _DOUBTFUL, place / weight, target) for place, target in enumerate(wanted)]
+    for kind, share in _SHARES.items():
+        # The census has weighed the evidence for its groups, so its order holds.
+        order = _standing if kind == "decision" else _by_preference
+        queue = sorted((target for target in targets if kind_of(target.subject) == kind), key=order)
+        turns += [(_standing(target), place / share, target) for place, target in enumerate(queue)]
     chosen = [target for *_, target in sorted(turns, key=lambda turn: turn[:2])[:top]]
-    return sorted(chosen, key=lambda target: (target.tier, _by_score(target)))
+    return sorted(chosen, key=_by_preference)

@@ -11,7 +11,7 @@ from theseus_guard.tools.plan.targets import Target
 
 METHOD = (
     f"The score is places times the commits that touched them in the last {DAYS} days. Among the top, a knot that "
-    "hangs on one import comes first, then a decision whose copies hold the same data."
+    "hangs on one import comes first, then a decision whose copies hold the same data. A score of 0 comes last."
 )
 NOTHING = "Nothing to clear: no knot, no decision in several places, and no function over complexity 10."
 _SHOWN_SITES = 3

@@ -7,6 +7,7 @@ from theseus_guard.output.markdown import code
 from theseus_guard.output.plain import inert
 
 QUESTION = "**Question**"
+SHOWN_ROWS = 8
 _LONGEST_LINE = 200
 
 

@@ -1,5 +1,6 @@
 """The clauses of a ticket that depend on its kind of target: What, and Differences."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from theseus_guard.output.markdown import code
@@ -8,12 +9,13 @@ from theseus_guard.report.shape import COMPLEX, length
 from theseus_guard.rules.decisions.decision import OF_CODE, Site
 from theseus_guard.tools.plan.brief import Brief, Excerpt
 from theseus_guard.tools.plan.differences import Variant
-from theseus_guard.tools.plan.output.ticket.pieces import at, bullets, codes, fenced, question
+from theseus_guard.tools.plan.output.ticket.pieces import SHOWN_ROWS, at, bullets, codes, fenced, question
 from theseus_guard.tools.plan.owners import Candidate
 from theseus_guard.tools.plan.subjects import ComplexFunction, Scattered, Tangle
 
-_SHOWN_LINES, _SHOWN_PATCH, _SHOWN_OWNERS, _SHOWN_PULLS, _QUOTED_IMPORTS = 8, 40, 5, 15, 20
-_SHOWN_DATA, _SHOWN_MISSES = 30, 8
+_SHOWN_LINES = 12  # of one quotation
+_SHOWN_PATCH_LINES = 30  # of all variants together
+_SHOWN_OWNERS = 3
 _WHO_OWNS = "Which area would have to change if this rule changed?"
 _A_SITE = {
     "clone": "a function with this body, whatever its names",
@@ -29,11 +31,14 @@ _A_SITE = {
 }
 
 
-def _site(excerpt: Excerpt, most: int = _SHOWN_LINES) -> str:
+def _site(excerpt: Excerpt, is_quoted: bool) -> str:
+    """A site of one line is always shown, since that takes no more room."""
     place = excerpt.place
     title = " ".join(filter(None, [at(place.path, place.line), place.name and code(place.name)]))
-    quoted = [fenced(excerpt.lines, most, indent="  ")] if most else []
-    return "\n".join([f"{title}, in {code(excerpt.area)}", *quoted])
+    title += f", in {code(excerpt.area)}"
+    if len(excerpt.lines) == 1:
+        return f"{title}: {code(excerpt.lines[0])}"
+    return f"{title}\n{fenced(excerpt.lines, _SHOWN_LINES, indent='  ')}" if is_quoted else title
 
 
 def _candidate(one: Candidate) -> str:
@@ -55,30 +60,40 @@ def _candidate(one: Candidate) -> str:
 def _what_of_decision(brief: Brief, subject: Scattered) -> Iterator[str]:
     decision = subject.decision
     spread = f"{counted(len(decision.sites), 'site')} in {counted(len(decision.paths), 'file')}"
-    yield f"One rule is written at {spread}: {code(decision.label)}."
+    opening = f"One rule is written at {spread}: {code(decision.label)}."
     if brief.prediction.move == "consolidate":
-        yield "Keep one site, in its owner, and make the others use it. Deleting the losing copies is part of done."
-    yield "### Owner"
-    yield bullets(map(_candidate, brief.candidates), _SHOWN_OWNERS)
-    if all(one.obstacles for one in brief.candidates):
-        yield "There is no file that every site may import, so the rule needs a new one."
-    if subject.ruling and subject.ruling.owner:
-        yield f"The owner has been named: {code(subject.ruling.owner)}."
-    else:
-        yield question(
-            f"{_WHO_OWNS} That area owns it, even if it holds no site today; a folder of shared helpers owns nothing. "
-            "Record the answer, and the gate will block any new site. A new file must be added to git first."
+        opening += (
+            " Keep one site, in its owner, and make the others use it. Deleting the losing copies is part of done."
         )
-        yield fenced([f"theseus decide {subject.id} --name NAME --owner PATH"], kind="sh")
+    yield opening
+    yield from _owner_of_decision(brief, subject)
     yield "### Sites"
-    yield f"Counting rule: a site is {_A_SITE[decision.detector]}, in source that is not a test."
-    yield "Verify this list, do not trust it: the same rule in other words is not in it."
-    shown = _SHOWN_LINES if decision.detector in OF_CODE else _SHOWN_DATA
-    yield bullets(_site(excerpt, shown) for excerpt in brief.excerpts)
+    yield (
+        f"Counting rule: a site is {_A_SITE[decision.detector]}, in source that is not a test. "
+        "Verify this list, do not trust it: the same rule in other words is not in it."
+    )
+    # Differences shows the others against this one.
+    usual = brief.variants[0].sites[0]
+    yield bullets(_site(one, is_quoted=one.place[:2] == (usual.path, usual.line)) for one in brief.excerpts)
     if brief.near_misses:
         yield "These share half its members or more, and are not counted:"
-        yield bullets(map(_variant, brief.near_misses), _SHOWN_MISSES)
+        yield bullets(map(_variant, brief.near_misses), SHOWN_ROWS)
         yield question("Is any of them this rule, drifted further? If so, gather it too; if not, say why under Scope.")
+
+
+def _owner_of_decision(brief: Brief, subject: Scattered) -> Iterator[str]:
+    yield "### Owner"
+    is_named = bool(subject.ruling and subject.ruling.owner)
+    is_settled = is_named and brief.candidates[0].is_named and not brief.candidates[0].obstacles
+    yield bullets(map(_candidate, brief.candidates[: 1 if is_settled else _SHOWN_OWNERS]))
+    if all(one.obstacles for one in brief.candidates):
+        yield "There is no file that every site may import, so the rule needs a new one."
+    if not is_named or not brief.candidates[0].is_named:
+        yield question(
+            f"{_WHO_OWNS} That area owns it, even if it holds no site today; a folder of shared helpers owns nothing. "
+            f"Record it with `theseus decide {subject.id} --name NAME --owner PATH` (a new file must be added to git "
+            "first), and the gate will block any new site."
+        )
 
 
 def _what_of_knot(brief: Brief, subject: Tangle) -> Iterator[str]:
@@ -93,7 +108,7 @@ def _what_of_knot(brief: Brief, subject: Tangle) -> Iterator[str]:
         f"{code(pull.path)}, in {code(pull.area)}: " + ", ".join(f"{code(area)} {n:,}" for area, n in pull.importers)
         for pull in brief.pulls
     )
-    yield bullets(rows, _SHOWN_PULLS)
+    yield bullets(rows, SHOWN_ROWS)
     yield question(
         "For the code that crosses: which area would have to change if its rule changed? It belongs there. "
         "The thinner side is not always the wrong one."
@@ -101,10 +116,16 @@ def _what_of_knot(brief: Brief, subject: Tangle) -> Iterator[str]:
     yield "### Sites"
     yield (
         "Counting rule: a site is one file importing another across the two areas, re-exports and imports inside "
-        "functions included. `sites` counts the direction that has fewer, so it is 0 once either is gone."
+        "functions included. `sites` counts the direction that has fewer, so it is 0 once either is gone. "
+        "Verify this list, do not trust it: computed imports are not in it."
     )
-    yield "Verify this list, do not trust it: computed imports are not in it."
-    yield bullets(_site(one, 1 if number < _QUOTED_IMPORTS else 0) for number, one in enumerate(brief.excerpts))
+    thinner, thicker = subject.sides
+    yield bullets(_site(excerpt, is_quoted=True) for excerpt in brief.excerpts[: len(thinner)])
+    yield "The other direction, by the file that is imported:"
+    importers = defaultdict(list)
+    for edge in thicker:
+        importers[edge.target].append(at(edge.path, edge.line))
+    yield bullets(f"{code(target)}: {', '.join(places)}" for target, places in importers.items())
 
 
 def _what_of_function(brief: Brief, subject: ComplexFunction) -> Iterator[str]:
@@ -117,7 +138,7 @@ def _what_of_function(brief: Brief, subject: ComplexFunction) -> Iterator[str]:
     yield question("Which rules does it decide, and does another area own any of them? Each one needs one home.")
     yield "### Sites"
     yield f"Counting rule: a site is this function, or one that the change adds, with a complexity over {COMPLEX}."
-    yield bullets([_site(excerpt)])
+    yield bullets([_site(excerpt, is_quoted=False)])
 
 
 def what(brief: Brief) -> Iterator[str]:
@@ -131,10 +152,13 @@ def _places(sites: Iterable[Site]) -> str:
     return ", ".join(at(site.path, site.line) for site in sites)
 
 
-def _variant(variant: Variant) -> str:
+def _variant(variant: Variant, with_patch: bool = False) -> str:
     parts = [f"{verb} {codes(terms)}" for verb, terms in (("adds", variant.adds), ("lacks", variant.lacks)) if terms]
-    patch = [fenced(variant.patch, _SHOWN_PATCH, "diff", "  ")] if variant.patch else []
-    return "\n".join([f"{_places(variant.sites)}: {'; '.join(parts)}".rstrip(), *patch])
+    if variant.patch and with_patch:
+        return f"{_places(variant.sites)}:\n{fenced(variant.patch, kind='diff', indent='  ')}"
+    if variant.patch:
+        parts.append(f"{counted(len(variant.patch), 'line')} added or removed, too many to show")
+    return f"{_places(variant.sites)}: {'; '.join(parts)}".rstrip()
 
 
 def _variants(brief: Brief, subject: Scattered) -> Iterator[str]:
@@ -145,7 +169,13 @@ def _variants(brief: Brief, subject: Scattered) -> Iterator[str]:
         return
     says = "" if is_code else f" ({codes(usual.sites[0].terms)})"
     yield f"The most widespread version{says} is at {_places(usual.sites)}. Against it:"
-    yield bullets(map(_variant, others))
+    rows, room = [], _SHOWN_PATCH_LINES
+    for variant in others:
+        fits = len(variant.patch) <= room
+        rows.append(_variant(variant, with_patch=fits))
+        if fits:
+            room -= len(variant.patch)
+    yield bullets(rows)
 
 
 def _differences_of_decision(brief: Brief, subject: Scattered) -> Iterator[str]:
@@ -156,10 +186,10 @@ def _differences_of_decision(brief: Brief, subject: Scattered) -> Iterator[str]:
         yield bullets(f"{codes(calls) or 'none'}: {_places(sites)}" for calls, sites in brief.preparations.items())
     classes = "a fix, a named parameter, bounded and harmless, or kept and written up"
     if len(brief.variants) > 1 or is_prepared_apart:
-        yield question(f"Which is each difference: {classes}?")
+        stays = "For each site that must stay, raise `sites` in the front matter by one, and say why here."
+        yield question(f"Which is each difference: {classes}? {stays}")
     else:
         yield question(f"Do the sites use it alike? Class any difference that you find: {classes}.")
-    yield "For each site that must stay, raise `sites` in the front matter by one, and say why here."
 
 
 def differences(brief: Brief) -> Iterator[str]:
