@@ -5,6 +5,7 @@ areas:  # in the order of the layers: each imports only those below it
   - {name: action, paths: [/action/]}
   - {name: cli, paths: [/src/theseus_guard/cli/, /src/theseus_guard/__main__.py]}
   - {name: agents, paths: [/src/theseus_guard/agents/]}
+  - {name: editor, paths: [/src/theseus_guard/editor/]}
   - {name: review, paths: [/src/theseus_guard/review/]}
   - {name: api, paths: [/src/theseus_guard/api.py]}
   - {name: tools, paths: [/src/theseus_guard/tools/]}

@@ -6,7 +6,7 @@ import pytest
 from ruamel.yaml import YAML
 
 from scratch import PROJECT
-from theseus_guard.cli import COMMANDS
+from theseus_guard.cli.commands import COMMANDS, FOR_EVERYONE, GROUPS
 from theseus_guard.rule_table import CHECKS, RULES
 from theseus_guard.settings import KEYS, parse_settings
 from theseus_guard.source.languages import PARSED_SUFFIXES
@@ -39,6 +39,10 @@ def test_hooks():
         == manifest
         == ["theseus", *(f"theseus-{check}" for check in CHECKS)]
     )
+
+
+def test_help_names_each_command_once():
+    assert [*FOR_EVERYONE, *(name for names in GROUPS.values() for name in names)] == list(COMMANDS)
 
 
 def test_commands():

@@ -17,7 +17,7 @@ from theseus_guard.console.command import (
     show_json,
 )
 from theseus_guard.console.worktree import write_and_stage
-from theseus_guard.ledger.entries import LEDGER_FOLDER, Acceptance, render_entry
+from theseus_guard.ledger.entries import LEDGER_FOLDER, Acceptance, acceptances_for, files_for
 from theseus_guard.model import Finding, TheseusError
 from theseus_guard.output.plain import counted, inert
 from theseus_guard.repo.workspace import Workspace
@@ -66,13 +66,8 @@ def _of_rule(workspace: Workspace, args: Namespace) -> list[Finding]:
 
 
 def _entries(findings: Sequence[Finding], args: Namespace) -> list[Acceptance]:
-    unsettled = [part for one in findings for part in one.parts or [one] if part.level != "accepted"]
-    if args.rule:
-        return [relabels.acceptance_of(findings, args.reason)] if unsettled else []
-    return [
-        Acceptance(one.id, one.rule, one.path, str(one.message), args.reason, one.subject, one.group)
-        for one in unsettled
-    ]
+    entries = acceptances_for(findings, args.reason)
+    return [relabels.acceptance_of(findings, args.reason)] if args.rule and entries else entries
 
 
 def _accept(args: Namespace) -> int:
@@ -80,14 +75,11 @@ def _accept(args: Namespace) -> int:
         raise TheseusError("give either the ids of findings, or --rule relabel")
     with open_workspace(args) as workspace:
         findings = _of_rule(workspace, args) if args.rule else _with_ids(workspace, args)
-        staged = workspace.git.files(None)
         # An equal entry counts already if this change added it, and is spent if the base has it.
-        spent = changes_for(workspace, args)[0].base.files
-        files = {}
-        for entry in _entries(findings, args):
-            while (path := render_entry(entry)[0]) in spent or (args.all and path in staged):
-                entry = entry._replace(repeat=entry.repeat + 1)
-            files[path] = render_entry(entry)[1]
+        spent = set(changes_for(workspace, args)[0].base.files)
+        if args.all:
+            spent.update(workspace.git.files(None))
+        files = files_for(_entries(findings, args), spent)
         write_and_stage(workspace.git, files)
     if args.format == "json":
         show_json({"accepted": [finding.id for finding in findings], "files": list(files)})

@@ -4,10 +4,11 @@ Each entry is a file of its own, named after its content, so two branches never 
 """
 
 import re
+from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from theseus_guard import __version__, yamlfile
-from theseus_guard.model import GroupMark, digest
+from theseus_guard.model import Finding, GroupMark, digest
 from theseus_guard.rule_table import RULES
 from theseus_guard.yamlfile import Value
 
@@ -40,7 +41,7 @@ Entry = Blessing | Acceptance
 
 
 def is_ledger_file(path: str) -> bool:
-    """A blessing, an acceptance or the marker."""
+    """Tells whether a file is a blessing, an acceptance or the marker."""
     return path.startswith(LEDGER_FOLDER) and path.endswith(".yaml") and not path.startswith(DECISIONS_FOLDER)
 
 
@@ -49,7 +50,7 @@ def render_marker() -> bytes:
 
 
 def release_in(marker: bytes) -> str:
-    """The release that last blessed the ledger; empty for the first, which did not say."""
+    """Gives the release that last blessed the ledger. The first release did not say, and gets an empty answer."""
     found = re.search(_RELEASE_LINE + rb"(\S+)", marker)
     return found[1].decode(errors="replace") if found else ""
 
@@ -62,8 +63,30 @@ def with_release(marker: bytes) -> bytes:
     return marker + (b"" if marker.endswith(b"\n") else newline) + line + newline
 
 
+def acceptances_for(findings: Iterable[Finding], reason: str) -> list[Acceptance]:
+    """Gives an entry for each finding that is not accepted yet. One that says several at once needs one for each."""
+    parts = [part for finding in findings for part in finding.parts or [finding]]
+    return [
+        Acceptance(part.id, part.rule, part.path, str(part.message), reason, part.subject, part.group)
+        for part in parts
+        if part.level != "accepted"
+    ]
+
+
+def files_for(entries: Iterable[Acceptance], spent: Container[str]) -> dict[str, bytes]:
+    """Gives the content of each entry by its path. An equal entry that is `spent` covers nothing, so we add another."""
+    files = {}
+    for entry in entries:
+        path, content = render_entry(entry)
+        while path in spent:
+            entry = entry._replace(repeat=entry.repeat + 1)
+            path, content = render_entry(entry)
+        files[path] = content
+    return files
+
+
 def render_entry(entry: Entry) -> tuple[str, bytes]:
-    """Its path and content."""
+    """Gives the path and the content of an entry's file."""
     fields: dict[str, object] = {"version": yamlfile.FORMAT_VERSION}
     fields |= {key: value for key, value in entry._asdict().items() if key != "group" and value not in ("", 1)}
     if group := entry.group:
@@ -78,7 +101,7 @@ def render_entry(entry: Entry) -> tuple[str, bytes]:
 
 
 def parse_entry(path: str, content: bytes) -> Entry | None:
-    """None for the marker."""
+    """Gives None for the marker file."""
     document = yamlfile.load(content, path)
     if path == MARKER_PATH:
         document.mapping(("version",), required=("version",))["version"].number()
