@@ -87,6 +87,12 @@ def mend(finding_in):
             "from b import *\n" + CAPPED,
             ("parameterise", ("CAP of new.py", "CAP of old.py")),
         ),
+        (FEE, "from desk import loan\n" + FEE, ("call",)),
+        (
+            "day = 1\n" + FEE.replace("25", "[day for day in loans] or day"),
+            "day = 2\n" + FEE.replace("25", "[day for day in loans] or day"),
+            ("parameterise", ("day = 2", "day = 1")),
+        ),
         (FEE, "from numpy import min\n" + FEE, ("parameterise", ("min of new.py", "min of old.py"))),
         (FEE + "def min(a, b):\n    return a\n", FEE + "def min(x, y):\n    return x\n", ("call",)),
         (

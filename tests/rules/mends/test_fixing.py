@@ -49,8 +49,11 @@ def fix(snapshot_of):
             "from fees import (\n    late_fee as fine,\n    a,  # first\n)\n" + USE,
         ),
         (
-            "import os\n\n\n# The desk asked for it.\n" + FINE.replace(":\n", ':\n    """In cents."""\n', 1) + USE,
-            "import os\n# The desk asked for it.\n# In cents.\nfrom fees import late_fee as fine\n" + USE,
+            "import os\n\n\n# The desk asked for it.\n"
+            + FINE.replace(":\n", ':\n    """In cents.\n\n    Whole ones.\n    """\n', 1)
+            + USE,
+            "import os\n# The desk asked for it.\n# In cents.\n#\n# Whole ones.\n"
+            "from fees import late_fee as fine\n" + USE,
         ),
     ],
 )

@@ -4,11 +4,11 @@ import posixpath
 import re
 from abc import ABC, abstractmethod
 from codecs import BOM_UTF8
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from theseus_guard.model import Import
-from theseus_guard.source.definitions.module import Binding, Definition, Module
+from theseus_guard.source.definitions.module import Binding, Definition, Module, is_within
 from theseus_guard.source.syntax.editing import raw_lines
 from theseus_guard.source.syntax.walker import end_line_of, line_of, word_of
 
@@ -102,20 +102,6 @@ class EditableModule(Module, ABC):
     def statement_at(self, offset: int) -> "Node":
         return next(node for node in self.root.children if offset < node.end_byte)
 
-    def _nodes_at(self, word: str) -> Iterator["Node"]:
-        """Gives the smallest node around each place where the file has this word."""
-        for match in re.finditer(rb"%s(?![\w$])" % re.escape(word.encode()), self.source):
-            node = self.root.descendant_for_byte_range(*match.span())
-            if node and not re.match(rb"[\w$]", self.source[match.start() - 1 : match.start()]):
-                yield node
-
-    def mentions(self, name: str) -> Iterator["Node"]:
-        """Gives each variable with this name, and each string that holds it."""
-        for node in self._nodes_at(name):
-            is_member = node.prev_sibling is not None and node.prev_sibling.type == "."
-            if not is_member and node.type not in ("comment", *self.language.syntax.members.split()):
-                yield node
-
     def has_attributes(self, name: str) -> bool:
         """Says whether the file reads or sets a member of a function, such as its name."""
         member = rb"(?!\.(call|apply|bind)\b)\.[\w$]"
@@ -127,7 +113,7 @@ class EditableModule(Module, ABC):
         return line_of(work) if work else 0
 
     def is_used_outside(self, name: str, part: "Node") -> bool:
-        return any(not part.start_byte <= node.start_byte < part.end_byte for node in self.mentions(name))
+        return any(not is_within(node, part) for node in self.mentions(name))
 
     def line_start(self, offset: int) -> int:
         return self.source.rfind(b"\n", 0, offset) + 1

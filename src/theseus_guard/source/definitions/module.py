@@ -41,6 +41,10 @@ _GO_PREDECLARED = frozenset(
 )
 
 
+def is_within(node: "Node", outer: "Node") -> bool:
+    return outer.start_byte <= node.start_byte < outer.end_byte
+
+
 def _behaviour(spelling: Spelling) -> list[str]:
     return [word for word in spelling.code if word not in _NO_BEHAVIOUR]
 
@@ -135,6 +139,7 @@ class Module:
         self.source = parsing.decoded(language, content)
         self.walker = parsing.walked(language, self.source)
         self.root = self.walker.module.node
+        self._units = {unit.node: unit for unit in self.walker.units}
 
     def function_around(self, place: Place) -> Definition | None:
         """Gives the innermost named function that holds these lines, or else the outermost anonymous one."""
@@ -161,10 +166,7 @@ class Module:
         node = self._whole(unit)
         parts = [child for child in node.children if node != unit.node and child.type in _OUTSIDE_THE_FUNCTION]
         parts += [child for child in unit.node.children if child != unit.name_node]
-        local_names = {name.decode() for name in unit.bound - unit.unbound}
-        # A name that only an inner scope binds may be that of the file elsewhere in the function.
-        local_names -= self.bindings.keys() - self._bound_throughout(unit)
-        local_names.update(name.decode() for name in unit.parameters)
+        local_names = self._local_names(unit)
         if not unit.method:
             local_names.add(unit.name)
         around = [
@@ -181,14 +183,46 @@ class Module:
             around=around,
         )
 
-    def _bound_throughout(self, unit: Unit) -> set[str]:
-        """Gives the locals that the outermost statements of a function declare."""
-        names: set[str] = set()
-        for statement in code_children(unit.body):
-            for node in (statement, *code_children(statement)):
-                if not node.type.startswith("for"):
-                    names.update(self._bound_by(node))
-        return names
+    def _local_names(self, unit: Unit) -> set[str]:
+        """Leaves out a name of the file that the function binds in one inner scope, and uses outside that scope."""
+        parameters = {name.decode() for name in unit.parameters}
+        names = {name.decode() for name in unit.bound - unit.unbound}
+        for name in (names - parameters) & self.bindings.keys():
+            uses = [node for node in self.mentions(name) if is_within(node, unit.body) and "string" not in node.type]
+            scopes = [scope for use in uses if (scope := self._scope_bound_at(use, name))]
+            if not all(any(is_within(use, scope) for scope in scopes) for use in uses):
+                names.remove(name)
+        return names | parameters
+
+    def _scope_bound_at(self, use: "Node", name: str) -> "Node | None":
+        """Gives the scope in which the code around this use of a name binds it, if it does."""
+        node = use.parent
+        while node and not self._opens_a_scope(node) and name not in self._bound_by(node):
+            node = node.parent
+        function = self._units.get(node) if node else None
+        if node is None or not (name in self._bound_by(node) or (function and name.encode() in function.parameters)):
+            return None
+        while node.parent and not self._opens_a_scope(node):
+            node = node.parent
+        return node
+
+    def _opens_a_scope(self, node: "Node") -> bool:
+        return node in self._units or node.type.startswith("for") or node.type.endswith(("block", "catch_clause"))
+
+    def _nodes_at(self, word: str) -> Iterator["Node"]:
+        """Gives the smallest node around each place where the file has this word."""
+        for match in re.finditer(rb"%s(?![\w$])" % re.escape(word.encode()), self.source):
+            node = self.root.descendant_for_byte_range(*match.span())
+            if node and not re.match(rb"[\w$]", self.source[match.start() - 1 : match.start()]):
+                yield node
+
+    def mentions(self, name: str) -> Iterator["Node"]:
+        """Gives each variable with this name, and each string that holds it."""
+        syntax = self.language.syntax
+        for node in self._nodes_at(name):
+            is_member = node.prev_sibling is not None and node.prev_sibling.type == "."
+            if not is_member and node.type not in (*syntax.comments.split(), *syntax.members.split()):
+                yield node
 
     def _bound_by(self, node: "Node") -> list[str]:
         field = self.language.syntax.binders.get(node.type)
@@ -199,7 +233,6 @@ class Module:
     @cached_property
     def bindings(self) -> dict[str, list[Binding]]:
         found = defaultdict(list)
-        functions = {unit.node: unit for unit in self.walker.units}
         waiting = [self.root]
         while waiting:
             node = waiting.pop()
@@ -209,7 +242,7 @@ class Module:
                 continue
             for name in dict.fromkeys(self._declared_by(node)):
                 found[name].append(Binding(node))
-            if node not in functions and self._members_are_in_scope(node):
+            if node not in self._units and self._members_are_in_scope(node):
                 waiting += reversed(node.named_children)
         return dict(found)
 

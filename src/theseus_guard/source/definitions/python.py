@@ -61,6 +61,9 @@ class PythonModule(EditableModule):
     def _members_are_in_scope(self, node: "Node") -> bool:
         return node.type not in ("class_definition", "for_in_clause")
 
+    def _opens_a_scope(self, node: "Node") -> bool:
+        return node.type.endswith(("_definition", "lambda", "comprehension", "generator_expression"))
+
     def _declared_by(self, node: "Node") -> list[str]:
         if node.type == "function_definition":
             return [word_of(node.child_by_field_name("name"))]
@@ -106,7 +109,7 @@ class PythonModule(EditableModule):
     @property
     def can_be_imported(self) -> bool:
         name = self.path.rpartition("/")[2]
-        return name.endswith(".py") and name[:-3].isidentifier() and name not in ("__main__.py", "setup.py")
+        return name.endswith(".py") and name[:-3].isidentifier() and name != "__main__.py"
 
     def _run_on_import(self, node: "Node") -> Iterator["Node"]:
         yield node
@@ -127,7 +130,7 @@ class PythonModule(EditableModule):
             if node.type == "call" and node.parent:
                 callee = word_of(node.child_by_field_name("function"))
                 runs_own_code = node.parent.type == "expression_statement" and self.top_level_function(callee)
-                if runs_own_code or _last_name(node.children[0]) in ("print", "input", "exit", "parse_args"):
+                if runs_own_code or _last_name(node.children[0]) in ("print", "input", "exit", "parse_args", "setup"):
                     return True
         return False
 

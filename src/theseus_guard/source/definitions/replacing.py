@@ -9,7 +9,7 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING, TypeVar
 
 from theseus_guard.source.definitions.editable import DeclinedError, Edit, EditableModule, Replacement
-from theseus_guard.source.definitions.module import Definition
+from theseus_guard.source.definitions.module import Definition, is_within
 from theseus_guard.source.definitions.spelling import Spelling
 from theseus_guard.source.syntax.walker import line_of, word_of
 
@@ -48,14 +48,14 @@ def _function(module: EditableModule, name: str) -> Definition:
     return function
 
 
-def _words(module: EditableModule, comment: "Node") -> str:
-    """Gives a comment's text without its markers and layout."""
-    return " ".join(re.findall(r"\w+", module.as_comment(comment)))
+def _words(module: EditableModule, *comments: "Node") -> str:
+    """Gives the text of comments without their markers and layout."""
+    return " ".join(re.findall(r"\w+", " ".join(map(module.as_comment, comments))))
 
 
 def _lacks(home: EditableModule, original: Definition, words: str) -> bool:
     own = [*home.comments_above(home.statement_of(original.node)), *(node for _, node in original.spelling.comments)]
-    return words not in " ".join(_words(home, comment) for comment in own)
+    return words not in _words(home, *own)
 
 
 def _movable(file: EditableModule, comment: "Node") -> str:
@@ -135,7 +135,7 @@ def _with_alias(file: M, name: str, original: str) -> M:
     alias_at = max(statement.start_byte, other.end_byte)
     work = file.first_work()
     for node in file.mentions(name):
-        is_in_function = any(unit.body.start_byte <= node.start_byte < unit.body.end_byte for unit in file.walker.units)
+        is_in_function = any(is_within(node, unit.body) for unit in file.walker.units)
         is_early = node.start_byte < alias_at and not is_in_function and file.statement_of(node) != statement
         if is_early or (work and work.start_byte < alias_at and file.statement_of(node) != statement):
             raise DeclinedError(f"{name} may be used while {file.path} is loaded, before it could stand for {original}")
@@ -180,9 +180,7 @@ def _removal(file: EditableModule, part: "Node", home: EditableModule) -> Edit:
 
 
 def _check_result(before: Collection[EditableModule], after: Collection[EditableModule]) -> None:
-    kept = " ".join(
-        _words(module, node) for module in after for node in (*module.walker.comments, *module.walker.docstrings)
-    )
+    kept = " ".join(_words(module, *module.walker.comments, *module.walker.docstrings) for module in after)
     for module in before:
         for comment in (*module.walker.comments, *module.walker.docstrings):
             if _words(module, comment) not in kept:
