@@ -74,6 +74,12 @@ def test_many_folders_give_twenty_rows_at_most_and_all_are_claimed(folder, are_p
     assert UNMAPPED not in map(area_map.area_of, sources)
 
 
+def test_many_small_packages_leave_room_for_the_main_code():
+    samples = {f"samples/s{n}": "" for n in range(30)}
+    sources = files(src__api=40, src__db=40, **dict.fromkeys(samples, 2))
+    assert map_of(sources, samples | {"": "shop"}).names == ["samples/*", "api", "db", "shop"]
+
+
 def test_packages_that_share_a_row_stay_apart():
     packages = {f"crates/p{n}": "" for n in range(30)}
     sources = files(**dict.fromkeys(packages, 1))

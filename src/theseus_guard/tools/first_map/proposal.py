@@ -1,6 +1,7 @@
 """The first map of a repository, as lines of its settings."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from theseus_guard.source.packages import package_of
 from theseus_guard.tools.first_map.offers import Ban, Links, Unit, obeyed_bans, obeyed_layers
 from theseus_guard.tools.first_map.rows import Row, first_rows
 
+_FIXTURES = r"(^|/)_*(fixtures|templates?)_*/"  # projects that are only data
 _MOST_UNITS = 6  # more would make the rows of `forbid` too long to read
 
 
@@ -93,7 +95,9 @@ def propose(snapshot: Snapshot) -> Proposal:
     """Reads the imports of the whole repository."""
     unparsed = [path for path in snapshot.files if snapshot.in_scope(path) and not snapshot.is_parsed(path)]
     found = (package_of(snapshot, path, snapshot.family(path)) for path in snapshot.sources)
-    packages = {package.folder: package.name for package in found if package}
+    packages = {
+        package.folder: package.name for package in found if package and not re.search(_FIXTURES, package.folder)
+    }
     rows = first_rows([*snapshot.sources, *unparsed], packages)
     area_map = AreaMap([Area(row.name, tuple(map(patterns.translate, row.paths)), row.loose) for row in rows])
     layered, every = _links(snapshot, area_map)

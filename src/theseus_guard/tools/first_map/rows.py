@@ -67,39 +67,51 @@ def _parts(whole: str, folder: str, paths: Sequence[str], package_size: int, tot
             yield from _parts(child, child, inside, package_size, total)
 
 
-def _shared_rows(sizes: Mapping[str, int], surplus: int) -> dict[str, list[str]]:
-    """Gives the smallest packages by their parent folder, enough of them to save `surplus` rows."""
+def _is_sizeable(size: int, total: int) -> bool:
+    return size >= max(_LEAST_FILES, _LEAST_SHARE * total)
+
+
+def _shared_rows(sizes: Mapping[str, int], total: int, surplus: int) -> dict[str, list[str]]:
+    """Gives packages by their parent folder: all the small ones, and as many more as saves `surplus` rows."""
     siblings = defaultdict(list)
     for folder in sorted(sizes, key=lambda folder: (sizes[folder], folder)):
-        if surplus > 0:
+        if surplus > 0 or not _is_sizeable(sizes[folder], total):
             parent = posixpath.dirname(folder)
             surplus -= 1 if parent in siblings else 0
             siblings[parent].append(folder)
     return {parent: folders for parent, folders in siblings.items() if len(folders) > 1}
 
 
-def _chosen_packages(sources: Sequence[str], packages: Collection[str]) -> tuple[list[str], dict[str, list[str]]]:
-    """Gives the packages with a row of their own, and those that share a `folder/*` row."""
-    sizes = Counter(_owner(path, packages) for path in sources)
-    del sizes[_ROOT]
-    room = MOST_ROWS - 1  # one row is for the root
-    shared = _shared_rows(sizes, len(sizes) - room)
+def _chosen_packages(files: Mapping[str, list[str]], total: int) -> tuple[list[str], dict[str, list[str]]]:
+    """Gives the packages with a row of their own, and those that share a `folder/*` row.
+
+    Many small packages, such as samples, must leave room for the large folders outside them.
+    """
+    sizes = Counter({folder: len(paths) for folder, paths in files.items() if folder != _ROOT})
+    outside = _parts(_ROOT, _ROOT, files.get(_ROOT, []), total, total)
+    wanted = [part for part in outside if _is_sizeable(part.size, total)]
+    room = MOST_ROWS - 1 - min(len(wanted), MOST_ROWS // 2)  # one row is for the root
+    shared = _shared_rows(sizes, total, len(sizes) - room) if len(sizes) > room else {}
     shared = dict(sorted(shared.items(), key=lambda row: -len(row[1]))[: room // 2])
     sharing = {folder for folders in shared.values() for folder in folders}
     largest = [folder for folder, _ in sizes.most_common() if folder not in sharing]
     return largest[: room - len(shared)], shared
 
 
-def _chosen_parts(files: Mapping[str, list[str]], total: int, taken_rows: int) -> list[_Part]:
+def _all_parts(files: Mapping[str, list[str]], total: int) -> list[_Part]:
+    """Gives the folders outside every package, and those of the large packages, largest first."""
     parts = list(_parts(_ROOT, _ROOT, files.get(_ROOT, []), total, total))
     for package, paths in files.items():
         if package != _ROOT and len(paths) > _LARGE_PACKAGE * total:
             parts += _parts(package, package, paths, len(paths), total)
+    return sorted(parts, key=lambda part: (-part.size, part.folder))
+
+
+def _chosen_parts(files: Mapping[str, list[str]], total: int, taken_rows: int) -> list[_Part]:
     chosen: list[_Part] = []
-    for part in sorted(parts, key=lambda part: (-part.size, part.folder)):
+    for part in _all_parts(files, total):
         rows = taken_rows + len(chosen)
-        is_sizeable = part.size >= max(_LEAST_FILES, _LEAST_SHARE * total)
-        if rows < _ENOUGH_ROWS or (rows < MOST_ROWS and is_sizeable):
+        if rows < _ENOUGH_ROWS or (rows < MOST_ROWS and _is_sizeable(part.size, total)):
             chosen.append(part)
     return chosen
 
@@ -171,7 +183,7 @@ def _shared_row(parent: str, folders: Sequence[str]) -> Row:
 def first_rows(sources: Iterable[str], packages: Mapping[str, str]) -> list[Row]:
     """`packages` gives the name that the manifest in each package's folder declares."""
     sources = sorted(path for path in sources if not is_hidden(path))
-    own_row, shared = _chosen_packages(sources, packages)
+    own_row, shared = _chosen_packages(_grouped(sources, packages), len(sources))
     sharing = [folder for folders in shared.values() for folder in folders]
     files = _grouped(sources, {*own_row, *sharing})
     in_root = files.get(_ROOT, [])
