@@ -43,6 +43,7 @@ CASES = {
             "libs/new/a.ts": UNMAPPED,
         },
     ),
+    "file that heads a folder": ([*files(src__db=2, src__web=2), "src/db.rs"], {}, {"src/db.rs": "db"}),
     "names that clash": (
         files(pay__impl=1, cart__impl=1),
         {"pay/impl": "", "cart/impl": ""},

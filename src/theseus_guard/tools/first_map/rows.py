@@ -162,7 +162,9 @@ def _narrow_first(folder: str) -> list[tuple[int, str]]:
     return [*words, (2, "")]
 
 
-def _folder_rows(own_row: Sequence[str], sharing: Sequence[str], parts: Sequence[_Part]) -> dict[str, Row]:
+def _folder_rows(
+    own_row: Sequence[str], sharing: Sequence[str], parts: Sequence[_Part], sources: Sequence[str]
+) -> dict[str, Row]:
     short = {folder: posixpath.basename(folder) for folder in [*own_row, *sharing]}
     for part in parts:
         short[part.folder] = posixpath.join(posixpath.basename(part.whole), posixpath.basename(part.folder))
@@ -170,7 +172,9 @@ def _folder_rows(own_row: Sequence[str], sharing: Sequence[str], parts: Sequence
     rows = {}
     for folder in [*own_row, *(part.folder for part in parts)]:
         package = _owner(f"{folder}/", own_row) or folder
-        rows[folder] = Row(names[folder], [_folder_pattern(folder)], package, loose=folder in opened)
+        # `db.rs` beside `db/` is the head of that folder.
+        heads = [patterns.literal(path) for path in sources if posixpath.splitext(path)[0] == folder]
+        rows[folder] = Row(names[folder], [_folder_pattern(folder), *heads], package, loose=folder in opened)
     return rows
 
 
@@ -190,7 +194,7 @@ def first_rows(sources: Iterable[str], packages: Mapping[str, str]) -> list[Row]
 
     openable = {folder: paths for folder, paths in files.items() if folder not in sharing}
     parts = _chosen_parts(openable, len(sources), len(own_row) + len(shared) + bool(in_root))
-    rows = _folder_rows(own_row, sharing, parts)
+    rows = _folder_rows(own_row, sharing, parts, sources)
     for parent, folders in shared.items():
         rows[posixpath.join(parent, "*")] = _shared_row(parent, folders)
 
