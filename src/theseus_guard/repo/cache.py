@@ -85,12 +85,18 @@ def extractor_version() -> str:
         with open(path, "rb") as file:
             checksums.append(crc32(file.read()))
     libraries = ("tree_sitter", "libcst", "pathspec", *GRAMMAR_WHEELS)
-    homes = {
-        os.path.dirname(os.path.dirname(spec.origin)) for spec in map(find_spec, libraries) if spec and spec.origin
-    }
-    return digest(
-        *checksums, *sorted(name for home in homes for name in os.listdir(home) if name.startswith(libraries))
-    )
+    return digest(*checksums, *_installed(libraries))
+
+
+def _installed(libraries: tuple[str, ...]) -> list[str]:
+    """Lists the folders of these libraries, whose names hold their versions. Most lie beside the first one."""
+    names: set[str] = set()
+    for library in libraries:
+        spec = None if library in names else find_spec(library)
+        if spec and spec.origin:
+            home = os.path.dirname(os.path.dirname(spec.origin))
+            names.update(name for name in os.listdir(home) if name.startswith(libraries))
+    return sorted(names)
 
 
 class Cache:

@@ -8,6 +8,7 @@ private, so it is not even opened: the index gets a placeholder, and the content
 import os
 import stat
 import zlib
+from _blake2 import blake2b  # hashlib would load OpenSSL
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache, partial
@@ -106,8 +107,6 @@ def is_always_read(git: Git, path: str, status: os.stat_result) -> bool:
 
 def fingerprint(git: Git, edits: Edits) -> str:
     """A text that changes when any file does. Source goes by its content, since two edits can share one timestamp."""
-    from hashlib import blake2b
-
     whole = blake2b(edits.listing, digest_size=16)
     for path, status in regular_files(git, [*edits.tracked, *edits.untracked]).items():
         whole.update(encode(f"\0{path}\0{status.st_size}\0"))

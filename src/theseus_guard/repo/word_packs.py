@@ -23,7 +23,7 @@ GAP = 4  # unused bits after each blob, so that a reach over neighbouring pieces
 _WORD_BYTES = b"abcdefghijklmnopqrstuvwxyz0123456789_"
 _TO_WORDS = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in bytes(range(256)).lower())
 _PACKS_AT_FIRST, _FEWEST_BLOBS, _MOST_BLOBS = 4, 250, 1200  # few packs are quick to read, and several use every core
-_SHELVES = 2048
+_SHELVES = 1024
 _BYTES_WORTH_STORING = 100_000  # less is scanned again more quickly than one more pack is read
 _SMALL_PACK, _MOST_SMALL_PACKS = 50, 40  # blobs in use; with any more such packs, their blobs are packed anew
 

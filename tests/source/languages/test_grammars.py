@@ -42,7 +42,7 @@ VALID = [
     ("kt", "fun f() = when (a) {\n  is B<*> if a.c &&\n    a.d -> 0\n  C.D if a.any { it } -> 1\n  else if a.e -> 2\n  else -> 3\n}\n"),
     ("kt", "class A {\n  val b: Flow<B>\n    field = MutableFlow(1)\n  fun f(c: @Composable (D.() -> Unit)) {}\n}\n"),
     ("kt", "fun f() {\n  val a = 1\n  set(a, 2)\n  private = g { private: B -> 1 }\n  h(\n    dynamic,\n  )\n}\n"),
-    ("swift", "func f() async {\n  if await a.b { return } \n  while let c = await d(),\n    await c.e {\n    g()\n  }\n}\n"),
+    ("swift", "func f() async {\n  nonisolated(unsafe) let a = a\n  if await a.b { return } \n  while let c = await d(),\n    await c.e {\n    g()\n  }\n}\n"),
     ("sh", "f() {\n  g <<END 2>&1 | tail -n 5\na\nEND\n  echo $((10#$1)) ${a:$b:1}\n}\n"),
     ("vue", '<script setup generic="T extends A<B>" lang="ts">\nconst a = <number>b(), c = { d: [<T>(e: T) => e] };\nfunction f() {}\n</script>'),
     ("sh", "f() {\n  cat <<-EOF | tr a b\n\t} $a # (\n\tEOF\n}\n"),

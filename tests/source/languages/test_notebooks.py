@@ -56,6 +56,7 @@ def test_a_line_is_the_line_of_the_file(how):
     ("text", "cause"),
     [
         ('{\n<<<<<<< HEAD\n"cells": []}', "it is not valid JSON at line 2"),
+        (json.dumps(notebook(cell("a = 1", "Code"))), "it is not a notebook of format 4"),
         ('{"worksheets": []}', "it is not a notebook of format 4"),
         ('{"cells": [{"cell_type": "code", "source": [1]}]}', "it is not a notebook of format 4"),
         (json.dumps(notebook(cell("a <- 1"), kernelspec={"language": "R"})), "its cells are not in Python"),

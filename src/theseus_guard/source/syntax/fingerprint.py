@@ -2,10 +2,10 @@
 
 import re
 import struct
+from _blake2 import blake2b  # hashlib would load OpenSSL
 from binascii import a2b_base64, b2a_base64
 from bisect import bisect
 from collections.abc import Collection, Mapping, Sequence
-from hashlib import blake2b
 from itertools import filterfalse, pairwise, repeat
 from zlib import crc32
 

@@ -5,6 +5,9 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from theseus_guard.source.syntax.table import Language
@@ -34,9 +37,16 @@ def grammar_of(language: Language) -> "Grammar":
     from tree_sitter import Language as Grammar
 
     if language.name not in _grammars:
-        module, function = language.grammar
-        _grammars[language.name] = Grammar(getattr(import_module(module), function)())
+        wheel, function = language.grammar
+        _grammars[language.name] = Grammar(getattr(_binding_of(wheel), function)())
     return _grammars[language.name]
+
+
+def _binding_of(wheel: str) -> ModuleType:
+    """Loads only the compiled part of a grammar. Its package would import a tenth of what a warm check does."""
+    package = find_spec(wheel)
+    binding = package and PathFinder.find_spec(f"{wheel}._binding", package.submodule_search_locations)
+    return module_from_spec(binding) if binding else import_module(wheel)
 
 
 def actions_of(language: Language, annotations: bool) -> list[Any]:
@@ -57,7 +67,7 @@ def decoded(language: Language, content: bytes) -> bytes:
     if content.startswith((b"\xff\xfe", b"\xfe\xff")):
         raise RefusedError("it is saved as UTF-16; save it as UTF-8")
     if b"\0" in content[:8000]:
-        raise RefusedError("it is binary")
+        raise RefusedError("it is binary, or has a NUL byte")
     if re.match(rb"version https://git-lfs\S+\r?\noid ", content):
         raise RefusedError("it is a Git LFS pointer")
     content = content.replace("\N{REPLACEMENT CHARACTER}".encode(), LOST_CHARACTER.encode())

@@ -13,6 +13,7 @@ from theseus_guard.source.languages.python import PYTHON, cst
 from theseus_guard.source.syntax.parsing import RefusedError
 from theseus_guard.source.syntax.table import decode_utf8
 
+_HOLDS_CODE = {"code": True, "markdown": False, "raw": False}
 _SOURCE_KEY = r'"source"\s*:\s*'
 _CELL_OF_ANOTHER_LANGUAGE = r"\s*%%(?!(time|timeit|capture|prun|debug|python3?)\b)"
 # IPython's own syntax: `%magic`, `!command`, `name = !command`, `?name` and `name?`.
@@ -51,7 +52,7 @@ def _placed(cells: list[dict[str, Any]], text: str) -> Iterator[_Cell]:
         # An output may have a key of the same name.
         line = next((line for line, source in sources if source == cell["source"]), first_free_line)
         code = "".join(cell["source"])
-        if cell["cell_type"] == "code" and not re.match(_CELL_OF_ANOTHER_LANGUAGE, code):
+        if _HOLDS_CODE[cell["cell_type"]] and not re.match(_CELL_OF_ANOTHER_LANGUAGE, code):
             placed = _Cell(number, max(line, first_free_line), list(_python_lines(code)))
             first_free_line = placed.line + len(placed.code) + 1
             yield placed

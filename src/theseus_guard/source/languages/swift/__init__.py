@@ -127,6 +127,7 @@ SWIFT = Language(
     gaps=(
         Gap(rb"(?m)^[ \t]*(#(?:warning|error)\(.*)"),
         Gap(rb"(?:\(|: |return )(\(\))(?=[,)\n])", b"__"),  # the empty tuple as a value
+        Gap(rb"(?m)^[ \t]*(nonisolated\(unsafe\))(?= (?:let|var) )"),  # on a local
         # After `await`, the grammar takes the block that follows a condition for a trailing closure.
         Gap(rb"(?m)^[ \t]*(?:\} else )?(?:if|while|switch|for \w+ in)\b[^{}]*\b(await) ", cue=b"await"),
     ),
