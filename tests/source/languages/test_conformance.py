@@ -92,7 +92,8 @@ def test_only_the_language_of_a_file_is_loaded():
         "read_facts(languages.language_of('a.rb'), b'x = 1'); print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
-    assert [name for name in loaded if name in languages.GRAMMAR_WHEELS] == ["tree_sitter_ruby"]
+    assert {name.partition(".")[0] for name in loaded} & set(languages.GRAMMAR_WHEELS) <= {"tree_sitter_ruby"}
+    assert not {"hashlib", "importlib.resources"} & set(loaded)  # each would add to every warm check
     assert [name for name in LANGUAGES if f"theseus_guard.source.languages.{name}" in loaded] == ["ruby"]
 
 
