@@ -1,12 +1,12 @@
 """`theseus-hook`, the entry of every hook in `.pre-commit-hooks.yaml`."""
 
 import os
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from collections.abc import Sequence
 
 from theseus_guard import gate
 from theseus_guard.cli.check import findings_for, show_findings
-from theseus_guard.console.command import CLEAN, guarded, open_workspace, program, show
+from theseus_guard.console.command import CLEAN, guarded, new_parser, open_workspace, program, show
 from theseus_guard.ledger.entries import MARKER_PATH
 from theseus_guard.model import LEVEL_ORDER, Finding
 from theseus_guard.repo.told import record_verdict
@@ -70,7 +70,7 @@ def _run(args: Namespace) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = ArgumentParser(prog="theseus-hook", description="Judge what pre-commit or prek is about to let through.")
+    parser = new_parser("theseus-hook", "Judge what pre-commit or prek is about to let through.")
     parser.add_argument("--only", action="append", choices=CHECKS, default=[], help="run this check; may be repeated")
     parser.add_argument("--config", metavar="FILE", help="use these settings on both sides of the change")
     parser.add_argument("filenames", nargs="*", help="ignored: the change is read from git")

@@ -5,6 +5,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cache
 from threading import Thread
 
 from theseus_guard import gate
@@ -61,13 +62,13 @@ def commands_for(args: Namespace) -> CommandFor:
     ]
     switches = [f"--{switch}" for switch in ("all", "worktree") if getattr(args, switch, False)]
     tail = command_line([*flags, *switches])
-    theseus = program()
+    theseus = cache(program)  # most runs print no command
     is_agent = any(map(os.environ.get, _AGENT_VARIABLES))
 
     def command(verb: str, finding: str) -> str:
         if is_agent and verb == "accept":
             return ""  # an agent runs what it is shown
-        return f"{theseus} {verb} {finding} {tail}".rstrip()
+        return f"{theseus()} {verb} {finding} {tail}".rstrip()
 
     return command
 

@@ -1,10 +1,9 @@
 """The table of commands. Only the module of the chosen one is imported, so a hook pays for nothing else."""
 
-from argparse import ArgumentParser
 from importlib import import_module
 
 from theseus_guard import __version__
-from theseus_guard.console.command import CLEAN, COULD_NOT_CHECK, Command, show
+from theseus_guard.console.command import CLEAN, COULD_NOT_CHECK, Command, new_parser, show
 from theseus_guard.model import TheseusError
 
 # Each command has a module, and a summary.
@@ -89,7 +88,7 @@ def run(arguments: list[str]) -> int:
         raise TheseusError(f"unknown command '{name}'; did you mean '{nearest}'? `theseus --help` lists them")
     module, summary = COMMANDS[name]
     command: Command = import_module(f"theseus_guard.{module}").COMMANDS[name]
-    parser = ArgumentParser(prog=f"theseus {name}", description=summary[0].upper() + summary[1:] + ".")
+    parser = new_parser(f"theseus {name}", summary[0].upper() + summary[1:] + ".")
     command.add_arguments(parser)
     parser.add_argument("--config", metavar="FILE", help="use these settings on both sides of the change")
     return command.run(parser.parse_args(arguments))

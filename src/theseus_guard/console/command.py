@@ -5,7 +5,7 @@ import gc
 import io
 import os
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, HelpFormatter, Namespace
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -23,6 +23,11 @@ CLEAN, BLOCKED, COULD_NOT_CHECK, INTERRUPTED = 0, 1, 2, 130
 class Command(NamedTuple):
     add_arguments: Callable[[ArgumentParser], None]
     run: Callable[[Namespace], int]
+
+
+def new_parser(name: str, description: str) -> ArgumentParser:
+    """Its help has a fixed width. To ask for the terminal's, argparse would import shutil on every run."""
+    return ArgumentParser(name, description=description, formatter_class=lambda prog: HelpFormatter(prog, width=78))
 
 
 def add_format(parser: ArgumentParser, extra: Sequence[str] = ()) -> None:
