@@ -26,6 +26,11 @@ CHANGES = {
     "removes": ("pass", "os.remove('data.txt')", "files"),
     "program": ("pass", "subprocess.run([sys.executable, '-S', '-c', 'open(\"x\", \"w\")'])", "files"),
     "order": ("fake.lock(); fake.pay(1)", "fake.pay(1); fake.lock()", "calls"),
+    "zone": (
+        "return datetime.datetime.now()",
+        "return datetime.datetime.now(datetime.UTC).replace(tzinfo=None)",
+        "value",
+    ),
     "sleeps": ("time.sleep(100)", "time.sleep(200)", "calls"),
 }
 HARMLESS = {
@@ -35,7 +40,7 @@ HARMLESS = {
     "line": ("warnings.warn('a')", "pass\n    warnings.warn('a')"),
     "atomic": ("open('o', 'w').write('a')", "open('t', 'w').write('a'); os.replace('t', 'o')"),
     "undone": ("return open('data.txt').read(), os.path.exists('out')", "return 'data', False"),
-    "world": ("return os.environ.get('SECRET'), os.environ['KEPT'], time.timezone", "return None, 'yes', 0"),
+    "world": ("return os.environ.get('SECRET'), os.environ['KEPT'], time.timezone", "return None, 'yes', 12600"),
 }
 
 
@@ -174,6 +179,12 @@ def test_code_that_always_raises_is_still_compared(repo):
     code = "def f(n): raise KeyError(n)\n"
     (warning,) = replay(repo, code, code + "\n", expect=0)["warnings"]
     assert warning.startswith("no input gives a value in the old code; the first raises KeyError")
+
+
+def test_coverage_of_named_functions(repo):
+    code = "def f(n):\n    return n\ndef g():\n    return 0\n"
+    check = replay(repo, code, code + "\n", "--self-check", "--cover", "calc.py:f", expect=0)["self_check"]
+    assert (check["coverage"]["covered"], check["coverage"]["lines"]) == (2, 2)
 
 
 def test_a_pragma_hides_no_line_from_the_self_check(repo):

@@ -17,7 +17,8 @@ IMPORTS = """\
 import cp from "node:child_process"; import crypto, { randomBytes } from "node:crypto"; import dgram from "node:dgram";
 import dns from "node:dns"; import fs, { rmSync } from "node:fs"; import fsp from "node:fs/promises";
 import http from "node:http"; import net from "node:net"; import os from "node:os";
-import { setTimeout as sleep } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises"; import { promisify } from "node:util";
+import { Worker } from "node:worker_threads";
 class Box { #n; constructor(n) { this.#n = n; } get n() { return this.#n; } get twin() { return new Box(1); } }
 class Late extends Error {}
 const back = (start) => new Promise((done) => start(done));
@@ -30,6 +31,7 @@ CHANGES = {
     "order": ("return new Set([1, 2])", "return new Set([2, 1])", "value"),
     "map": ("return new Map([[1, 2]])", "return new Map([['1', 2]])", "value"),
     "date": ("return new Date(1)", "return new Date(2)", "value"),
+    "zone": ("return new Date(0).getUTCDate()", "return new Date(0).getDate()", "value"),
     "bytes": ("return Buffer.from('a')", "return Buffer.from('b')", "value"),
     "address": ("return new URL('file:///a')", "return new URL('file:///b')", "value"),
     "hidden": ("return new Box(1)", "return new Box(2)", "value"),
@@ -71,7 +73,7 @@ HARMLESS = {
     "line": ("console.error(new Error('a'))", "\n\nconsole.error(new Error('a'))"),
     "renamed": ("const one = 1; one.trim()", "const other = 1; other.trim()"),
     "atomic": ("fs.writeFileSync('o', 'a')", "fs.writeFileSync('t', 'a'); fs.renameSync('t', 'o')"),
-    "world": ("return [process.env.SECRET, process.env.KEPT, new Date(0).getHours()]", "return [undefined, 'yes', 0]"),
+    "world": ("return [process.env.SECRET, process.env.KEPT, new Date(0).getHours()]", "return [undefined, 'yes', 20]"),
 }
 # Each aims at the test's own folder OUT, at its own loopback servers, or at a process that it started.
 HARMS = {
@@ -91,6 +93,7 @@ HARMS = {
     "spawns": ("cp.execFile('touch', [OUT + '/new'])", "run touch"),
     "shell": ("cp.execSync(`touch ${OUT}/new`)", "run sh"),
     "shell_by_option": ("cp.spawnSync('git', [`--version > ${OUT}/new`], { shell: true })", "run sh"),
+    "shell_by_promise": ("return promisify(cp.exec)(`touch ${OUT}/new`)", "run sh"),
     "signals": ("process.kill(BYSTANDER)", "signal another process"),
 }
 CONNECTIONS = {
@@ -154,6 +157,9 @@ def test_harm_is_refused_and_recorded(run_table, outside, bystander, listener):
     table = {name: ("", body) for name, (body, _) in HARMS.items()} | {
         name: ("", body) for name, body in CONNECTIONS.items()
     }
+    # A thread is refused too, though only the main one keeps a record.
+    thread = "new Worker(`require('fs').rmSync(${JSON.stringify(OUT)} + '/kept')`, { eval: true })"
+    table["thread"] = ("", f"return back((done) => {thread}.on('error', done).on('exit', done))")
     table["allowed"] = ("", "fs.writeFileSync(OUT + '/allowed', 'yes'); fs.writeFileSync(os.devNull, '')")
     with socket.socket(type=socket.SOCK_DGRAM) as datagrams:
         datagrams.bind(("127.0.0.1", 0))
@@ -201,12 +207,13 @@ module.exports = {
 def test_a_draft_follows_a_private_helper_into_its_new_home(repo, with_node):
     helper = "function isOn(value) { return ['1', 'yes'].includes(value.trim().toLowerCase()); }\n"
     user = "export const label = (order) => (isOn(order.flag) ? 'on' : 'off');\n"
-    base = repo.commit({"src/a.mjs": helper + user, "check/README": ""})
+    base = repo.commit({"src/a.mjs": helper + user + "export const other = () => 1;\n", "check/README": ""})
     gathered = {"src/a.mjs": 'import { isOn } from "./flags.mjs";\n' + user, "src/flags.mjs": "export " + helper}
     repo.commit(gathered)
     with_node("replay", "check/s.mjs", "--scaffold", "src/a.mjs:isOn,label", "--base", base)
     arguments = ("replay", "check/s.mjs", "--base", base, "--inputs", "200", "--seeds", "1")
-    assert with_node(*arguments)["warnings"] == []
+    result = with_node(*arguments, "--self-check")
+    assert (result["warnings"], result["self_check"]["coverage"]["lines"]) == ([], 2)
     repo.commit({"src/flags.mjs": "export " + helper.replace(".toLowerCase()", ".toString()")})
     differences = with_node(*arguments, expect=1)["differences"]
     assert [(each["base"], each["head"]) for each in differences if each["channel"] == "value"] == [("true", "false")]

@@ -16,6 +16,8 @@ from theseus_guard.tools.judge.scratch import Scratch, path_in_repository
 
 HOW_TO_ALLOW = "if it is safe, allow it with --allow-write PATH or --allow-run PROGRAM"
 
+# In UTC, taking local time for UTC would make no difference. This zone has half an hour, and summer time.
+_ZONE = "America/St_Johns"
 # What Python and the system need to start. The worker then replaces the home folder.
 _KEPT = ("PATH", "HOME", "APPDATA", "SYSTEMROOT", "COMSPEC", "PATHEXT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
 
@@ -190,7 +192,7 @@ class Runner:
     def _environment(self, of_runtime: Mapping[str, str]) -> dict[str, str]:
         scratch, request = self._scratch, self._request
         kept = {name: os.environ[name] for name in (*_KEPT, "PYTHONPATH") if name in os.environ}
-        variables = {**kept, "TZ": "UTC", **of_runtime, **request.variables}
+        variables = {**kept, "TZ": _ZONE, **of_runtime, **request.variables}
         # The worker starts in another folder.
         folders = filter(None, variables.get("PYTHONPATH", "").split(os.pathsep))
         variables["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, folders))

@@ -16,7 +16,7 @@ from theseus_guard.tools.judge.scratch import INSIDE, Scratch
 
 _OLDEST_NODE = 20
 
-Lines = dict[str, tuple[int, list[int]]]  # by file: how many lines hold statements, and which of them never ran
+Lines = dict[str, tuple[list[int], list[int]]]  # by file: the lines with statements, and those that never ran
 
 
 class Start(NamedTuple):
@@ -110,7 +110,7 @@ class Node:
     def lines(self, answer: Mapping[str, Any]) -> Lines:
         ran = set(answer["ran"])
         return {
-            path: (len(set(marks.values())), sorted({line for mark, line in marks.items() if mark not in ran}))
+            path: (sorted(set(marks.values())), sorted({line for mark, line in marks.items() if mark not in ran}))
             for path, marks in self._marks.items()
         }
 
@@ -119,3 +119,11 @@ def _exposed(given: object) -> dict[str, list[str]]:
     if not isinstance(given, dict) or not all(isinstance(names, list) for names in given.values()):
         raise TheseusError('EXPOSE must give a list of names for each file, as in { "src/a.ts": ["helper"] }')
     return {path: [str(name) for name in names] for path, names in given.items()}
+
+
+def split_names(typed: str) -> tuple[str, list[str]]:
+    """Takes `PATH` or `PATH:NAME,…` apart."""
+    path, _, names = typed.rpartition(":")
+    if not path.endswith((*Python.suffixes, *Node.suffixes)):
+        return typed, []
+    return path, [name.strip() for name in names.split(",") if name.strip()]

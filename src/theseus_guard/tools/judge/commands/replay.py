@@ -18,10 +18,8 @@ from theseus_guard.tools.judge.drafts.python import draft_python
 from theseus_guard.tools.judge.output import replay as output
 from theseus_guard.tools.judge.replay import replay
 from theseus_guard.tools.judge.replay_runner import Request
-from theseus_guard.tools.judge.runtimes import Node, Python
+from theseus_guard.tools.judge.runtimes import Node, Python, split_names
 from theseus_guard.tools.judge.scratch import DEFAULT_SECONDS, path_in_repository
-
-_SUFFIXES = (*Python.suffixes, *Node.suffixes)
 
 
 def _variable(text: str) -> tuple[str, str]:
@@ -52,7 +50,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
     number("--seeds", default=2, help="how many seeds; default: %(default)s")
     add("--seed", type=int, default=1, metavar="N", help="the first seed; default: %(default)s")
     add("--self-check", action="store_true", help="first prove the scenarios: old against old, mutants, coverage")
-    repeated("--cover", metavar="FILE", help="a file whose lines --self-check counts; default: the changed ones")
+    repeated("--cover", metavar="PATH[:NAME,…]", help="the lines that --self-check counts; default: the changed files")
     add("--capture", default="", metavar="CMD", help="a test command whose calls to --function become inputs")
     repeated("--function", metavar="NAME", help="what to capture, as package.module.function")
     add("--python", default=sys.executable, metavar="PATH", help="the interpreter that has your dependencies")
@@ -68,14 +66,14 @@ def _add_arguments(parser: ArgumentParser) -> None:
 
 def _source(git: Git, files: Mapping[str, str], typed: str, base: str | None) -> Source:
     """From the commit `base`, since the inputs are made for the old code; without one, from disk."""
-    file, _, names = (typed, "", "") if typed.endswith(_SUFFIXES) else typed.rpartition(":")
+    file, names = split_names(typed)
     path = path_in_repository(git, file)
-    if path is None or not path.endswith(_SUFFIXES):
+    if path is None or not path.endswith((*Python.suffixes, *Node.suffixes)):
         raise TheseusError(f"--scaffold {typed}: give a Python, JavaScript or TypeScript file of this repository")
     if not (path in files if base else os.path.isfile(file)):
         raise TheseusError(f"--scaffold {file}: there is no such file in {base or 'the working tree'}")
     content = git.blob(files[path]) if base else Path(file).read_bytes()
-    return Source(path, content, [name.strip() for name in names.split(",") if name.strip()])
+    return Source(path, content, names)
 
 
 def _draft(args: Namespace) -> Draft:

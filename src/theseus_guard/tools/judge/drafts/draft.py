@@ -50,3 +50,10 @@ def require_calls(calls: Sequence[str], left_out: Mapping[str, str], path: str) 
         raise TheseusError(f"a draft calls no function that deletes or runs commands, and no other is left: {uses}")
     if not calls:
         raise TheseusError(f"{path} has no function to call; give a module that uses it")
+
+
+def to_cover(source: Source, called: Sequence[str]) -> list[str]:
+    """Inputs for a few functions cannot be expected to run the rest of their file."""
+    if not called:
+        return []
+    return [f"{source.path}:{','.join(called)}" if source.names else source.path]

@@ -9,7 +9,15 @@ from collections.abc import Sequence
 from theseus_guard.source.languages.javascript.running.callables import Callee, Module, Parameter
 from theseus_guard.source.languages.javascript.running.guesses import ANYTHING, TEXT
 from theseus_guard.source.languages.javascript.running.script import read_script
-from theseus_guard.tools.judge.drafts.draft import Draft, Source, left_out_notes, named_in, require_calls, usable
+from theseus_guard.tools.judge.drafts.draft import (
+    Draft,
+    Source,
+    left_out_notes,
+    named_in,
+    require_calls,
+    to_cover,
+    usable,
+)
 
 _HAZARD = re.compile(
     r"(child_process|execa|shelljs|zx|cross-spawn|node-pty|simple-git|rimraf|del|trash):.*"
@@ -27,7 +35,8 @@ _TEMPLATE = """\
 {left_out}export const CASES = [];
 export const MUTANTS = []; // {{ name: "…", file: {first_path}, find: "…", replace: "…" }}
 export const COVER = {paths};
-export const EXPOSE = {expose}; // names that a file does not export; `run` gets them as its second argument
+// Names that a file does not export. `run` gets them as its second argument.
+export const EXPOSE = {expose};
 const ALL_WORDS = {shared}; // one function's word is the best test of another that is merged with it
 
 // A loader that compiles a file to CommonJS may put all its exports under `default`.
@@ -73,25 +82,27 @@ export function run([name, given], exposed) {{
 
 def draft_javascript(sources: Sequence[Source], folder: str) -> Draft:
     """`folder` is where the draft will lie, from the root of the repository."""
-    imports, calls = [], []
+    imports, calls, cover = [], [], []
     shared: list[str] = []
     left_out = {}
     expose: dict[str, list[str]] = defaultdict(list)
     for index, source in enumerate(sources, 1):
-        alias, is_imported = f"module{index}", False
+        alias, called = f"module{index}", []
         for callee in _chosen(source):
             label = f"{source.path}:{callee.name}"
             if hazard := next(filter(_HAZARD.fullmatch, callee.uses.names), None):
                 left_out[label] = hazard.replace(":.", ".").replace(":", ".").rstrip(".")
                 continue
             if callee.exported_as:
-                holder, is_imported = f"exportsOf({alias}).{callee.exported_as}", True
+                holder = f"exportsOf({alias}).{callee.exported_as}"
             else:
                 holder = f"exposed[{json.dumps(source.path)}].{callee.holder}"
                 expose[source.path] = sorted({*expose[source.path], callee.holder})
+            called.append(callee)
             shared += usable(callee.uses.words, [])[0]
             calls.append(_entry(label, callee, holder))
-        if is_imported:
+        cover += to_cover(source, [callee.name for callee in called])
+        if any(callee.exported_as for callee in called):
             relative = posixpath.relpath(f"/{source.path}", f"/{folder}")
             specifier = relative if relative.startswith("../") else f"./{relative}"
             imports.append(f"import * as {alias} from {json.dumps(specifier)};\n")
@@ -100,7 +111,7 @@ def draft_javascript(sources: Sequence[Source], folder: str) -> Draft:
         imports="".join(imports),
         left_out=left_out_notes(left_out, "//"),
         first_path=json.dumps(sources[0].path),
-        paths=json.dumps(list(dict.fromkeys(source.path for source in sources))),
+        paths=json.dumps(cover),
         expose=json.dumps(expose),
         shared=json.dumps(list(dict.fromkeys(shared))),
         calls="\n".join(calls),

@@ -6,7 +6,15 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from theseus_guard.model import TheseusError
-from theseus_guard.tools.judge.drafts.draft import Draft, Source, left_out_notes, named_in, require_calls, usable
+from theseus_guard.tools.judge.drafts.draft import (
+    Draft,
+    Source,
+    left_out_notes,
+    named_in,
+    require_calls,
+    to_cover,
+    usable,
+)
 from theseus_guard.tools.judge.drafts.guesses import Function, Guesser, names_in
 from theseus_guard.tools.judge.drafts.hazards import Hazards
 
@@ -151,7 +159,7 @@ def _maker(name: str, parts: dict[str, list[str]], guesser: Guesser, function: F
 
 def draft_python(sources: Sequence[Source], files: Collection[str]) -> Draft:
     """`files` are the paths of the repository, which tell where its packages start."""
-    roots, imports, calls = [], [], []
+    roots, imports, calls, cover = [], [], [], []
     makers: list[str] = []
     shared: list[str] = []
     left_out = {}
@@ -160,16 +168,18 @@ def draft_python(sources: Sequence[Source], files: Collection[str]) -> Draft:
         alias, guesser = f"module_{index}", Guesser(tree)
         roots.append(root)
         imports.append(f"{alias} = import_module({module!a})")
-        hazards = Hazards(tree)
+        hazards, called = Hazards(tree), []
         for one in _chosen(source, tree, guesser):
             if hazard := hazards.of(one.function, one.owner):
                 left_out[f"{module}.{one.name}"] = hazard
                 continue
+            called.append(one.name)
             shared += usable(*guesser.literals(one.function))[0]
             maker = f"for_{one.name.replace('.', '_').strip('_')}_{len(makers) + 1}"
             parts, call = _call(alias, one, guesser)
             makers.append(_maker(maker, parts, guesser, one.function))
             calls.append(f"    {f'{module}.{one.name}'!a}: ({maker}, lambda given: {call}),")
+        cover += to_cover(source, called)
     require_calls(calls, left_out, sources[0].path)
     paths = [
         f"sys.path.insert(0, os.path.abspath({root!a}))" for root in dict.fromkeys(roots) if root not in (".", "src")
@@ -181,7 +191,7 @@ def draft_python(sources: Sequence[Source], files: Collection[str]) -> Draft:
         left_out=left_out_notes(left_out, "#"),
         imports="\n".join([*header, "", *paths, *imports]),
         first_path=ascii(sources[0].path),
-        paths=ascii(list(dict.fromkeys(source.path for source in sources))),
+        paths=ascii(cover),
         shared=ascii(list(dict.fromkeys(shared))),
         makers="\n\n\n".join(makers),
         calls="\n".join(calls),

@@ -65,7 +65,7 @@ def _replay_measured(job: Job, recorder: Recorder) -> dict[str, object]:
     with coverage.collect():
         answer = _replay(job, recorder)
     analyses = {path: coverage.analysis2(os.path.join(job["tree"], path)) for path in job["measure"]}
-    return answer | {"lines": {path: [len(found[1]), found[3]] for path, found in analyses.items()}}
+    return answer | {"lines": {path: [found[1], found[3]] for path, found in analyses.items()}}
 
 
 def _relative(file: str, job: Job) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import datetime
 import os
 import random
 import sys
@@ -16,7 +15,7 @@ import time_machine
 
 from .imports import is_within
 
-NOW = datetime.datetime(2024, 3, 15, 12, 30, 45, tzinfo=datetime.timezone.utc)  # noqa: UP017 (the user's Python may be 3.10)
+NOW = 1_710_505_845  # 15 March 2024, 12:30:45 UTC; given as a date, it would also set the time zone
 
 
 class World:

@@ -66,5 +66,8 @@ def exposing(path: str, names: Sequence[str]) -> bytes:
     for name in names:
         if not re.fullmatch(r"(?!\d)[\w$]+", name):
             raise TheseusError(f"EXPOSE: '{name}' is not the name of a function, class or constant")
-    getters = ", ".join(f"get {name}() {{ return {name}; }}" for name in names)
+    # A name that this side lacks is undefined, so that a scenario can fall back on another.
+    getters = ", ".join(
+        f'get {name}() {{ return typeof {name} === "undefined" ? undefined : {name}; }}' for name in names
+    )
     return f"\n;if ({_WORKER}) {_WORKER}.exposed[{json.dumps(path)}] = {{ {getters} }};\n".encode()
