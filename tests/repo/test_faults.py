@@ -218,7 +218,7 @@ def test_commit_of_5000_files_with_a_group_of_1000_copies(repo):
     files = {f"p{number % 50}/m{number}.py": f"N = {number}\n" + FINE * (number < 1000) for number in range(5000)}
     repo.stage(files)
     assert repo.verdict() == BLOCK * 1000
-    assert "960 more of duplicate are left out" in repo.theseus("check", expect=1).stdout
+    assert "1000 new places in all" in repo.theseus("check", expect=1).stdout
     repo.theseus("bless")
     repo.commit()
     repo.git("mv", "p1", "q1")

@@ -10,8 +10,7 @@ from theseus_guard.rules.mends.fixing import Copy, Fixer
 from theseus_guard.rules.mends.homes import Homes
 from theseus_guard.rules.mends.inlined import is_inlined
 from theseus_guard.rules.mends.sameness import Proof, Side
-from theseus_guard.source.definitions.excerpts import Excerpt
-from theseus_guard.source.languages.import_lines import import_line, import_source
+from theseus_guard.source.languages.import_lines import import_line
 
 PRIVATE = "private"  # an obstacle, like those of `homes`
 FEW_DIFFERENCES = 6  # more than these make no list of parameters
@@ -36,10 +35,11 @@ class Adviser:
     def with_mend(self, finding: Finding) -> Finding:
         owner = finding.related[0].path if finding.rule == "decision" else ""
         mend = self.mend(finding.place, finding.related, owner)
-        copy = Copy.of(finding._replace(mend=mend), self._reading)
-        if copy and finding.level != "accepted" and finding.rule != "drift" and self._fixes_left:
-            self._fixes_left -= 1
-            mend = mend._replace(fixable=Fixer(self.homes).can_fix(copy))
+        if self._fixes_left and finding.level != "accepted" and finding.rule != "drift":
+            copy = Copy.of(finding._replace(mend=mend), self._reading)
+            if copy:
+                self._fixes_left -= 1
+                mend = mend._replace(fixable=Fixer(self.homes).can_fix(copy))
         return finding._replace(mend=mend)
 
     def mend(self, place: Place, twins: Sequence[Place], owner: str = "") -> Mend:
@@ -80,34 +80,33 @@ class Adviser:
         here = self._reading.module(place.path)
         if function.around and module.path != place.path:
             return False
-        if here.shares_names_with(module.path) and function.is_visible_from(place, here.function_around(place)):
+        if here.shares_names_with(module.path) and function.is_visible_from(
+            place, self._reading.function_around(place)
+        ):
             return True
         if function.around:
             return False
-        is_named = module.path == place.path or import_source(self._head, place.path, module.path) is not None
+        is_named = module.path == place.path or self._reading.import_source(place.path, module.path) is not None
         return module.is_public(function) and is_named
 
     def _side(self, place: Place) -> Side | None:
-        module = self._reading.module(place.path)
-        function = module.function_around(place)
-        return Side(module, function) if function else None
-
-    def _excerpt(self, place: Place, side: Side | None) -> Excerpt:
-        return Excerpt(self._reading.module(place.path), side.function if side else None, place.lines)
+        function = self._reading.function_around(place)
+        return Side(self._reading.module(place.path), function) if function else None
 
     def _compare(self, place: Place, twin: Place) -> Comparison:
-        if not self._reading.can_read(place.path) or not self._reading.can_read(twin.path):
+        reading = self._reading
+        if not reading.can_read(place.path) or not reading.can_read(twin.path):
             return Comparison(None, [])
         here, there = self._side(place), self._side(twin)
-        differences, has_other_code = differences_between(self._excerpt(place, here), self._excerpt(twin, there))
         if here is None or there is None or not there.function.name or not there.function.is_all_in(twin):
-            return Comparison(None, differences)
-        proof = Proof(self._reading, here, there)
+            return Comparison(None, differences_between(reading, place, twin)[0])
+        proof = Proof(reading, here, there)
         if here.function.is_all_in(place):
-            return _of_whole_functions(proof, differences, has_other_code)
+            in_bodies = ([], False) if proof.has_same_code() else differences_between(reading, place, twin)
+            return _of_whole_functions(proof, *in_bodies)
         if is_inlined(place, here, there) and proof.shares_its_state() and not proof.names_that_differ():
             return Comparison(there, [], is_same=True)
-        return Comparison(there, differences)
+        return Comparison(there, differences_between(reading, place, twin)[0])
 
 
 def _of_whole_functions(proof: Proof, in_bodies: list[Difference], has_other_code: bool) -> Comparison:

@@ -2,16 +2,18 @@
 
 from os.path import commonprefix
 
-from theseus_guard.model import Difference
+from theseus_guard.model import Difference, Place
 from theseus_guard.rules.copies.alignment import Hole, holes_between
+from theseus_guard.rules.mends.reading import Reading
 from theseus_guard.source.definitions.excerpts import Excerpt
 from theseus_guard.source.syntax.codes import END_STATEMENT, is_operand
 
 _LONGEST_TEXT = 400  # of one side of a difference
 
 
-def differences_between(here: Excerpt, there: Excerpt) -> tuple[list[Difference], bool]:
+def differences_between(reading: Reading, place: Place, twin: Place) -> tuple[list[Difference], bool]:
     """Also says whether any of them is in the code itself, and so could not be passed as an argument."""
+    here, there = (Excerpt(reading.module(one.path), reading.function_around(one), one.lines) for one in (place, twin))
     holes = _joined([_narrowed(hole, here.codes, there.codes) for hole in holes_between(here.codes, there.codes)])
     differences = []
     for hole in holes:

@@ -11,7 +11,7 @@ from theseus_guard.rules.mends.sameness import Proof, Side
 from theseus_guard.source.definitions.editable import DeclinedError, EditableModule
 from theseus_guard.source.definitions.module import Definition
 from theseus_guard.source.definitions.replacing import replace_copy
-from theseus_guard.source.languages.import_lines import import_source, loaded_with
+from theseus_guard.source.languages.import_lines import loaded_with
 
 
 class Copy(NamedTuple):
@@ -28,7 +28,7 @@ class Copy(NamedTuple):
         mend = finding.mend
         if mend is None or mend.kind not in ("call", "export") or mend.home != mend.twin.path:
             return None
-        function = reading.module(finding.path).function_around(finding.place)
+        function = reading.function_around(finding.place)
         if function is None or not function.is_all_in(finding.place):
             return None
         return cls(finding.path, function.unit.qualified, mend.home, mend.twin.name)
@@ -54,7 +54,7 @@ class Fixer:
         self._check_callers(file, function, original)
         if copy.path == copy.home:
             return replace_copy(file, copy.name, home, copy.original, "", ())
-        source = import_source(self._snapshot, copy.path, copy.home)
+        source = self._reading.import_source(copy.path, copy.home)
         if not source:
             raise DeclinedError(f"{copy.path} has no sure way to name {copy.home} in an import")
         if self._homes.obstacle(copy.path, copy.home):
@@ -91,7 +91,7 @@ class Fixer:
         renamed = {own for own, other in zip(copy.parameters, original.parameters, strict=True) if own != other}
         if not renamed or not file.has_keyword_arguments:
             return
-        for path in filter(self._reading.can_read, self._reading.mentioning(file.language.family, copy.name)):
+        for path in self._possible_callers(file, copy.name):
             caller = self._reading.module(path)
             keywords = caller.keywords_passed_to(copy.name) if isinstance(caller, EditableModule) else None
             if keywords is None or keywords & renamed:
@@ -100,6 +100,12 @@ class Fixer:
                 raise DeclinedError(
                     f"{path} {verb} the argument {name} by name, and {original.name} calls it otherwise"
                 )
+
+    def _possible_callers(self, file: EditableModule, name: str) -> list[str]:
+        """A file with its own function of that name can mean the copy only if it also names the copy's file."""
+        reading, family = self._reading, file.language.family
+        named = {file.path, *reading.mentioning(family, file.short_name)}
+        return [path for path, has_own in reading.users_of(family, name) if path in named or not has_own]
 
     def _check_loading(self, file: EditableModule, home: str) -> None:
         """The new import may load only files that do nothing but define things, and no new package."""

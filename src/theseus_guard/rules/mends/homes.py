@@ -11,7 +11,7 @@ from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.repo.words import nearest_first
 from theseus_guard.rules.areas.import_rules import ImportRules
 from theseus_guard.rules.mends.reading import Reading
-from theseus_guard.source.languages.import_lines import is_on_the_path, loaded_with
+from theseus_guard.source.languages.import_lines import loaded_with
 from theseus_guard.source.packages import manifests_allow
 
 # What can stand in the way of an import, besides a rule on areas.
@@ -58,7 +58,7 @@ class Homes:
             return rule
         if home.is_script:
             return PROGRAM
-        if not is_on_the_path(snapshot, importer, target):
+        if home.needs_a_search_path and reading.import_source(importer, target) is None:
             return OFF_THE_PATH
         return CIRCLE if importer in reading.loaded_by(*loaded_with(snapshot, importer, target)) else ""
 

@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 
-from theseus_guard.model import Import
+from theseus_guard.model import Import, Place
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rules.areas.knots import edges_of
 from theseus_guard.source.definitions import read_module
-from theseus_guard.source.definitions.module import Module
-from theseus_guard.source.languages.import_lines import loaded_with
+from theseus_guard.source.definitions.module import Definition, Module
+from theseus_guard.source.languages.import_lines import import_source, loaded_with
 
 _MODULES_KEPT = 64  # each holds a syntax tree
 
@@ -18,11 +18,17 @@ class Reading:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self.module = lru_cache(maxsize=_MODULES_KEPT)(self._module)
+        self.function_around = lru_cache(maxsize=_MODULES_KEPT)(self._function_around)
+        self.import_source = cache(partial(import_source, snapshot))
         self.imported_by = cache(self._imported_by)
+        self.users_of = cache(self._users_of)
         self.loaded_by = cache(self._loaded_by)
 
     def _module(self, path: str) -> Module:
         return read_module(self.snapshot.language(path), path, self.snapshot.content(path))
+
+    def _function_around(self, place: Place) -> Definition | None:
+        return self.module(place.path).function_around(place)
 
     def can_read(self, path: str) -> bool:
         return self.snapshot.is_readable(path) and not self.snapshot.facts(path).refusal
@@ -67,6 +73,11 @@ class Reading:
         snapshot = self.snapshot
         paths = [path for path in snapshot.files if snapshot.is_readable(path) and not snapshot.is_parsed(path)]
         return {path: snapshot.text(path) for path in paths}
+
+    def _users_of(self, family: str, name: str) -> list[tuple[str, bool]]:
+        """Gives each file that holds this name, and whether it has a top-level function of that name."""
+        paths = filter(self.can_read, self.mentioning(family, name))
+        return [(path, any(one.qualified == name for one in self.snapshot.facts(path).functions)) for path in paths]
 
     def mentioning(self, family: str, word: str) -> list[str]:
         """Gives every file of a family of languages that holds the word, be it a test or excluded."""

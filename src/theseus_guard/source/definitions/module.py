@@ -133,6 +133,7 @@ class Binding(NamedTuple):
 class Module:
     # These mean something else in every file.
     names_of_the_file: frozenset[str] = frozenset(("__FILE__", "__DIR__", "__dir__"))
+    needs_a_search_path = False  # a script finds such a file only in its own folder, or in a package
 
     def __init__(self, language: Language, path: str, content: bytes) -> None:
         self.language, self.path, self.content = language, path, content

@@ -36,11 +36,6 @@ def import_source(project: Project, importer: str, path: str) -> str | None:
     return None
 
 
-def is_on_the_path(project: Project, importer: str, path: str) -> bool:
-    """A Python script finds only what lies in its own folder, or in a package."""
-    return project.family(path) != "python" or import_source(project, importer, path) is not None
-
-
 def _python_modules(project: Project, importer: str, path: str) -> Iterator[str]:
     module = path.removesuffix(".py").removesuffix("/__init__")
     package = _top_package(project, path)
