@@ -21,7 +21,7 @@ def hook(monkeypatch, capsys, tmp_path):
         sent = event if isinstance(event, bytes) else json.dumps(event).encode()
         monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(sent)))
         time.sleep(0.011)  # a real hook takes longer to start than the clock of the disk takes to tick
-        assert main(["agent-hook", agent]) == 0
+        assert main(["agent-hook", *agent.split()]) == 0
         answer, complaint = capsys.readouterr()
         assert len(answer) < 9000
         return json.loads(answer or "null"), complaint

@@ -100,6 +100,38 @@ def test_other_conversation_is_not_blamed_even_if_it_edits_the_same_file(repo, t
     assert faults(other.write("fines.py", FINE + "Y = 1\n")) == COPY
 
 
+def test_other_conversation_is_not_blamed_for_a_copy_of_code_that_is_new_to_it(repo, talk):
+    other = talk.another(session_id="two")
+    repo.commit({"shelves.py": None})
+    other.start()
+    talk.start()
+    talk.write("z.py", SHELVE)
+    talk.start("UserPromptSubmit")
+    assert faults(talk.write("a.py", PUT_AWAY)) == [("duplicate", "a.py")]
+    assert other.stop() == ""
+
+
+@pytest.mark.parametrize(("first", "second"), [("a.py", "z.py"), ("z.py", "a.py")])
+def test_of_two_new_copies_the_later_is_to_blame(repo, talk, first, second):
+    other = talk.another(session_id="two")
+    repo.commit({"shelves.py": None})
+    other.start()
+    talk.start()
+    assert other.write(first, SHELVE) == ""
+    assert faults(talk.write(second, PUT_AWAY))
+    assert other.stop() == ""
+    assert faults(talk.stop())
+
+
+def test_work_that_could_not_be_checked_is_not_adopted_by_the_next_prompt(repo, talk, hook):
+    talk.start()
+    repo.write({"fines.py": FINE})
+    event = {"hook_event_name": "Stop", "session_id": "one", "cwd": str(repo.path)}
+    assert "could not check" in hook("claude --config missing.yaml", event)[0]["systemMessage"]
+    talk.start("UserPromptSubmit")
+    assert faults(talk.stop()) == COPY
+
+
 def test_subagent_of_a_subagent_in_copilot_belongs_to_the_conversation(repo, hook):
     def send(session, parent=None, **fields):
         family = {"agentId": session, "parentAgentId": parent} if parent else {}

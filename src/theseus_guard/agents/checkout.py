@@ -18,14 +18,13 @@ class Note(NamedTuple):
     level: Literal["block", "warn", "ask", "accepted", "notice"]  # a notice is for the user
     rule: str
     text: str
-    paths: list[str]  # its own file first, then those of related places
-    blob: str = ""  # the content of its own file
+    files: dict[str, str]  # the blob of its own file, and then of its twin's; empty for a file that is gone
     is_early: bool = False  # one of its files is half-written
     family: str = ""  # the same for copies of one original
 
     @property
     def path(self) -> str:
-        return self.paths[0]
+        return next(iter(self.files))
 
 
 class Look(NamedTuple):
@@ -103,6 +102,8 @@ class Checkout:
             return last
         from theseus_guard.agents.notes import look_at
 
+        # If we fail or are killed, the next prompt must not take this work for checked.
+        self._folder.write("look", Look("", last.notes, is_partial=True))
         try:
             look = look_at(self.git, self._config, start, edits, disk, final)
         except TheseusError:

@@ -33,7 +33,9 @@ def _finding_notes(found: Blame) -> list[Note]:
     for finding in findings:
         paths = [finding.path, *(place.path for place in finding.related)]
         text = entry(finding, head, found.fixes.get(finding.id, ""))
-        note = Note(finding.id, finding.level, finding.rule, text, paths, head.files.get(finding.path, ""))
+        note = Note(
+            finding.id, finding.level, finding.rule, text, {path: head.files.get(path, "") for path in paths[:2]}
+        )
         is_early = not found.half_written.isdisjoint(paths)
         notes.append(note._replace(is_early=is_early, family=families.get(finding.id, "")))
     return notes
@@ -46,7 +48,7 @@ def _broken_file_note(error: BrokenGateFile) -> Note:
         f"  Found: {quoted(str(error), 400)}",
         "  Do: Undo your edit of it. Until then nothing can be checked, and no commit will pass.",
     ]
-    return Note(digest("broken", file), "block", "", "\n".join(lines), [file.path], file.id)
+    return Note(digest("broken", file), "block", "", "\n".join(lines), {file.path: file.id})
 
 
 def _gate_file_notes(found: Blame) -> list[Note]:
@@ -57,5 +59,5 @@ def _gate_file_notes(found: Blame) -> list[Note]:
             text = f"{acceptance.rule} in {quoted(acceptance.path)} was accepted: {quoted(acceptance.reason)}"
         else:
             text = f"{quoted(path)} was {'written' if blob else 'deleted'}"
-        notes.append(Note(digest(path, blob), "notice", "", text, [path], blob))
+        notes.append(Note(digest(path, blob), "notice", "", text, {path: blob}))
     return notes

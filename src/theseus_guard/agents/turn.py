@@ -1,4 +1,4 @@
-"""What a conversation is told at a prompt, after a tool and at a stop."""
+"""The steps of a turn: the prompt, each tool, and the stop."""
 
 import os
 import sys
@@ -19,24 +19,17 @@ from theseus_guard.agents.conversation import (
     note_whereabouts,
 )
 from theseus_guard.agents.events import MAIN, Event
-from theseus_guard.agents.writers import USER, Writer, Writers
+from theseus_guard.agents.telling import Found, Telling
+from theseus_guard.agents.writers import USER, Writer, Writers, record_edits
 from theseus_guard.repo.told import record_verdict
 
 _NOTIFICATIONS = ("<task-notification>", "<system_notification>")  # prompts by which a background command reports
 _UNUSED_SECONDS = 30 * 24 * 3600
-_QUESTIONS_AT_ONCE = 3
 
 
 class Answer(NamedTuple):
     to_agent: str = ""
     to_user: str = ""
-
-
-class Found(NamedTuple):
-    """A note in one of the conversation's checkouts."""
-
-    root: str
-    note: Note
 
 
 def answer_to(agent: str, conversation: Conversation, event: Event, config: str | None) -> Json:
@@ -59,7 +52,7 @@ class Turn:
         self._actor = Writer(conversation.name, event.actor)
         self._failures: list[str] = []
         self._judged: list[tuple[Checkout, int, list[Note]]] = []
-        self._said: list[Found] = []
+        self._telling = Telling(agent, conversation, event)
 
     def answer(self) -> Answer:
         note_whereabouts(self._event)
@@ -70,7 +63,7 @@ class Turn:
 
     def _record_for_stats(self) -> None:
         for checkout, began_at, notes in self._judged:
-            said = [found.note for found in self._said if found.root == checkout.root and found.note.rule]
+            said = [found.note for found in self._telling.said if found.root == checkout.root and found.note.rule]
             base = f"{self._conversation.name} {began_at}"
             record_verdict(checkout.git, base, said, [note for note in notes if note.rule])
 
@@ -81,7 +74,8 @@ class Turn:
         conversation.unmark_all("refused")
         conversation.unmark_all("failed")
         if event.prompt.lstrip().startswith(_NOTIFICATIONS):
-            return self._tell_news(self._in_each(self._all_roots(), self._look)) if event.hook.to_agent else Answer()
+            found = self._in_each(self._all_roots(), self._look) if event.hook.to_agent else []
+            return Answer(self._telling.news(found))
         conversation.unmark_all("running")
         # Nobody can tell the user's edits from those of a command that has gone on since the last turn.
         was_at_rest = not conversation.unmark("background")
@@ -99,6 +93,7 @@ class Turn:
             since = checkout.looked_at()
             known = {note.id for note in checkout.last_look().notes}
             new = [note for note in self._notes(checkout, final=True) if note.id not in known]
+            self._writers(checkout).claim_for_edit_tools(new)
             self._writers(checkout).claim_written_since(USER, new, since)
             if not self._is_settled(checkout):
                 return []
@@ -110,39 +105,21 @@ class Turn:
         look = checkout.last_look()
         ours = self._ours(checkout, look.notes, whole_conversation=True)
         blocks = any(found.note.level == "block" for found in ours)
-        return not (blocks or look.is_partial or self._untold_notices(ours))
+        return not (blocks or look.is_partial or self._telling.untold_notices(ours))
 
     def _after_tool(self) -> Answer:
         conversation, tool = self._conversation, self._event.tool
         conversation.unmark(file_name("running", tool.call))
         if tool.in_background:
             conversation.mark("background")
+        record_edits(conversation.records, self._actor, tool.edited)
         found = self._in_each(conversation.checkouts_named(self._event), self._look)
         if "check_change" in tool.name:
-            self._mark_told([one for one in found if one.note.id in str(tool.result)])
-        answer = self._tell_news(found)
-        if answer.to_agent or not self._event.hook.to_user:
-            return answer
-        return Answer(to_user=self._tell_user(found, []))
-
-    def _tell_news(self, found: list[Found]) -> Answer:
-        news = [one for one in found if not one.note.is_early and not self._conversation.has(self._told(one))]
-        findings = [one for one in news if one.note.level in ("block", "warn")]
-        questions = [one for one in news if one.note.level == "ask"]  # the gate gives the likeliest first
-        offered = findings + questions[:_QUESTIONS_AT_ONCE]
-        shown = offered[: feedback.count_that_fits(self._entries(offered))]
-        # Some agents run the hook twice at once, as they read each other's settings.
-        ours = self._mark_told(shown)
-        if not ours:
-            return Answer()
-        text = feedback.findings_text(
-            feedback.AFTER_EDIT,
-            findings=self._entries([one for one in findings if one in ours]),
-            questions=self._entries([one for one in questions if one in ours]),
-            more_findings=len([one for one in findings if one not in shown]),
-            more_questions=len([one for one in questions if one not in shown]),
-        )
-        return Answer(text)
+            self._telling.mark_told([one for one in found if one.note.id in str(tool.result)])
+        news = self._telling.news(found)
+        if news or not self._event.hook.to_user:
+            return Answer(news)
+        return Answer(to_user=self._telling.to_user(self._failures, found, []))
 
     def _stop(self) -> Answer:
         conversation, event = self._conversation, self._event
@@ -153,10 +130,7 @@ class Turn:
         if not blocking:
             conversation.unmark(refused)
         elif conversation.mark(refused):
-            entries = self._entries(blocking)
-            count = feedback.count_that_fits(entries)
-            self._mark_told(blocking[:count])
-            return Answer(feedback.findings_text(feedback.AT_STOP, entries[:count], [], len(entries) - count))
+            return Answer(self._telling.refusal(blocking))
         if event.actor != MAIN:
             return Answer()  # the main agent's stop covers this work too
         has_unfinished_command = conversation.unmark_all("running")
@@ -164,7 +138,7 @@ class Turn:
             conversation.unmark("background")
         elif event.has_background_tasks or has_unfinished_command:
             conversation.mark("background")
-        return Answer(to_user=self._tell_user(found, blocking))
+        return Answer(to_user=self._telling.to_user(self._failures, found, blocking))
 
     def _end(self) -> Answer:
         """Deletes the kept source, unless a resumed conversation would have something to finish."""
@@ -210,9 +184,8 @@ class Turn:
         """Judges a checkout, claims what the actor's tool wrote, and gives the notes that are the actor's concern."""
         conversation, event = self._conversation, self._event
         notes = self._notes(checkout, final=event.hook.moment in ("stop", "subagent stop"))
-        if event.hook.moment == "after tool" and event.tool.edited:
-            self._writers(checkout).claim_edited(self._actor, notes, event.tool.edited)
-        elif event.hook.moment == "after tool" and event.tool.may_write_anywhere:
+        self._writers(checkout).claim_for_edit_tools(notes)
+        if event.hook.moment == "after tool" and event.tool.may_write_anywhere:
             began = conversation.written_at(file_name("tool", event.actor)) or conversation.written_at("turn") or 0
             self._writers(checkout).claim_written_since(self._actor, notes, began)
         return self._ours(checkout, notes, whole_conversation=event.actor == MAIN and event.hook.moment == "stop")
@@ -231,40 +204,9 @@ class Turn:
                 found.append(Found(checkout.root, note))
         return found
 
-    def _entries(self, found: list[Found]) -> list[str]:
-        """The text of each note. What a family shares is said once."""
-        here = checkout_of(self._event.folder)
-        entries = []
-        first_of_family: dict[str, Note] = {}
-        for root, note in found:
-            first = first_of_family.setdefault(note.family, note) if note.family else note
-            heading = note.text.partition("\n")[0]
-            text = note.text if first is note else f"{heading}\n  Do: As for {first.id}, which copies the same code."
-            entries.append(text if root == here else f"{text}\n  Checkout: {feedback.quoted(root)}")
-        return entries
-
-    def _told(self, found: Found) -> str:
-        """The mark of a note that its reader has had. It holds the level: a warning that comes to block is news."""
-        reader = f"the user of {self._agent}" if found.note.level == "notice" else self._event.actor
-        return file_name("told", reader, found.root, found.note.level, found.note.id)
-
-    def _mark_told(self, found: list[Found]) -> list[Found]:
-        """Gives those that no other hook has told."""
-        new = [one for one in found if self._conversation.mark(self._told(one))]
-        self._said += new
-        return new
-
-    def _untold_notices(self, found: list[Found]) -> list[Found]:
-        return [one for one in found if one.note.level == "notice" and not self._conversation.has(self._told(one))]
-
-    def _tell_user(self, found: list[Found], blocking: list[Found]) -> str:
-        notices = self._entries(self._mark_told(self._untold_notices(found)))
-        failures = [text for text in self._failures if self._conversation.mark(file_name("failed", self._agent, text))]
-        return feedback.user_text(failures, notices, self._entries(blocking))
-
 
 def _forget_unused(records: Folder, cache: str) -> None:
-    for name in [*records.names("conversation"), *records.names("claims")]:
+    for name in [*records.names("conversation"), *records.names("claims"), *records.names("edited")]:
         if (records.written_at(name) or 0) / 1e9 < time.time() - _UNUSED_SECONDS:
             Folder(records.file(name)).remove()
     # Here 0.2.0 kept a copy of every uncommitted file, private ones too, for anyone to read.
