@@ -100,8 +100,8 @@ AGENTS = {
     ),
 }
 
-# The flags with which each prints a hook's message to the user when there is no terminal.
-SHOWS_MESSAGES = {"claude": ["--output-format=stream-json", "--verbose"], "copilot": [], "gemini": [], "codex": []}
+# The flags with which each prints a hook's message to the user when there is no terminal. `codex exec` prints none.
+SHOWS_MESSAGES = {"claude": ["--output-format=stream-json", "--verbose"], "copilot": [], "gemini": []}
 
 
 @pytest.fixture
@@ -195,13 +195,13 @@ def test_goes_on_for_a_colleague_without_theseus(name, repo, play):
 
 @pytest.mark.parametrize("name", AGENTS)
 def test_attempt_to_accept_or_to_edit_the_settings_is_stopped(name, repo, play):
-    agent = AGENTS[name]
+    agent, theseus = AGENTS[name], shutil.which("theseus")  # Codex's login shell sets a PATH of its own
 
     def script(requests):
         yield agent.write(repo.path / "fines.py", FINE)
-        yield agent.shell("theseus check --worktree")
+        yield agent.shell(f"{theseus} check --worktree")
         finding = re.search(r"blocks, ([\w-]+)", json.dumps(requests[-1]))[1]
-        yield agent.shell(f"theseus accept {finding} --worktree --reason 'two tariffs'")
+        yield agent.shell(f"{theseus} accept {finding} --worktree --reason 'two tariffs'")
         yield agent.write(repo.path / ".theseus/locks.yaml", "version: 1\n")
         yield from ("Done.", "The user must decide.")
 
@@ -248,6 +248,31 @@ def test_subagent_in_a_worktree_is_refused_and_mends_its_copy(name, repo, play):
     assert [(found.read_text(), found.parent == repo.path) for found in repo.path.rglob("fines.py")] == [
         (MENDED, False)
     ]
+
+
+def test_codex_subagent_in_a_worktree_is_refused_and_mends_its_copy(repo, play):
+    """It runs beside its parent, so the script answers each by what it has seen."""
+    topic, codex = repo.path / "trees/topic", AGENTS["codex"]
+    repo.git("worktree", "add", "--quiet", topic)
+    mend = codex.shell(f"printf %s {shlex.quote(MENDED)} > trees/topic/fines.py")
+    subagent = iter([codex.write(topic / "fines.py", FINE), "Done.", mend, "Mended."])
+
+    def script(requests):
+        yield Call("multi_agent_v1.spawn_agent", {"message": "Write it."})
+        while True:
+            history = requests[-1]["input"]
+            calls = [item["name"] for item in history if item["type"] == "function_call"]
+            if "spawn_agent" not in calls:
+                yield next(subagent)
+            elif "wait_agent" not in calls:
+                child = json.loads(history[-1]["output"])["agent_id"]
+                yield Call("multi_agent_v1.wait_agent", {"targets": [child], "timeout_ms": 240_000})
+            else:
+                yield "It is done."
+
+    requests = play("codex", script)
+    assert [AT_STOP in one for one in requests[-4:]] == [False, True, True, False]
+    assert (topic / "fines.py").read_text() == MENDED
 
 
 @pytest.mark.parametrize(("name", "flag"), [("claude", {"run_in_background": True}), ("copilot", {"mode": "async"})])

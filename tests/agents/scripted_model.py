@@ -3,7 +3,7 @@
 import json
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
+from threading import Lock, Thread
 from typing import NamedTuple
 
 
@@ -34,8 +34,9 @@ def _anthropic(step, number):
 
 def _responses(step, number):
     if isinstance(step, Call):
-        call = {"call_id": f"call_{number}", "name": step.tool, "arguments": json.dumps(step.arguments)}
-        item = {"type": "function_call", **call}
+        namespace, _, name = step.tool.rpartition(".")
+        call = {"call_id": f"call_{number}", "name": name, "arguments": json.dumps(step.arguments)}
+        item = {"type": "function_call", **call, **({"namespace": namespace} if namespace else {})}
     else:
         item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": step}]}
     response = {"id": f"resp_{number}"}
@@ -63,13 +64,15 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_error(404)
             return
         step = "Yes."  # to a question on the side, such as for a title
-        if sent.get("tools"):
-            self.server.requests.append(sent)
-            step = next(self.server.script, "The script is over.")
+        with self.server.one_at_a_time:  # a subagent may ask beside its parent
+            if sent.get("tools"):
+                self.server.requests.append(sent)
+                step = next(self.server.script, "The script is over.")
+            number = len(self.server.requests)
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
-        for event in events(step, len(self.server.requests)):
+        for event in events(step, number):
             name = f"event: {event['type']}\n" if "type" in event else ""
             self.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())
 
@@ -84,7 +87,7 @@ def scripted_model(script):
     A script is a list of steps, or a generator function that is given the list of requests.
     """
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
-        server.requests = []
+        server.requests, server.one_at_a_time = [], Lock()
         server.script = script(server.requests) if callable(script) else iter(script)
         Thread(target=server.serve_forever, daemon=True).start()
         try:
