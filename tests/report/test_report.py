@@ -36,6 +36,14 @@ def test_counted_lines(report, path, old, new, counts):
     assert (verbatim["new_lines"], verbatim["matched"]) == counts
 
 
+def test_a_reformat_hides_no_decision_of_the_files_beside_it(repo):
+    kinds = 'KINDS = ["late", "lost", "torn"]\n'
+    repo.commit({"a.py": kinds, "b.py": kinds})
+    repo.stage({"b.py": kinds.replace('"', "'").replace(", ", ",\n    "), "c.py": kinds})
+    (decision,) = repo.json("report")["decisions"]
+    assert (decision["before"], decision["after"], decision["home"]) == (2, 3, "a.py")
+
+
 def test_run_is_consecutive_on_both_sides(report):
     verbatim = report({"a.py": calls("abcdefab")}, {"a.py": calls("fdbcdxea")})["verbatim"]
     assert verbatim["longest_run"] == {"lines": 2, "path": "a.py", "line": 3}

@@ -41,6 +41,13 @@ class Change:
     def is_first(self) -> bool:
         return self.base.commit is None
 
+    def without(self, paths: Collection[str]) -> "Change":
+        """Gives the change as if these files were the same on both sides."""
+        files = [file for file in self.files if file.path not in paths]
+        rest = Change(self.base, self.head, files, (self.base_settings, self.head_settings), self.target)
+        self.head.keep_sources_of(self.base, self.old_paths)  # the two changes share their snapshots
+        return rest
+
     @cached_property
     def old_sources(self) -> list[str]:
         return _sources(self.base, [file.old_path for file in self.files])

@@ -1,7 +1,8 @@
 """Which lines of a file a change touched, read by unidiff."""
 
+import posixpath
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from theseus_guard.repo.disk import scratch_store
@@ -64,6 +65,24 @@ def hunks_of(git: Git, file: FileChange) -> Hunks:
     hunks = [hunk for patched in PatchSet(decode(_patch(git, file.old_id, file.id))) for hunk in patched]
     added = frozenset(line.target_line_no or 0 for hunk in hunks for line in hunk if line.is_added)
     return Hunks(added, tuple(range(hunk.target_start, hunk.target_start + hunk.target_length) for hunk in hunks))
+
+
+def added_lines(git: Git, base: str | None, head: str | None, files: Sequence[FileChange]) -> dict[str, set[int]]:
+    """Gives the numbers of the lines that each file gained. One call of git serves those of a commit or the index."""
+    edits: dict[Blobs, list[Replacement]] = {}
+    # Asking by suffix keeps the command short, and large data out of the patch.
+    pathspecs = {f"*{suffix}" for file in files if file.old_path and (suffix := posixpath.splitext(file.path)[1])}
+    if base and pathspecs:
+        sides = ("diff-tree", "-r", base, head) if head else ("diff-index", "--cached", base)
+        options = ("-M", "--diff-filter=MR", "-p", *_PATCH, "-U0", "--full-index", *_LAYOUT)
+        edits = _replacements(git.run(*sides, *options, "--", *sorted(pathspecs)))
+    added = {}
+    for file in files:
+        if (file.old_id, file.id) in edits:
+            added[file.path] = {line for edit in edits[file.old_id, file.id] for line in edit.new}
+        else:
+            added[file.path] = set(hunks_of(git, file).added)
+    return added
 
 
 def replacements_between(git: Git, blobs: Blobs) -> list[Replacement]:

@@ -6,6 +6,7 @@ parent, and a declared move gets its done-when list from `checklists`. No measur
 Cannot see whether behaviour is the same: that takes `judge`, which runs the code.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from posixpath import basename
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from theseus_guard.messages import say
 from theseus_guard.model import Finding, Insertion
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.git import Git
-from theseus_guard.repo.hunks import hunks_of
+from theseus_guard.repo.hunks import added_lines
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.report.checklists import CHECKLISTS, Evidence, Item, Score
 from theseus_guard.report.overview import Overview, overview
@@ -31,6 +32,9 @@ from theseus_guard.rules.reasons.placement import insertion_in
 from theseus_guard.rules.reasons.retention import Retention, measure_retention
 from theseus_guard.source.languages import unseen_imports
 from theseus_guard.source.syntax.editing import edited_lines, source_lines
+
+_FORMATTING = b" \t\r\n'\"(),;\\"
+_STRING_PREFIX = rb"f(?=['\"])"  # it is repeated when a string is wrapped
 
 
 class Report(NamedTuple):
@@ -66,12 +70,14 @@ def build_report(git: Git, changes: Sequence[Change], move: str | None = None) -
     change = changes[0]
     findings, labels = gate.judge(changes, move=move), Labels(change)
     sources = set(change.new_sources)
-    added = {file.path: hunks_of(git, file).added for file in change.files if file.path in sources}
+    added = added_lines(
+        git, change.base.commit, change.head.commit, [one for one in change.files if one.path in sources]
+    )
     verbatim = measure_verbatim(change, labels.new_area, added)
     before = summarise(file_shapes(change.base, change.old_sources))
     after = summarise(file_shapes(change.head, change.new_sources))
     reasons_lost = sum(finding.rule.startswith("reason-") and finding.level != "accepted" for finding in findings)
-    knots, decisions = knot_changes(change, labels), decision_changes(change)
+    knots, decisions = knot_changes(change, labels), decision_changes(change.without(_reformatted(change)))
     evidence = Evidence(
         change, verbatim, knots, (before, after), decisions, reasons_lost, _unseen(change) if move else []
     )
@@ -92,6 +98,16 @@ def build_report(git: Git, changes: Sequence[Change], move: str | None = None) -
         overview=overview(git, change, labels, decisions),
         unseen_imports=unseen_imports(change.head, change.new_sources),
     )
+
+
+def _reformatted(change: Change) -> set[str]:
+    """Gives the files in which only what a formatter writes has changed. These gain and lose no site of a decision."""
+    kept = [path for path in change.new_sources if change.old_paths.get(path) == path]
+    return {path for path in kept if _unformatted(change.base, path) == _unformatted(change.head, path)}
+
+
+def _unformatted(snapshot: Snapshot, path: str) -> bytes:
+    return re.sub(_STRING_PREFIX, b"", snapshot.content(path)).translate(None, _FORMATTING)
 
 
 def _not_read(change: Change) -> list[str]:
