@@ -119,7 +119,7 @@ def test_captured_calls_reach_what_the_generator_misses(repo):
     old, new = "def f(n, step=1): return n\n", "def f(n, step=1): return min(n, 50)\n"
     result = replay(repo, old, new, "--capture", "python check.py", "--function", "calc:f", expect=1)
     assert [(each["input"], each["inputs"]) for each in result["differences"]] == [("calc.f(99, step=2)", 1)]
-    assert result["warnings"] == ["captured calls left out because their arguments cannot be pickled: 1"]
+    assert result["warnings"] == ["captured calls left out because their arguments cannot be copied: 1"]
 
 
 def test_self_check_passes(repo):

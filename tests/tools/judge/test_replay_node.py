@@ -204,6 +204,17 @@ module.exports = {
     assert [mutant["result"] for mutant in check["mutants"]] == ["caught in exception by cases", "survived"]
 
 
+def test_captured_calls_reach_what_the_generator_misses(repo, replay):
+    repo.write({"check.mjs": 'import { f } from "./calc.mjs";\nf(99, { a: 1 });\nf(99, { a: 1 });\nf(1, () => 0);\n'})
+    old = "const half = (n) => n / 2;\nexport function f(n) { return half(n); }\n"
+    scenarios = SCENARIOS + 'export const CAPTURE = ["calc.mjs:f,half"];\n'
+    new = old.replace("n / 2", "Math.min(n, 50) / 2")
+    result = replay(old, new, "--capture", "node check.mjs", scenarios=scenarios, expect=1)
+    assert result["tiers"] == {"generated": 20, "captured": 3}
+    assert [(each["input"], each["inputs"]) for each in result["differences"]] == [("calc.mjs:half(99)", 2)]
+    assert result["warnings"] == ["captured calls left out because their arguments cannot be copied: 1"]
+
+
 def test_a_draft_follows_a_private_helper_into_its_new_home(repo, with_node):
     helper = "function isOn(value) { return ['1', 'yes'].includes(value.trim().toLowerCase()); }\n"
     user = "export const label = (order) => (isOn(order.flag) ? 'on' : 'off');\n"

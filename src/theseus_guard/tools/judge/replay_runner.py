@@ -104,7 +104,6 @@ class Runner:
             self.runtime = Node(scratch, request.node, request.loader, self.scenario_path)
         else:
             self.runtime = Python(scratch, request.python)
-        self._expose: object = {}
 
     def announce(self, stage: str) -> None:
         self._scratch.stage = stage
@@ -117,9 +116,7 @@ class Runner:
         answer, done = self._work(commit, job, lambda: scratch.tell(scratch.stage))
         if answer is None:
             raise TheseusError(f"{request.scenarios}: making the inputs at {commit[:7]} {with_advice(done.ending())}")
-        self._expose = answer.get("expose", {})
-        if isinstance(self._expose, dict) and (unknown := self._expose.keys() - scratch.git.files(commit)):
-            raise TheseusError(f"EXPOSE: the old code has no file {min(unknown)}; give its path from the root")
+        self.runtime.plan(answer)
         return answer
 
     def side(
@@ -134,7 +131,7 @@ class Runner:
             return progress.is_stuck
 
         self._export(commit, edits or {})
-        job = {"inputs": inputs, "observations": file, **self.runtime.prepare(measure, self._expose)}
+        job = {"inputs": inputs, "observations": file, **self.runtime.prepare(measure)}
         answer, done = self._work(commit, job, tick)
         if (done.status is None and not progress.is_stuck) or not file.exists():
             raise TheseusError(f"the replay at {commit[:7]} {done.ending()}; see --timeout and --inputs")
@@ -146,19 +143,18 @@ class Runner:
 
     def captured(self, commit: str, functions: Sequence[str]) -> tuple[list[Input], list[str]]:
         """The distinct calls that the tests make to these functions, and warnings."""
-        if self._request.is_for_node:
-            raise TheseusError("--capture works only for Python; put the calls of your tests in CASES")
         if not functions:
-            raise TheseusError("--capture needs a function: pass --function package.module.name, or set CAPTURE")
-        scratch, names = self._scratch, [name.replace(":", ".") for name in functions]
+            raise TheseusError("--capture needs a function: pass --function NAME, or set CAPTURE")
+        scratch = self._scratch
         scratch.export(commit)
+        names = self.runtime.capture(functions)
         within = path_in_repository(scratch.git, ".") or ""
         done = scratch.shell(self._request.capture, self._request.seconds, within, capture=names)
         calls = [Input("captured", *call) for call in sorted(set(map(tuple, scratch.notes("call"))))]
         lost = len(scratch.notes("lost"))
         for name in sorted(set(names) - {call.key for call in calls}):
-            raise TheseusError(f"--capture saw no call to {name} that can be pickled; the command {done.ending()}")
-        warnings = [f"captured calls left out because their arguments cannot be pickled: {lost}"] if lost else []
+            raise TheseusError(f"--capture saw no call to {name} that can be copied; the command {done.ending()}")
+        warnings = [f"captured calls left out because their arguments cannot be copied: {lost}"] if lost else []
         return calls, warnings + ([f"the --capture command {done.ending()}"] if done.status != 0 else [])
 
     def _export(self, commit: str, edits: Mapping[str, bytes]) -> None:

@@ -4,12 +4,13 @@ import os
 import re
 import shutil
 import subprocess
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from theseus_guard.model import TheseusError
-from theseus_guard.source.languages.javascript.running.additions import exposing, with_marks
+from theseus_guard.source.languages.javascript.running.additions import exposing, noting_calls, with_marks
 from theseus_guard.source.languages.javascript.running.script import SUFFIXES, TYPESCRIPT_SUFFIXES, read_script
 from theseus_guard.tools.judge.node_modules import Loader, find_loader, package_folders
 from theseus_guard.tools.judge.scratch import INSIDE, Scratch
@@ -30,7 +31,13 @@ class Runtime(Protocol):
 
     def start(self, commit: str) -> Start: ...
 
-    def prepare(self, measure: Sequence[str], expose: object) -> dict[str, object]:
+    def plan(self, answer: Mapping[str, Any]) -> None:
+        """Takes what it needs from the lists of the scenario file, while the old code is exported."""
+
+    def capture(self, functions: Sequence[str]) -> list[str]:
+        """Readies the export for the user's tests, and gives the names under which their calls will be noted."""
+
+    def prepare(self, measure: Sequence[str]) -> dict[str, object]:
         """Readies the export for one side, and gives what its job needs besides."""
 
     def lines(self, answer: Mapping[str, Any]) -> Lines: ...
@@ -54,7 +61,13 @@ class Python:
         variables = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "PYTHONDONTWRITEBYTECODE": "1"}
         return Start([self._program, "-m", f"{INSIDE}.worker"], self._scratch.notes_folder, variables)
 
-    def prepare(self, measure: Sequence[str], expose: object) -> dict[str, object]:
+    def plan(self, answer: Mapping[str, Any]) -> None:
+        """Python reaches private names by itself, so it needs nothing."""
+
+    def capture(self, functions: Sequence[str]) -> list[str]:
+        return [name.replace(":", ".") for name in functions]
+
+    def prepare(self, measure: Sequence[str]) -> dict[str, object]:
         return {"task": "measure" if measure else "replay", "measure": measure}
 
     def lines(self, answer: Mapping[str, Any]) -> Lines:
@@ -69,6 +82,7 @@ class Node:
         self._program = _program(program, "--node")
         self._named_loader = loader
         self._scenario_path = scenario_path
+        self._exposed: dict[str, list[str]] = defaultdict(list)
         self._marks: dict[str, dict[str, int]] = {}
         version = subprocess.run([self._program, "--version"], capture_output=True, text=True).stdout.strip()
         major = re.match(r"v(\d+)\.", version)
@@ -94,7 +108,32 @@ class Node:
         is_needed = any(path.endswith((*TYPESCRIPT_SUFFIXES, ".jsx")) for path in written)
         return found if is_needed else found._replace(options=[])
 
-    def prepare(self, measure: Sequence[str], expose: object) -> dict[str, object]:
+    def plan(self, answer: Mapping[str, Any]) -> None:
+        expose = answer["expose"]
+        if not isinstance(expose, dict) or not all(isinstance(names, list) for names in expose.values()):
+            raise TheseusError('EXPOSE must give a list of names for each file, as in { "src/a.ts": ["helper"] }')
+        for path, names in expose.items():
+            self._expose(path, list(map(str, names)))
+
+    def capture(self, functions: Sequence[str]) -> list[str]:
+        wanted = defaultdict(list)
+        for typed in functions:
+            path, names = split_names(typed)
+            if not names:
+                raise TheseusError(f"cannot capture {typed}; name a function as in src/a.ts:helper")
+            wanted[path] += names
+        for path, names in wanted.items():
+            self._expose(path, names)
+            script = read_script(path, (self._scratch.tree / path).read_bytes())
+            self._scratch.write(path, noting_calls(script, names))
+        return [f"{path}:{name}" for path, names in wanted.items() for name in names]
+
+    def _expose(self, path: str, names: list[str]) -> None:
+        if not (self._scratch.tree / path).is_file():
+            raise TheseusError(f"the old code has no file {path}; give its path from the root of the repository")
+        self._exposed[path] += names
+
+    def prepare(self, measure: Sequence[str]) -> dict[str, object]:
         scratch = self._scratch
         self._marks = {}
         for path in measure:
@@ -102,7 +141,7 @@ class Node:
             self._marks[path] = marked.lines
             scratch.write(path, marked.source)
         # The new code may have deleted a file. Its names are then missing, which is a difference like any other.
-        exposed = {path: names for path, names in _exposed(expose).items() if (scratch.tree / path).is_file()}
+        exposed = {path: names for path, names in self._exposed.items() if (scratch.tree / path).is_file()}
         for path, names in exposed.items():
             scratch.write(path, (scratch.tree / path).read_bytes() + exposing(path, names))
         return {"task": "replay", "exposed": list(exposed)}
@@ -113,12 +152,6 @@ class Node:
             path: (sorted(set(marks.values())), sorted({line for mark, line in marks.items() if mark not in ran}))
             for path, marks in self._marks.items()
         }
-
-
-def _exposed(given: object) -> dict[str, list[str]]:
-    if not isinstance(given, dict) or not all(isinstance(names, list) for names in given.values()):
-        raise TheseusError('EXPOSE must give a list of names for each file, as in { "src/a.ts": ["helper"] }')
-    return {path: [str(name) for name in names] for path, names in given.items()}
 
 
 def split_names(typed: str) -> tuple[str, list[str]]:

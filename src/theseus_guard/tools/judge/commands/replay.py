@@ -52,7 +52,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
     add("--self-check", action="store_true", help="first prove the scenarios: old against old, mutants, coverage")
     repeated("--cover", metavar="PATH[:NAME,…]", help="the lines that --self-check counts; default: the changed files")
     add("--capture", default="", metavar="CMD", help="a test command whose calls to --function become inputs")
-    repeated("--function", metavar="NAME", help="what to capture, as package.module.function")
+    repeated("--function", metavar="NAME", help="what to capture, as package.module.function or src/a.ts:function")
     add("--python", default=sys.executable, metavar="PATH", help="the interpreter that has your dependencies")
     add("--node", default="node", metavar="PATH", help="the Node.js for JavaScript and TypeScript")
     add("--loader", default="", metavar="MODULE", help="for `node --import`; default: the project's, such as tsx")

@@ -8,6 +8,7 @@ const { types } = require("node:util");
 const CUT_SHORT = "<not compared any further>";
 const MAX_DEPTH = 100;
 const MAX_YIELDS = 10_000;
+const PLAIN = new Map([["Array", "[]"], ["Object", "{}"]]);
 
 /** It also finds the objects that can be reached by two paths. */
 class Describer {
@@ -80,10 +81,11 @@ function leaf(value) {
 
 function kindOf(value) {
   const prototype = Object.getPrototypeOf(value);
-  if (prototype === Array.prototype) return "[]";
+  if (prototype === null) return "object without a prototype";
   if (isIterator(value)) return "iterator";
-  if (prototype === Object.prototype) return "{}";
-  return prototype === null ? "object without a prototype" : prototype.constructor?.name || "nameless class";
+  // By name, since each context of `vm` has its own `Array` and `Object`.
+  const name = Object.hasOwn(prototype, "constructor") ? prototype.constructor.name : "";
+  return PLAIN.get(name) ?? (name || "nameless class");
 }
 
 function isIterator(value) {

@@ -7,14 +7,18 @@ const { syncBuiltinESMExports } = require("node:module");
 const network = require("./network.cjs");
 const { notesIn } = require("./shared.cjs");
 
-/** A probe gives `reads`, the files to trace. A replay gives `allowed`, the paths and programs that its code may use. */
-module.exports = function start({ tree, notes, reads, allowed }) {
+/**
+ * A probe gives `reads`, the files to trace. A replay gives `capture` while the user's tests run, and then `allowed`,
+ * the paths and programs that its code may use.
+ */
+module.exports = function start({ tree, notes, reads, capture, allowed }) {
   const note = notesIn(notes);
   note("started", true);
   if (reads) {
     require("./reads.cjs").trace(tree, reads, note);
     network.watch((address) => note("network", address));
   }
+  if (capture) require("./inputs.cjs").noteCalls(note);
   if (allowed) {
     network.block();
     require("./guard.cjs").install(allowed);

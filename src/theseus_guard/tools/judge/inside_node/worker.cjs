@@ -4,10 +4,9 @@
 const { Session } = require("node:inspector");
 const path = require("node:path");
 const { pathToFileURL } = require("node:url");
-const { isDeepStrictEqual } = require("node:util");
-const v8 = require("node:v8");
 const { generator } = require("./chance.cjs");
 const { describe } = require("./describe.cjs");
+const { packed, unpacked } = require("./inputs.cjs");
 const { Recorder } = require("./recorder.cjs");
 const { notesIn, ownPath, realFs } = require("./shared.cjs");
 
@@ -28,16 +27,6 @@ function build(scenarios, tier, key) {
   return tier === "cases" ? listed(scenarios, "cases")[Number(key)] : scenarios.generate(generator(key));
 }
 
-/** It is empty for an input that each side must build for itself, such as a function or an object of the project. */
-function packed(value) {
-  try {
-    const bytes = v8.serialize(value);
-    return isDeepStrictEqual(v8.deserialize(bytes), value) && !holdsFrozen(value) ? bytes.toString("hex") : "";
-  } catch {
-    return "";
-  }
-}
-
 /** A copy would lose the freeze, with which a scenario may test that its input is left alone. */
 function holdsFrozen(value, seen = new Set()) {
   if (typeof value !== "object" || value === null || ArrayBuffer.isView(value) || seen.has(value)) return false;
@@ -45,7 +34,7 @@ function holdsFrozen(value, seen = new Set()) {
   return Object.isFrozen(value) || Object.values(value).some((child) => holdsFrozen(child, seen));
 }
 
-/** Builds every input once, so that both sides get the same. */
+/** Builds every input once, so that both sides get the same. Each side builds for itself what cannot be packed. */
 async function plan(job, recorder) {
   recorder.reset("import");
   const { value, error, threw } = await recorder.outcome(() => load(job.scenarios));
@@ -63,7 +52,7 @@ async function plan(job, recorder) {
     recorder.reset(`build ${key}`);
     const input = build(scenarios, tier, key);
     if (input instanceof Promise) return { error: "generate(rng) must not be async; only run(input) may be" };
-    inputs.push([tier, key, packed(input)]);
+    inputs.push([tier, key, holdsFrozen(input) ? "" : packed(input)]);
   }
   const [mutants, capture, cover] = ["mutants", "capture", "cover"].map((name) => listed(scenarios, name));
   return { inputs, mutants, capture, cover, expose: scenarios.EXPOSE ?? {} };
@@ -72,12 +61,19 @@ async function plan(job, recorder) {
 async function replay(job, recorder) {
   const observations = realFs.openSync(job.observations, "w");
   const write = (observation) => realFs.writeSync(observations, JSON.stringify(observation) + "\n");
+  const modules = {};
   let scenarios;
 
   async function loadAll() {
     const loaded = await load(job.scenarios);
-    for (const file of job.exposed) await load(path.join(job.tree, file));
+    for (const file of job.exposed) modules[file] = await load(path.join(job.tree, file));
     scenarios = loaded;
+  }
+
+  /** A captured function is named as `path:name`. */
+  function call(key, args) {
+    const [, file, name] = key.match(/^(.*):(.*)$/);
+    return (inside.exposed[file][name] ?? modules[file][name])(...args);
   }
 
   recorder.reset("import");
@@ -86,13 +82,14 @@ async function replay(job, recorder) {
     recorder.reset(`build ${key}`);
     let input;
     try {
-      input = data ? v8.deserialize(Buffer.from(data, "hex")) : build(scenarios, tier, key);
+      input = data ? unpacked(data) : build(scenarios, tier, key);
     } catch (error) {
       write({ input: null, unbuilt: describe(error) });
       continue;
     }
-    recorder.reset(`run ${key}`);
-    write(await recorder.observe((given) => scenarios.run(given, inside.exposed), input));
+    recorder.reset(`run ${key} ${data}`);
+    const run = (given) => (tier === "captured" ? call(key, given[0]) : scenarios.run(given, inside.exposed));
+    write(await recorder.observe(run, input));
   }
   return { loaded: loadedFiles(job.tree), ran: [...inside.ran] };
 }

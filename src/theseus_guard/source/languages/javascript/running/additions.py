@@ -1,4 +1,4 @@
-"""Statements that a replay adds to a file. They move no line, and work the same under any loader."""
+"""Statements that a replay adds to a file. They work the same under any loader."""
 
 import json
 import re
@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from theseus_guard.model import TheseusError
+from theseus_guard.source.languages.javascript.running.callables import Module
 from theseus_guard.source.languages.javascript.running.script import Edit, Script, descendants, edited
 from theseus_guard.source.syntax.walker import line_of
 
@@ -24,7 +25,7 @@ class Marked(NamedTuple):
 
 
 def with_marks(script: Script) -> Marked:
-    """Each statement, and each arrow function that is one expression, first reports its mark as run."""
+    """Each statement, and each arrow function that is one expression, first reports its mark as run. No line moves."""
     lines = {}
     openings, closings = [], []
     for node in descendants(script.root, stop_at=_ONLY_TYPES):
@@ -32,8 +33,8 @@ def with_marks(script: Script) -> Marked:
             mark = f"{script.path}:{part.start_byte}"
             lines[mark] = line_of(part)
             report = f"{_WORKER}?.ran.add({json.dumps(mark)})"
-            openings.append(Edit(part.start_byte, part.start_byte, before.replace("MARK", report).encode()))
-            closings.append(Edit(part.end_byte, part.end_byte, after.encode()))
+            openings.append(_inserting(part.start_byte, before.replace("MARK", report)))
+            closings.append(_inserting(part.end_byte, after))
     # Where several parts end together, the innermost closes first.
     return Marked(edited(script.source, [*reversed(closings), *openings]), lines)
 
@@ -59,6 +60,30 @@ def _runs(node: "Node") -> bool:
         # A directive such as "use strict" must stay first. A namespace may hold nothing but types.
         return node.named_children[0].type not in ("string", "internal_module")
     return node.type.endswith(("_statement", "_declaration")) and node.type not in (*_NOT_RUN, *_ONLY_TYPES)
+
+
+def noting_calls(script: Script, names: Sequence[str]) -> bytes:
+    """Each of these functions first hands its arguments to the replay."""
+    module = Module(script)
+    edits = []
+    for name in dict.fromkeys(names):
+        function = module.function(name)
+        body = function.child_by_field_name("body") if function else None
+        if function is None or body is None:
+            raise TheseusError(f"{script.path} has no function {name} at its top level")
+        note = f"globalThis.process?.theseusCall?.({json.dumps(f'{script.path}:{name}')}, "
+        if function.type == "arrow_function":  # it has no `arguments`
+            before = f"((f) => (...args) => ({note}args), f(...args)))("
+            edits += [_inserting(function.start_byte, before), _inserting(function.end_byte, ")")]
+        else:
+            edits.append(_inserting(body.start_byte + 1, f"{note}arguments);"))
+    # Some loaders check types, and know nothing of ours.
+    start = script.source.find(b"\n") + 1 if script.source.startswith(b"#!") else 0
+    return edited(script.source, [_inserting(start, "// @ts-nocheck\n"), *edits])
+
+
+def _inserting(position: int, text: str) -> Edit:
+    return Edit(position, position, text.encode())
 
 
 def exposing(path: str, names: Sequence[str]) -> bytes:

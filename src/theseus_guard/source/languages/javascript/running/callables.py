@@ -60,6 +60,10 @@ class Module:
             for name, method in _methods_of(value):
                 self._methods[name].append(method)
 
+    def function(self, name: str) -> "Node | None":
+        value = self._values.get(name)
+        return value if value and value.type in FUNCTIONS else None
+
     def defines(self, name: str) -> bool:
         return name in self._values or name in self._types
 
