@@ -56,6 +56,8 @@ def test_import_of_a_package_counts_once():
         ("a>b b>c", "c>a", []),
         ("a>b*2 b>c*2 c>a", "a>c", [("a>c", "c>a")]),
         ("a>b*2 b>c c>a", "a>c", [("a>c", "")]),
+        ("a>b*9 b>c*9 c>a*2", "a>c", [("a>c", "")]),
+        ("a>b*9 b>c*9 c>a*2", "a>c*2", [("a>c", "c>a")]),
     ],
 )
 def test_knot_with_its_new_side_and_any_older_fault(old, new, expected):
@@ -75,6 +77,8 @@ def test_knot_with_its_new_side_and_any_older_fault(old, new, expected):
         ("a>b b>c c>a~", "c>a", [("cab", "")]),
         # An area joins an old cycle: by ordinary imports, and by one that would close a cycle anyway.
         ("a>b*9 b>c*9 c>a", "a>g g>c", [("agc", "c>a")]),
+        ("a>b*9 b>c*9 c>a*5", "a>g g>c", [("agc", "c>a")]),
+        ("a>b*9 b>c*9 c>a*6", "a>g g>c", []),
         ("a>b b>c c>a", "a>g g>c", [("agc", "c>a")]),
         ("a>b*9 b>a g>a*9", "b>g", [("bga", "")]),
     ],

@@ -33,7 +33,7 @@ class TiedKnot(NamedTuple):
     knot: Knot
     new_sides: list[Pair]  # the thinner first
     new_edges: list[Edge]  # in the same order
-    old_fault: Pair | None  # the old side, if it already ran against a thicker way round
+    old_fault: Pair | None  # the old side, if it is the thinner and already ran against a way twice as thick
 
 
 def tied_knots(before: Links, after: Links, gained: Collection[Pair]) -> Iterator[TiedKnot]:
@@ -47,9 +47,11 @@ def tied_knots(before: Links, after: Links, gained: Collection[Pair]) -> Iterato
         new_sides.sort(key=lambda side: count_imports(after.edges(side)))
         new_edges = [edge for side in new_sides for edge in after.edges(side)]
         source, target = new_sides[0]
-        old_imports = count_imports(before.edges((target, source)))
-        was_at_fault = len(new_sides) == 1 and _has_way_back(before, (target, source), old_imports + 1)
-        yield TiedKnot(now, new_sides, new_edges, (target, source) if was_at_fault else None)
+        old_side = (target, source)
+        old_imports = count_imports(before.edges(old_side))
+        is_thinner = len(new_sides) == 1 and old_imports <= min(count_imports(new_edges), MOST_IMPORTS_TO_CUT)
+        was_at_fault = is_thinner and _has_way_back(before, old_side, 2 * old_imports)
+        yield TiedKnot(now, new_sides, new_edges, old_side if was_at_fault else None)
 
 
 class Cycle(NamedTuple):
@@ -81,16 +83,19 @@ def closed_cycles(before: Links, after: Links, gained: Collection[Pair]) -> Iter
 
     The surest are sought first, so that a doubtful one never hides them: those that need no old link which runs the
     wrong way, then any of real imports between mapped areas, then the rest. Inside an old cycle every link closes
-    another, so there only the surest count. A cycle along a side of a new knot is left to that knot.
+    another, so there only the surest count. A cycle along a side of a new knot is left to that knot, and one
+    whose old fault is too thick to cut is not told.
     """
     if not _ways_round(after, gained):
         return
     certain_before, certain_after = _certain(before), _certain(after)
 
+    def old_imports(link: Pair) -> int:
+        return count_imports(certain_before.edges(link))
+
     @cache
     def is_an_old_fault(link: Pair) -> bool:
-        imports = count_imports(certain_before.edges(link))
-        return imports > 0 and _has_way_back(certain_before, link, imports)
+        return old_imports(link) > 0 and _has_way_back(certain_before, link, old_imports(link))
 
     surest = certain_after.only(lambda link: not is_an_old_fault(link))
     searches = (
@@ -107,9 +112,10 @@ def closed_cycles(before: Links, after: Links, gained: Collection[Pair]) -> Iter
                 continue
             areas = set[str]().union(*groups)
             joined.append(areas.union(*(earlier for earlier in joined if earlier & areas)))
-            if not any(map(new.knot, set(way).intersection(gained))):
-                faults = sorted(filter(is_an_old_fault, way), key=lambda link: count_imports(before.edges(link)))
-                yield Cycle(way, faults[0] if faults else None, is_inside)
+            fault = min(filter(is_an_old_fault, way), key=old_imports, default=None)
+            can_be_cut = fault is None or old_imports(fault) <= MOST_IMPORTS_TO_CUT
+            if can_be_cut and not any(map(new.knot, set(way).intersection(gained))):
+                yield Cycle(way, fault, is_inside)
 
 
 def _are_joined(one: set[str], other: set[str], joined: Sequence[set[str]]) -> bool:
