@@ -2,6 +2,10 @@
 
 import re
 
+from theseus_guard.model import FunctionInFile
+from theseus_guard.source.languages import LANGUAGES
+from theseus_guard.source.syntax.facts import read_facts
+
 
 def renamed(source, **names):
     return re.sub(r"\b(" + "|".join(names) + r")\b", lambda match: names[match[1]], source)
@@ -68,3 +72,10 @@ def remind(branch, journal, post):
 """
 REMIND = _REMIND.format("    waiting = branch.holds()\n")
 REMIND_PASTED = _REMIND.format(STEPS)
+
+
+def function_of(source, path="b.py", name=None):
+    """The first function of some Python source, or the one of that name."""
+    functions = read_facts(LANGUAGES["python"], source.encode()).functions
+    function = next(one for one in functions if name in (None, one.name))
+    return FunctionInFile(path, function, function.body, "python")

@@ -64,6 +64,7 @@ class Function(NamedTuple):
     doc: str = ""  # how its documentation begins
     method: bool = False
     private: bool = False  # a method that no interface or parent can have asked for
+    anonymous: bool = False  # one of `Facts.callbacks`, which is named after what holds it
 
     def place_in(self, path: str) -> "Place":
         return Place(path, self.line, self.name, self.end_line)
@@ -168,6 +169,11 @@ class Place(NamedTuple):
 
     def holds(self, other: "Place") -> bool:
         return self.path == other.path and other.lines[0] in self.lines and other.lines[-1] in self.lines
+
+    def shared_lines(self, other: "Place") -> int:
+        if self.path != other.path:
+            return 0
+        return len(range(max(self.line, other.line), min(self.lines.stop, other.lines.stop)))
 
     def overlaps(self, other: "Place") -> bool:
         return self.path == other.path and (other.line in self.lines or self.line in other.lines)

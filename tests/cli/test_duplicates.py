@@ -2,6 +2,7 @@ import textwrap
 
 import pytest
 
+from scratch import CONFIG
 from sources import FEE, FINE, REMIND, SHELVE, renamed
 
 HAS = "def has_{0}():\n    try:\n        import {0}\n    except ImportError:\n        return False\n    return True\n"
@@ -55,7 +56,7 @@ def test_name(library, name, paths):
 )
 def test_like_from_standard_input(library, snippet, expected):
     matches = library.json("duplicates", "--like", "-", stdin=snippet)["matches"]
-    assert [(match["path"], match["kind"]) for match in matches] == expected
+    assert [(match["path"], match["kind"]) for match in matches if match["kind"] != "related"] == expected
 
 
 def test_like_a_tracked_file_does_not_find_itself(library):
@@ -73,7 +74,8 @@ def test_like_without_a_function_is_not_a_no(library):
 def test_like_finds_a_copy_below_its_original(library):
     library.write({"new.py": REMIND + renamed(REMIND, remind="nag")})
     matches = library.json("duplicates", "--like", "new.py")["matches"]
-    assert [(match["query"], match["name"], match["kind"]) for match in matches] == [("nag", "remind", "exact")]
+    assert (matches[0]["query"], matches[0]["name"], matches[0]["kind"]) == ("nag", "remind", "exact")
+    assert {match["kind"] for match in matches[1:]} == {"related"}
 
 
 def test_like_finds_a_draft_in_other_words(library):
@@ -95,10 +97,29 @@ def test_a_name_that_nothing_has_gives_its_near_namesakes(library):
     assert [(match["name"], match["kind"]) for match in matches] == [("late_fee", "related")]
 
 
-def test_like_puts_a_name_that_holds_the_drafts_before_its_siblings(repo):
-    def loader(name, source):
-        return f"def {name}(key):\n    row = {source}(key.strip())\n    return decode(row) if row else None\n"
+def test_like_goes_by_the_body_when_the_name_says_nothing(library):
+    draft = "def zq(a, b):\n    return b.find(a.subject).label\n"
+    assert library.json("duplicates", "--like", "-", stdin=draft)["matches"][0]["name"] == "shelve"
 
-    repo.commit({"a.py": loader("cached_shelf_book", "cache.peek") + loader("read_member", "store.fetch")})
-    draft = "def cached_read_member(key):\n    return decode(cache.peek(key.strip()))\n"
-    assert repo.json("duplicates", "--like", "-", stdin=draft)["matches"][0]["name"] == "read_member"
+
+def test_explain(library):
+    def explained(*places):
+        answer = library.json("duplicates", "--explain", *places)
+        return answer["level"], answer["rule"], answer["evidence"]["savings"] > 20
+
+    assert explained("b.py:3", "a.py:1") == ("block", "duplicate", True)
+    assert explained("t.py:1-7", "s.py:1") == ("warn", "similar", True)
+    assert explained("s.py:1", "a.py:1") == (None, None, False)
+    library.stage({CONFIG: "duplicates: {parallel: [{paths: ['*.py'], reason: x}]}\n"})
+    text = library.theseus("duplicates", "--explain", "b.py:1", "a.py:1").stdout
+    assert text.startswith("This pair passes.")
+    assert "Exemption parallel" in text
+    assert "block  from 0.88, with savings of 80" in text
+
+
+@pytest.mark.parametrize(
+    ("place", "cause"),
+    [("a.py", "two places"), ("no.py:1", "no such file"), ("a.py:90", "no function"), ("Top.java:2", "families")],
+)
+def test_explain_names_what_is_wrong_with_a_place(library, place, cause):
+    assert cause in library.theseus("duplicates", "--explain", place, "b.py:1", expect=2).stderr

@@ -38,10 +38,9 @@ def test_finds_files_by_their_words(repo, opened):
         words = workspace.snapshot().words("python")
         assert words.with_all(["alpha", "beta"]) == ["far.py", "near.py"]
         assert words.with_any(["alpha_beta", "lorem"]) == ["far.py", "one.py"]
-        assert words.with_together(["alpha", "beta"], limit=5) == ["near.py"]
-        assert words.with_together(["beta"], limit=2) == []
-        assert words.with_most(["alpha", "beta"], "one.py", reach=1, share=0.4, limit=5) == ["near.py", "far.py"]
-        assert words.rarity("alpha_beta") > words.rarity("beta")
+        assert [len(words.with_any(["beta"], limit)) for limit in (2, 3)] == [0, 3]
+        assert words.without(["one.py"]).with_most(["alpha", "beta"], "x.py", 0.4, limit=5) == ["near.py", "far.py"]
+        assert words.only(["far.py", "one.py"]).with_all(["alpha"]) == ["far.py"]
 
 
 def test_files_of_other_commits_change_no_answer(repo, opened):
@@ -51,7 +50,7 @@ def test_files_of_other_commits_change_no_answer(repo, opened):
         assert used.snapshot(old).words("python").with_any(["alpha"]) == ["a.py", "b.py"]
         one, other = (workspace.snapshot().words("python") for workspace in (used, fresh))
         assert one.with_any(["alpha"]) == []
-        assert (one.rarity("alpha"), one.rarity("beta")) == (other.rarity("alpha"), other.rarity("beta"))
+        assert one.with_most(["beta", "gamma"], "", 0.1, 5) == other.with_most(["beta", "gamma"], "", 0.1, 5) != []
 
 
 def test_a_cache_that_is_replaced_during_a_run_loses_no_word(repo, opened, tmp_path):
@@ -110,4 +109,6 @@ def test_the_text_filter_loses_no_duplicate(repo, opened):
         assert len(groups) > 5
         for _, members in groups:
             for member in members:
-                assert {twin.path for twin in members} <= set(candidates.of_twins(snapshot, member, member.body))
+                assert {twin.path for twin in members} <= set(
+                    candidates.CandidateFiles(snapshot, ()).with_the_same_body(member)
+                )

@@ -6,16 +6,16 @@ Every answer depends on the snapshot alone, never on what the cache has seen bef
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import cache, reduce
+from copy import copy
+from functools import reduce
 from itertools import islice, pairwise, zip_longest
 from math import ceil
-from operator import and_
+from operator import or_
 from os.path import commonprefix
 
 from theseus_guard.repo.word_packs import GAP, Contents, WordPacks
 from theseus_guard.source.words import rarity
 
-_RARE_PIECES, _RARE_SHARE = 3, 0.005
 _RAREST = 24  # words that rank a search
 
 
@@ -41,7 +41,7 @@ class Words:
         self._all = sum(bits << self._offsets[pack] for pack, bits in self._own.items())
         self._size = self._all.bit_count()
         self._known: dict[str, int] = {}
-        self._with_all = cache(self._find_all)  # every copy of a function asks the same
+        self._with_all: dict[frozenset[str], list[str]] = {}  # every copy of a function asks the same
 
     def _take_in(self, pack: int, contents: Contents, own: Collection[str]) -> None:
         offset = self._offsets[pack] = self._starts[-1]
@@ -60,7 +60,7 @@ class Words:
         if unknown:
             for pack, word, bits in self._packs.bits(self._offsets, list(map(str.encode, unknown))):
                 unknown[word.decode()] |= (bits & self._own[pack]) << self._offsets[pack]
-            self._known |= unknown
+            self._known.update(unknown)
 
     def _pieces(self, words: Collection[str]) -> list[int]:
         self.load(words)
@@ -80,58 +80,61 @@ class Words:
     def _paths_in(self, blob_ids: Iterable[str]) -> list[str]:
         return sorted(path for blob_id in blob_ids for path in self._paths[blob_id])
 
-    def _within_reach(self, bits: int, reach: int) -> int:
-        """The pieces from which a stretch of `reach` more pieces takes in one of these."""
-        for _ in range(min(reach, GAP)):
-            bits |= bits >> 1
-        return bits & self._all
+    def without(self, paths: Collection[str]) -> "Words":
+        """Gives the same index for all but these files. A word is as rare in it as before."""
+        blob_ids = {self._files[path] for path in paths if path in self._files}
+        return self._narrowed(~self._pieces_of(one for one in blob_ids if all(p in paths for p in self._paths[one])))
 
-    def rarity(self, word: str) -> float:
-        """Measures in bits how much a word tells about a piece of text."""
-        if word not in self._known:
-            self.load([word])
-        return rarity(self._known[word].bit_count(), self._size)
+    def only(self, paths: Iterable[str]) -> "Words":
+        """Gives the same index for just these files."""
+        return self._narrowed(self._pieces_of({self._files[path] for path in paths}))
 
-    def is_rare(self, word: str) -> bool:
-        return self._pieces([word])[0].bit_count() <= max(_RARE_PIECES, _RARE_SHARE * self._size)
+    def _narrowed(self, pieces: int) -> "Words":
+        narrowed = copy(self)
+        narrowed._all, narrowed._with_all = self._all & pieces, {}
+        return narrowed
 
-    def with_any(self, words: Collection[str]) -> list[str]:
-        return self._paths_in(self._blobs_in(reduce(int.__or__, self._pieces(words), 0)))
+    def _pieces_of(self, blob_ids: Iterable[str]) -> int:
+        return reduce(or_, map(self._pieces_of_blob, blob_ids), 0)
+
+    def with_any(self, words: Collection[str], limit: int | None = None) -> list[str]:
+        """Lists the files that hold one of these words, or none if more than `limit` do."""
+        pieces = reduce(or_, self._pieces(words), 0) & self._all
+        blob_ids = list(islice(self._blobs_in(pieces), None if limit is None else limit + 1))
+        return self._paths_in(blob_ids) if limit is None or len(blob_ids) <= limit else []
 
     def with_all(self, words: Collection[str]) -> list[str]:
-        """The files that hold every one of these words, anywhere."""
-        return list(self._with_all(frozenset(words)))
+        """Lists the files that hold every one of these words, anywhere."""
+        asked = frozenset(words)
+        if asked not in self._with_all:
+            rarest, *others = sorted(self._pieces(asked), key=int.bit_count) or [self._all]
+            blob_ids = []
+            for blob_id in self._blobs_in(rarest & self._all):
+                own = self._pieces_of_blob(blob_id)
+                if all(pieces & own for pieces in others):
+                    blob_ids.append(blob_id)
+            self._with_all[asked] = self._paths_in(blob_ids)
+        return list(self._with_all[asked])
 
-    def _find_all(self, words: frozenset[str]) -> list[str]:
-        rarest, *others = sorted(self._pieces(words), key=int.bit_count) or [self._all]
-        found = ((blob_id, self._pieces_of_blob(blob_id)) for blob_id in self._blobs_in(rarest))
-        return self._paths_in(blob_id for blob_id, own in found if all(bits & own for bits in others))
+    def with_most(self, words: Collection[str], near: str, share: float, limit: int) -> list[str]:
+        """Lists the `limit` files with most of these words close together, and at least `share` of them by rarity.
 
-    def with_together(self, words: Collection[str], limit: int) -> list[str]:
-        """The files that hold all these words close together; none if more than `limit` do."""
-        places = reduce(and_, (self._within_reach(bits, 1) for bits in self._pieces(words)), self._all)
-        blob_ids = list(islice(self._blobs_in(places), limit + 1))
-        return self._paths_in(blob_ids) if len(blob_ids) <= limit else []
-
-    def with_most(self, words: Collection[str], besides: str, reach: int, share: float, limit: int) -> list[str]:
-        """The `limit` files with most of these words close together, and at least `share` of them by rarity.
-
-        The words that only the file `besides` holds do not count.
+        A word that none of the files holds does not count. Of equal files, those `near` a path come first.
         """
-        blob_id = self._files.get(besides)
-        elsewhere = self._all
-        if blob_id and len(self._paths[blob_id]) == 1:
-            elsewhere ^= self._pieces_of_blob(blob_id)
-        shared = [word for word, bits in zip(words, self._pieces(words), strict=True) if bits & elsewhere]
-        scoring = [elsewhere]  # the places that score at least 0, 1, 2, …
-        for word in sorted(shared, key=lambda word: (-self.rarity(word), word))[:_RAREST]:
-            weight, places = max(1, round(self.rarity(word) / 2)), self._within_reach(self._known[word], reach)
-            with_word = [elsewhere & places] * weight + [bits & places for bits in scoring]
+        self.load(words)
+        held = [(self._known[word].bit_count(), word) for word in words if self._known[word] & self._all]
+        scoring = [self._all]  # the pieces that score at least 0, 1, 2, …
+        for count, word in sorted(held)[:_RAREST]:
+            weight = max(1, round(rarity(count, self._size) / 2))
+            pieces = self._known[word] | self._known[word] >> 1  # a word also counts for the piece before its own
+            with_word = [self._all & pieces] * weight + [bits & pieces for bits in scoring]
             scoring = [one | other for one, other in zip_longest(scoring, with_word, fillvalue=0)]
+        least = max(1, ceil(share * (len(scoring) - 1))) if share else 0
         found: dict[str, None] = {}
         better = 0
-        for bits in reversed(scoring[max(1, ceil(share * (len(scoring) - 1))) :]):
-            if bits != better and len(found) < limit:
-                found |= dict.fromkeys(nearest_first(self._paths_in(self._blobs_in(bits)), besides))
+        for bits in reversed(scoring[least:]):
+            if len(found) >= limit:
+                break
+            found |= dict.fromkeys(nearest_first(self._paths_in(self._blobs_in(bits & ~better)), near))
             better = bits
-        return [path for path in found if path != besides][:limit]
+        return list(found)[:limit]

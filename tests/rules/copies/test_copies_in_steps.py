@@ -62,6 +62,7 @@ STEP_BY_STEP = {
         [ONE, {"b.py": AUDITED} | {f"m{n}.py": f"X = {n}\n" for n in range(50)}, {"b.py": FINE}],
         SIMILAR,
     ),
+    "both were there from the start": ([ONE | {"b.py": AUDITED}, {"b.py": FINE}], SIMILAR),
     "a drift is undone": ([ONE, {"b.py": FINE}, {"b.py": AUDITED}, {"b.py": FINE}], SIMILAR),
     "a near copy loses a line": (
         [LONG, {"b.py": EDITED.replace("    return", "    audit(page)\n    return")}, {"b.py": EDITED}],

@@ -214,27 +214,25 @@ CASES = {
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_verdict(verdict, name):
+def test_verdict(heard, name):
     before, after, expected = CASES[name]
-    assert verdict(before, after) == expected
+    assert [f"{found.level} {found.rule}" for found in heard(before, after, questions=False)] == expected
 
 
-def test_gives_both_spans_in_whole_statements_and_what_to_cut_out(judge):
+def test_gives_both_spans_in_whole_statements(judge):
     (found,) = judge(OLD, {"b.py": REMIND_PASTED})
     (twin,) = found.related
     assert [(one.path, one.line, one.end_line) for one in (found, twin)] == [("b.py", 4, 14), ("a.py", 3, 13)]
-    assert found.message == (
-        "lines 4-14 of remind repeat lines 3-13 of shelf_list; cut those out as a function, and call it from both"
-    )
+    assert found.message == "lines 4-14 of remind repeat lines 3-13 of shelf_list"
 
 
-def test_says_to_call_a_function_that_was_pasted_whole(judge):
+def test_relates_all_of_a_function_that_was_pasted_whole(judge):
     (found,) = judge(
         {"shop/__init__.py": "", "shop/a.py": f"def settle(branch, journal):\n{STEPS}", "b.py": REMIND},
         {"b.py": REMIND_PASTED},
     )
-    assert found.message.endswith("repeat all of settle; call that instead")
-    assert found.evidence == ("def settle(branch, journal)", "from shop.a import settle")
+    assert found.message.endswith("repeat all of settle")
+    assert found.related == (("shop/a.py", 1, "settle", 12),)
 
 
 def test_a_paste_above_its_original_in_one_function_is_the_new_one(judge):

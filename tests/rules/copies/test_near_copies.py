@@ -1,11 +1,9 @@
-import textwrap
-
 import pytest
 
 from scratch import CONFIG
 from sources import FEE, FINE, REMIND, SHELF_LIST, SHELVE, STEPS, renamed
 
-NEAR, SIMILAR, SAME_JOB, DUPLICATE = ["block near-copy"], ["warn similar"], ["warn same-job"], ["block duplicate"]
+NEAR, SIMILAR, ASK, DUPLICATE = ["block near-copy"], ["warn similar"], ["ask same-job"], ["block duplicate"]
 ONE, LONG = {"a.py": FEE}, {"a.py": SHELF_LIST}
 EDITED = renamed(SHELF_LIST, shelf_list="pick_list").replace("paged(waiting, page.size)", "waiting[: page.size]")
 PADDING = [
@@ -126,10 +124,6 @@ def overdue(self, limit):
 """
 
 
-def as_method(owner, function):
-    return f"class {owner}:\n" + textwrap.indent(function.replace("(", "(self, ", 1), "    ")
-
-
 def options(name, words):
     rows = (
         f'    parser.add_argument("--{word}", type=str, default=None, help="the {word}")\n' for word in words.split()
@@ -188,16 +182,16 @@ CASES = {
     ),
     "old near copy edited": (LONG | {"b.py": EDITED}, {"b.py": EDITED.replace("lower", "upper")}, []),
     "old near copy moved": (LONG | {"b.py": EDITED}, {"b.py": None, "c/d.py": renamed(EDITED, pick_list="picks")}, []),
-    "same name, other words": (LIBRARY, {"b.py": ISBN_AGAIN}, SAME_JOB),
-    "other name, same rare callees": (LIBRARY, {"b.py": PICTURE}, SAME_JOB),
-    "small copy under the floor": ({"a.py": NUMBER.format("number")}, {"b.py": NUMBER.format("as_int")}, SAME_JOB),
+    "same name, other words": (LIBRARY, {"b.py": ISBN_AGAIN}, ASK),
+    "other name, same rare callees": (LIBRARY, {"b.py": PICTURE}, ASK),
+    "small copy under the floor": ({"a.py": NUMBER.format("number")}, {"b.py": NUMBER.format("as_int")}, ASK),
     "one expression and its import": ({"a.py": DUMP.format("spec")}, {"b.py": DUMP.format("page")}, []),
     "small siblings side by side": ({"a.py": ARCHIVE}, {"a.py": ARCHIVE + ARCHIVE.replace("archive", "demote")}, []),
     "and in two files": ({"a.py": ARCHIVE}, {"b.py": ARCHIVE.replace("archive", "demote")}, SIMILAR),
     "a variant of the name": (
         LIBRARY,
         {"b.py": renamed(ISBN_AGAIN, isbn_check_digit="long_isbn_check_digit")},
-        SAME_JOB,
+        ASK,
     ),
     "its form for many": (LIBRARY, {"b.py": renamed(ISBN_AGAIN, isbn_check_digit="isbn_check_digit_list")}, []),
     **{
@@ -212,7 +206,7 @@ CASES = {
     "in a package that depends on it": (
         MONOREPO | {"web/pyproject.toml": '[project]\nname = "web"\ndependencies = ["books>=1"]\n'},
         {"web/b.py": ISBN_AGAIN},
-        SAME_JOB,
+        ASK,
     ),
     "in a package that spells its name otherwise": (
         MONOREPO
@@ -220,38 +214,25 @@ CASES = {
             "books/pyproject.toml": '[[tool.uv.index]]\nname = "corp"\n[project]\nname = "Books_Online"\n',
         },
         {"web/b.py": ISBN_AGAIN},
-        SAME_JOB,
+        ASK,
     ),
     "beside settings that declare no package": (
         MONOREPO | {"web/pyproject.toml": "[tool.ruff]\n"},
         {"web/b.py": ISBN_AGAIN},
-        SAME_JOB,
+        ASK,
     ),
     "the very same in a package that is shipped apart": (
         MONOREPO | {"books/a.py": NUMBER.format("number")},
         {"web/b.py": NUMBER.format("as_int")},
-        SAME_JOB,
+        ASK,
     ),
     "in a translation": ({"locales/en.py": ISBN}, {"locales/pt_BR.py": ISBN_AGAIN}, []),
-    "beside the translations": ({"locales/format.py": ISBN}, {"locales/load.py": ISBN_AGAIN}, SAME_JOB),
+    "beside the translations": ({"locales/format.py": ISBN}, {"locales/load.py": ISBN_AGAIN}, ASK),
     "in integration tests": (ONE, {"deploy/integration-tests/b.py": FINE}, []),
     "a mock of it": (LIBRARY, {"mocks/books.py": ISBN_AGAIN}, []),
     "a thin wrapper of another primitive": (
         {"a.py": THIN.format("dialog", "Dialog")},
         {"b.py": THIN.format("alert_dialog", "Alert")},
-        [],
-    ),
-    "the override of another type": (
-        {"a.py": as_method("Book", ISBN)},
-        {
-            "b.py": as_method(
-                "Map",
-                ISBN.replace(
-                    "    return (10 - weighted % 10) % 10",
-                    "    weighted = abs(weighted)\n    weighted += 1\n    weighted *= 3\n    return round(weighted).real",
-                ),
-            )
-        },
         [],
     ),
     "a sibling": (LIBRARY, {"b.py": TAG.format("discard")}, []),
@@ -300,11 +281,6 @@ CASES = {
         {"b.py": QUERY.format("ORDER BY title").replace("overdue", "titles")},
         [],
     ),
-    "made the same in a last small step": (
-        ONE | {"b.py": FINE.replace("    return", "    audit(today)\n    return")},
-        {"b.py": FINE},
-        SIMILAR,
-    ),
     "small overrides": ({"a.py": OVERRIDE.format("Book")}, {"b.py": OVERRIDE.format("Map")}, []),
     "small method under another name": (
         {"a.py": OVERRIDE.format("Book")},
@@ -318,12 +294,26 @@ CASES = {
         [],
     ),
 }
+NOT_EVEN_ASKED = (
+    "parallel by design",
+    "old near copy moved",
+    "in a package that is shipped apart",
+    "in a translation",
+    "a mock of it",
+    "a caller",
+    "same name, other job",
+    "small overrides",
+    "constructors that only forward",
+    "overloads",
+)
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_verdict(verdict, name):
+def test_verdict(heard, name):
+    """A case that expects no question is judged as a person would see it."""
     before, after, expected = CASES[name]
-    assert verdict(before, after) == expected
+    found = heard(before, after, questions=expected == ASK or name in NOT_EVEN_ASKED)
+    assert [f"{one.level} {one.rule}" for one in found] == expected
 
 
 def test_many_copies_renamed_and_edited_alike_are_not_new(verdict):

@@ -85,3 +85,14 @@ def test_copy_that_0_2_0_let_in_after_the_blessing_only_warns(blessed_by_0_2_0):
     assert levels(repo)["again.ipynb"] == "block"
     repo.commit()
     assert set(levels(repo).values()) == {"warn"}
+
+
+def test_private_helper_that_0_2_0_took_for_an_override_only_warns(blessed_by_0_2_0):
+    helper = """\
+class {}:
+    def _key(self, book):
+        parts = book.title.strip().lower().split(" ")
+        return "-".join([book.author.surname.upper(), *parts[:3], str(book.year)])
+"""
+    blessed_by_0_2_0.commit({"loan.py": helper.format("Loan"), "hold.py": helper.format("Hold")})
+    assert levels(blessed_by_0_2_0)["loan.py"] == "warn"

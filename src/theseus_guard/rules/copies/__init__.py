@@ -1,15 +1,16 @@
-"""Code that is written again instead of reused. A change is judged like this:
+"""Code that is written again instead of reused. `check` judges a change in these steps:
 
-1. `lineage` traces each function to the one that it was, so that a move or an edit is not new. `novelty` does the same
-   for runs of tokens. `comparison` holds both results.
-2. `candidates` names the few files in which a twin could be, from the text index. Only those are parsed.
-3. `clones` joins whole functions with the same body into groups, less the `idioms` that nobody would merge.
-4. `resemblance` sets each other new function beside its `near` neighbours: a copy with `padding` or a few edits, or one
-   that does the `same_job`, going by its `terms`. For an edited one, `steps` asks recent history.
-   `packages` says whether the twin could be called at all.
-5. `pastes` looks for `repeats` of the added runs, and `fragments` says which are worth a finding and where they lie.
+1. `comparison` says which functions are new, and `novelty` which tokens are. Moved or edited code is not new.
+2. `candidates` names the few files in which a twin could be. Only those are parsed.
+3. `clones` joins functions whose bodies have one hash, if they reach its floor. `duplicates` blocks the new members
+   of such a group, and warns when one member drifts. `idioms` says which groups nobody would merge.
+4. `new_code` takes all other added code, and `surroundings` picks the functions that share its phrases or its words.
+5. `alignment` lines up each such pair, without its `padding`, and `evidence` records what agrees and what differs.
+6. `verdict` turns that record into a rule and a level. `exemptions` may lower the level.
+7. `findings` says each copy once, on the lines that `spans` finds for it.
 
-`allowance` sets the groups against the ledger. `search` and `purpose` answer "does this exist already?".
+Beside these, `steps` catches a duplicate that was made over several commits, and `data` a copied type or table.
+`blessed` sets all groups against the ledger. `listing`, `search` and `explain` answer the command `duplicates`.
 
-Cannot see code outside functions, a copy in another family of languages, or one job done with other calls and words.
+Cannot see a copy in another family of languages, or one job done with other words under another name.
 """

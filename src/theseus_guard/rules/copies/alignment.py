@@ -51,9 +51,12 @@ def holes_between(here: str, there: str) -> list[Hole]:
 
     A local that is renamed throughout is no difference.
     """
-    runs = _runs_within(_shape(here), _shape(there), range(len(here)), range(len(there)))
-    ends = [Run(0, 0, 0), *runs, Run(len(here), len(there), 0)]
-    return [step for step in steps_along(here, there, ends) if isinstance(step, Hole)]
+    one, other = _shape(here), _shape(there)
+    head = _agreeing(one, other, 0, 0)
+    tail = _agreeing(one[head:][::-1], other[head:][::-1], 0, 0)
+    last = Run(len(one) - tail, len(other) - tail, tail)
+    runs = [Run(0, 0, head), *_runs_within(one, other, range(head, last.here), range(head, last.there)), last]
+    return [step for step in _steps_along(here, there, runs) if isinstance(step, Hole)]
 
 
 def longest_run(here: str, there: str, within: range) -> Run | None:
@@ -84,7 +87,7 @@ def align(here: str, there: str, start: Run) -> list[Run | Hole]:
     later = _runs_from(one, other, start.here, start.there)
     backwards = _runs_from(one[::-1], other[::-1], len(one) - start.here, len(other) - start.there)
     earlier = [Run(len(one) - run.here_end, len(other) - run.there_end, run.length) for run in reversed(backwards)]
-    return steps_along(here, there, earlier + later)
+    return _steps_along(here, there, earlier + later)
 
 
 def _runs_from(one: str, other: str, here: int, there: int) -> list[Run]:
@@ -141,7 +144,7 @@ def _agreeing(one: str, other: str, here: int, there: int) -> int:
     return length
 
 
-def steps_along(here: str, there: str, runs: Sequence[Run]) -> list[Run | Hole]:
+def _steps_along(here: str, there: str, runs: Sequence[Run]) -> list[Run | Hole]:
     """Turns runs of one shape into runs of the very same tokens, and the holes between those."""
     steps: list[Run | Hole] = []
     renamed: dict[str, str] = {}

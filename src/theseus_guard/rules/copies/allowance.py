@@ -12,7 +12,8 @@ from typing import NamedTuple
 from theseus_guard.ledger.entries import Acceptance, Blessing, Entry
 from theseus_guard.model import FunctionInFile, GroupMark
 from theseus_guard.repo.snapshot import Snapshot
-from theseus_guard.rules.copies.clones import Group, identifiers, without_parallels
+from theseus_guard.rules.copies.clones import Group, identifiers
+from theseus_guard.rules.copies.parallel import without_parallels
 
 _SHARED_USES = 0.6
 _TELLING_USES = 3

@@ -12,6 +12,7 @@ from theseus_guard.rules.copies import clones
 from theseus_guard.rules.copies.allowance import NONE_UNSEEN, Unseen, seen_first, standings
 from theseus_guard.rules.copies.clones import Group
 from theseus_guard.rules.copies.comparison import Comparison
+from theseus_guard.rules.copies.duplicates import fresh_members
 from theseus_guard.rules.copies.findings import function_finding
 from theseus_guard.rules.copies.unseen import unseen_among
 
@@ -35,7 +36,7 @@ def _findings(
     for standing in standings(seen_first(groups, unseen), ledger, snapshot):
         allowed, mark = [*standing.blessed, *standing.accepted], standing.group.mark
         copies = len(allowed) + len(standing.excess)
-        told = say("repeats {} ({} copies, the ledger allows {})", allowed[0].function.name, copies, len(allowed))
+        told = say("repeats {} ({} copies, the ledger allows {})", allowed[0].function.qualified, copies, len(allowed))
         for new in standing.excess:
             found = function_finding("duplicate", new, told, allowed, mark)
             if new in unseen.copies:
@@ -48,7 +49,7 @@ def without_converged(findings: Iterable[Finding], since_blessing: Change) -> li
     comparison = Comparison(since_blessing)
     excused = set()
     for group in comparison.groups:
-        settled = set(group.members) - comparison.fresh_members(group)
+        settled = set(group.members) - fresh_members(comparison, group)
         pasts = [comparison.was.get(member, None if member in comparison.new else member.body) for member in settled]
         keys = [set(clones.twin_keys(past, comparison.settings)) if past else set() for past in pasts]
         if keys and not set.intersection(*keys):

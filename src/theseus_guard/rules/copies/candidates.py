@@ -1,73 +1,100 @@
-"""The few files in which a twin could be, found in the text index without parsing any.
+"""Names the few files in which a twin could be. It asks the index of words, and parses nothing.
 
-A rule looks nowhere else, whatever the cache holds, so a cold run and a warm one give one verdict.
+A rule looks only there and in the changed files, whatever the cache holds, so a cold run and a warm one agree.
 """
 
-import re
-from collections.abc import Iterable
+from collections.abc import Collection, Hashable, Iterable, Iterator
+from functools import cache
 
-from theseus_guard.model import Body, FunctionInFile
+from theseus_guard.model import FunctionInFile
 from theseus_guard.repo.snapshot import Snapshot
-from theseus_guard.repo.words import Words, nearest_first
-from theseus_guard.rules.copies.terms import identifiers_of
-from theseus_guard.source.syntax import codes as c
+from theseus_guard.repo.words import Words
+from theseus_guard.rules.copies.terms import identifiers_of, spellings_of
+from theseus_guard.source.syntax.fingerprint import copy_keys
 from theseus_guard.source.words import ascii_words_in, parts_of
 
-_TOKENS_PER_PIECE = 400
-_SHARE_OF_WORDS, _LIKELIEST_FILES = 0.5, 5
-_NAMESAKE_FILES = 12  # a name in more files than this is called a lot, or is common
-_SEED, _SEED_STEP = 48, 6  # codes; every run of 53 holds a seed
-_FEW_FILES, _MANY_FILES = 5, 40
-_TELLING_WORDS, _NEAREST_FILES = 6, 2
+_WINDOW = 120  # tokens that are looked for at a time, so that a paste is not lost among the words around it
+_FILES_PER_WINDOW = 5
+_SHARE_OF_WORDS = 0.4  # of a window, by rarity, that a file must hold close together
+_FILES_AT_A_TIME = 20
 
 
-def words_in(snapshot: Snapshot, path: str) -> Words:
-    return snapshot.words(snapshot.language(path).family)
+def windows_of(stretch: range) -> list[range]:
+    """Cuts a stretch of tokens into overlapping parts of about one size."""
+    starts = range(stretch.start, max(stretch.start + 1, stretch.stop - _WINDOW // 2), _WINDOW * 3 // 4)
+    return [range(start, start + _WINDOW) for start in starts[:-1]] + [range(starts[-1], stretch.stop)]
 
 
-def _spelled(identifiers: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(ascii_words_in(" ".join(identifiers))))
+def _indexed(texts: Iterable[str]) -> frozenset[str]:
+    return frozenset(ascii_words_in(" ".join(texts)))
 
 
-def of_twins(snapshot: Snapshot, placed: FunctionInFile, body: Body) -> list[str]:
-    """A duplicate has every callee, member and global of the body, so this loses none."""
-    own_name = placed.function.name  # a recursive copy calls itself by another
-    words = (word for word in body.vocabulary.split("\n") if not word.startswith('"') and word != own_name)
-    return words_in(snapshot, placed.path).with_all(_spelled(words))
+class CandidateFiles:
+    """Searches the files of a snapshot, apart from some that the caller has read already."""
+
+    def __init__(self, snapshot: Snapshot, besides: Collection[str]) -> None:
+        self._snapshot, self._besides = snapshot, besides
+        self._index = cache(self._open_index)
+        self._same_body: dict[Hashable, list[str]] = {}
+
+    def _open_index(self, family: str) -> Words:
+        return self._snapshot.words(family).without(self._besides)
+
+    def with_the_same_body(self, one: FunctionInFile) -> list[str]:
+        """Lists the files that hold this body, apart from its names and values. This parses those that might."""
+        key = one.body.prints.renamed, one.body.as_written
+        if key not in self._same_body:
+            found: list[str] = []
+            for batch in self._with_every_word(one):
+                holders = self._snapshot.holding_among(copy_keys(one.body), batch)
+                if not holders:
+                    break
+                found += holders
+            self._same_body[key] = found
+        return self._same_body[key]
+
+    def _with_every_word(self, one: FunctionInFile) -> Iterator[list[str]]:
+        """A duplicate has every callee, member and global of the body, but perhaps not the function's own name.
+
+        Plain arithmetic has no such words, and so fits every file. Then those with most of its other text come first.
+        """
+        index = self._index(one.family)
+        paths = index.with_all(_indexed(word for word in identifiers_of(one.body) if word != one.function.name))
+        if len(paths) > _FILES_AT_A_TIME:
+            paths = index.only(paths).with_most(self._all_words(one), one.path, 0, len(paths))
+        for start in range(0, len(paths), _FILES_AT_A_TIME):
+            yield paths[start : start + _FILES_AT_A_TIME]
+
+    def _all_words(self, one: FunctionInFile) -> frozenset[str]:
+        lines = self._snapshot.text(one.path).split("\n")[one.function.line - 1 : one.function.end_line]
+        return _indexed([*lines, one.body.vocabulary, one.body.local_names])
+
+    def with_similar_code(self, one: FunctionInFile, windows: Iterable[range]) -> set[str]:
+        """Lists the files that have most of the rarest words of each window close together."""
+        index, spellings = self._index(one.family), spellings_of(one.body)
+        index.load(_indexed(spellings.values()))
+        found: set[str] = set()
+        for window in windows:
+            codes = set(one.body.codes[window.start : window.stop])
+            words = _indexed(spellings.get(code, "") for code in codes)
+            found.update(index.with_most(words, one.path, _SHARE_OF_WORDS, _FILES_PER_WINDOW))
+        return found
+
+    def with_the_text(self, path: str, texts: Iterable[str]) -> list[str]:
+        """Lists the files that have most of the rarest words of some text from the file at `path`."""
+        index = self._index(self._snapshot.family(path))
+        return index.with_most(_indexed(texts), path, _SHARE_OF_WORDS, _FILES_PER_WINDOW)
+
+    def with_the_same_name(self, one: FunctionInFile) -> list[str]:
+        """Lists the files that mention the function's name, unless so many do that it must be a common word."""
+        name = one.function.name.strip("_")
+        spellings = _indexed([name, f"_{name}", "_".join(parts_of(name))])
+        return self._index(one.family).with_any(spellings, limit=2 * _FILES_PER_WINDOW)
 
 
-def of_near_twins(snapshot: Snapshot, placed: FunctionInFile) -> list[str]:
-    """Those with most of its rarest words close together, and those that name it."""
-    index, name = words_in(snapshot, placed.path), placed.function.name
-    words = _spelled([*identifiers_of(placed), *parts_of(name)])
-    reach = 1 + placed.body.tokens // _TOKENS_PER_PIECE
-    found = index.with_most(words, placed.path, reach, _SHARE_OF_WORDS, _LIKELIEST_FILES)
-    namesakes = index.with_any(_spelled([name.strip("_"), "_" + name.strip("_"), "_".join(parts_of(name))]))
-    return found + namesakes if len(namesakes) <= _NAMESAKE_FILES else found
-
-
-def of_tiny_rules(snapshot: Snapshot, placed: FunctionInFile) -> list[str]:
-    """Those with its members close together, whatever its bare names."""
-    words = c.words_by_code(placed.body.vocabulary)
-    members = (words.get(code, "") for code in re.findall(f"[{c.MEMBERS}{c.KEYS}]", placed.body.codes))
-    return words_in(snapshot, placed.path).with_together(_spelled(members), _NAMESAKE_FILES)
-
-
-def of_fragments(snapshot: Snapshot, placed: FunctionInFile, stretches: Iterable[range]) -> set[str]:
-    """Those that hold all the words of some short run of these stretches. Where many do, the nearest stand for all."""
-    index, codes = words_in(snapshot, placed.path), placed.body.codes
-    words = {code: ascii_words_in(word) for code, word in c.words_by_code(placed.body.vocabulary).items()}
-    seeds = [
-        frozenset(word for code in codes[start : start + _SEED] for word in words.get(code, ()))
-        for stretch in stretches
-        for start in stretch[: 1 - _SEED : _SEED_STEP] or stretch[:1]
-    ]
-    index.load(word for seed in seeds for word in seed)
-    found: set[str] = set()
-    for seed in dict.fromkeys(seeds):
-        others = [path for path in index.with_together(seed, _MANY_FILES) if path != placed.path]
-        if len(others) <= _FEW_FILES:
-            found.update(others)
-        elif len(seed) >= _TELLING_WORDS and found.isdisjoint(others):
-            found.update(nearest_first(others, placed.path)[:_NEAREST_FILES])
-    return found
+def functions_in(snapshot: Snapshot, paths: Iterable[str]) -> list[FunctionInFile]:
+    """Parses these files if need be, and gives their functions, the anonymous ones too."""
+    wanted = sorted(set(paths))
+    snapshot.prepare(wanted)
+    sources = list(filter(snapshot.is_source, wanted))
+    return [*snapshot.bodies(sources), *snapshot.callbacks(sources)]

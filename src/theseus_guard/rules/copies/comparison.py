@@ -1,28 +1,22 @@
-"""The functions that a change touched, what each one was, and whatever in the repository resembles them."""
+"""Says what a change did to each function: which are new, which were edited, and which of their code was added."""
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from functools import cached_property
 
-from theseus_guard.model import Body, FunctionInFile
+from theseus_guard.model import FunctionInFile
 from theseus_guard.repo import lineage
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.snapshot import Snapshot
-from theseus_guard.rules.copies import candidates, clones, novelty
-from theseus_guard.shares import covered
-from theseus_guard.source.syntax.fingerprint import copy_keys, shingles_of
-
-_STUB_TOKENS = 15
-_EXTRACTED_SHARE = 0.5
-
-
-def _is_stub(body: Body) -> bool:
-    return body.statements < 2 and body.tokens < _STUB_TOKENS
+from theseus_guard.rules.copies import clones, novelty
+from theseus_guard.rules.copies.candidates import CandidateFiles
+from theseus_guard.rules.copies.nesting import outside_others
+from theseus_guard.source.syntax.codes import without_words
 
 
 def _words_not_read(snapshot: Snapshot, path: str) -> set[str]:
-    """Those of a file that is generated or lacks its suffix, and of the broken parts of any other."""
+    """Gives the words of a file that is generated or lacks its suffix, and of the broken parts of any other."""
     if snapshot.is_source(path) and not snapshot.broken_lines(path):
         return set()
     lines = snapshot.text(path).split("\n")
@@ -33,122 +27,107 @@ def _words_not_read(snapshot: Snapshot, path: str) -> set[str]:
 
 class Comparison:
     def __init__(self, change: Change) -> None:
-        self._change, self.settings, self.base, self.head = change, change.settings, change.base, change.head
-        origins = change.origins
-        after, callbacks = origins.new_functions, origins.new_callbacks
-        self._before = origins.old_functions + origins.old_callbacks
-        self._origins = origins.of
-        self.was = {new: old.body for new, old in self._origins.items()}
-        self.touched = [placed for placed in after if not self.is_untouched(placed)]
-        self._after = after + callbacks
-        unexplained = (
-            placed for placed in self.touched if not self._is_edited(placed) and not self._was_hidden(placed)
-        )
-        self.new = set(unexplained)
+        self.change, self.settings, self.base, self.head = change, change.settings, change.base, change.head
+        self._origins = change.origins
+        self.was = {new: old.body for new, old in self._origins.of.items()}
+        self.files = CandidateFiles(change.head, besides=change.paths)
+        # Every function of the changed files at head, the anonymous ones too.
+        self.functions = self._origins.new_functions + self._origins.new_callbacks
+        # The named ones that were written or edited, and of those the ones that were written.
+        self.touched = [one for one in self._origins.new_functions if not self.is_untouched(one)]
+        self.new = set(filter(self.is_new, self.touched))
 
-    def _is_edited(self, placed: FunctionInFile) -> bool:
-        return placed in self.was and lineage.is_edit(self.was[placed], placed.body)
+    def is_untouched(self, one: FunctionInFile) -> bool:
+        """Tells whether a function was at most moved, renamed or reformatted."""
+        if one.path not in self.change.paths:
+            return True
+        return one in self.was and self.was[one].prints.exact == one.body.prints.exact
+
+    def is_new(self, one: FunctionInFile) -> bool:
+        """Tells whether the change wrote a function. Filling a stub, or replacing a whole body, counts as that."""
+        if one.path not in self.change.paths:
+            return False
+        if one in self.was:
+            return not lineage.is_edit(self.was[one], one.body)
+        return not self._was_hidden(one)
+
+    def _was_hidden(self, one: FunctionInFile) -> bool:
+        return one not in self.was and self.was_unread(one.path, one.function.name)
+
+    def was_unread(self, path: str, name: str) -> bool:
+        """Tells whether a name stood where the base could not be read. Mending a file does not make its code new."""
+        return name in self._hidden_words.get(path, ())
 
     @cached_property
     def _hidden_words(self) -> dict[str, set[str]]:
-        """For each file, the words that we could not read at base."""
-        sources, renames = set(self._change.new_sources), self._change.new_paths
-        return {new: _words_not_read(self._change.base, old) for old, new in renames.items() if new in sources}
+        sources, new_paths = set(self.change.new_sources), self.change.new_paths
+        return {new: _words_not_read(self.base, old) for old, new in new_paths.items() if new in sources}
 
-    def _was_hidden(self, placed: FunctionInFile) -> bool:
-        """Mending a file does not make its old functions new."""
-        return placed not in self.was and placed.function.name in self._hidden_words.get(placed.path, ())
+    def origin(self, one: FunctionInFile) -> FunctionInFile | None:
+        """Gives the function of the base that one at head descends from."""
+        return one if one.path not in self.change.paths else self._origins.of.get(one)
 
-    def is_untouched(self, placed: FunctionInFile) -> bool:
-        """Moved, renamed or reformatted at most."""
-        if placed.path not in self._change.paths:
-            return True
-        return placed in self.was and self.was[placed].prints.exact == placed.body.prints.exact
-
-    def past(self, placed: FunctionInFile) -> Body | None:
-        """What a function at head was at base."""
-        origin = self.origin(placed)
-        return origin and origin.body
-
-    def origin(self, placed: FunctionInFile) -> FunctionInFile | None:
-        """The function of the base that one at head descends from."""
-        return placed if placed.path not in self._change.paths else self._origins.get(placed)
+    @cached_property
+    def edited_callers(self) -> dict[str, list[FunctionInFile]]:
+        """Lists the edited functions by each name that they use."""
+        callers = defaultdict(list)
+        for one in filter(self.was.__contains__, self.touched):
+            for name in clones.identifiers(one.body):
+                callers[name].append(one)
+        return callers
 
     @cached_property
     def added(self) -> dict[FunctionInFile, bytes]:
-        """For each outermost function that changed, where its code is new. See `novelty`."""
-        before, after = clones.outside_others(self._before), clones.outside_others(self._after)
-        same = {self._origins[new] for new in after if self.is_untouched(new)}
-        changed = [new for new in after if not self.is_untouched(new) and not self._was_hidden(new)]
-        return novelty.added_runs([old for old in before if old not in same], changed, self._origins)
-
-    def added_share(self, placed: FunctionInFile) -> float:
-        """How much of a function, nested or not, is code that the base did not have."""
-        for outer in (placed, *self._changed_in[placed.path]):
-            start = outer.body.codes.find(placed.body.codes) if outer in self.added else -1
-            if start >= 0:
-                return novelty.added_share(self.added[outer], range(start, start + len(placed.body.codes)))
-        return float(placed in self.new)
-
-    @cached_property
-    def _changed_in(self) -> dict[str, list[FunctionInFile]]:
+        """Marks the added code in each changed function that is outermost or new. `novelty` describes the marks."""
+        before = outside_others(self._origins.old_functions + self._origins.old_callbacks)
+        after = outside_others(self.functions)
+        same = {self._origins.of[one] for one in after if self.is_untouched(one)}
+        changed = [one for one in after if not self.is_untouched(one) and not self._was_hidden(one)]
+        added = novelty.added_runs([old for old in before if old not in same], changed, self._origins.of)
         by_path = defaultdict(list)
-        for placed in self.added:
-            by_path[placed.path].append(placed)
-        return by_path
+        for outer in changed:
+            by_path[outer.path].append(outer)
+        for inner in self.touched:
+            if inner not in added and "." in inner.function.qualified:
+                added[inner] = _added_inside(inner, by_path[inner.path], added)
+        return added
 
-    def by_family(self, functions: Iterable[FunctionInFile]) -> list[list[FunctionInFile]]:
-        """Only languages of one family can copy each other."""
-        families = defaultdict(list)
-        for placed in functions:
-            families[self.head.language(placed.path).family].append(placed)
-        return list(families.values())
-
-    def sources_among(self, paths: Iterable[str]) -> list[str]:
-        wanted = sorted(set(paths))
-        self.head.prepare(wanted)
-        return list(filter(self.head.is_source, wanted))
+    def added_share(self, one: FunctionInFile, positions: range | None = None) -> float:
+        """Tells how much of a function, or of some positions in it, is code that the base did not have."""
+        if len(one.body.codes) < novelty.RUN:
+            return float(self.is_new(one))
+        return novelty.added_share(self.added.get(one, b""), positions or range(len(one.body.codes)))
 
     @cached_property
     def known(self) -> list[FunctionInFile]:
-        """The functions at head in every file that has a twin of a touched function, as it is or as it was."""
-        keys, paths = set(), set()
-        for placed in self.touched:
-            for body in {placed.body, self.was.get(placed, placed.body)}:
+        """Lists the named functions of the changed files, and of each file with a duplicate of a touched function."""
+        paths: set[str] = set()
+        for one in self.touched:
+            for body in dict.fromkeys([one.body, self.was.get(one, one.body)]):
                 if clones.floor_of(body, self.settings):
-                    keys.update(copy_keys(body))
-                    paths.update(candidates.of_twins(self.head, placed, body))
-        return list(self.head.bodies(self.head.holding_among(keys, paths)))
+                    paths.update(self.files.with_the_same_body(one._replace(body=body)))
+        others = self.head.bodies(paths - self.change.paths)
+        return sorted([*self._origins.new_functions, *others], key=lambda one: one.place) if self.touched else []
 
     @cached_property
     def groups(self) -> list[clones.Group]:
-        return clones.duplicate_groups(self.known, self.settings)
+        """Lists the groups of duplicates that have a touched member."""
+        groups = clones.duplicate_groups(self.known, self.settings)
+        return [group for group in groups if not all(map(self.is_untouched, group.members))]
 
     @cached_property
     def new_copies(self) -> set[FunctionInFile]:
+        """Gives the new functions that are duplicates, whether or not they are to blame for it."""
         return self.new.intersection(member for group in self.groups for member in group.members)
 
-    def fresh_members(self, group: clones.Group) -> set[FunctionInFile]:
-        """A twin that was rewritten with the others, or after them, is not fresh, however far it moved."""
-        new = self.new.intersection(group.members)
-        pasts = {member: self.was[member] for member in new & self.was.keys() if not _is_stub(self.was[member])}
-        settled_names = {member.function.name for member in group.members if member not in new}
 
-        def was_a_twin(member: FunctionInFile, past: Body) -> bool:
-            catches_up = member.function.name in settled_names and clones.share_vocabulary(past, member.body)
-            return catches_up or any(lineage.is_edit(other, past) for twin, other in pasts.items() if twin != member)
-
-        return new - {member for member, past in pasts.items() if was_a_twin(member, past)} - self._extracted(new)
-
-    def _extracted(self, members: Collection[FunctionInFile]) -> set[FunctionInFile]:
-        """Those that were cut out of an edited function, one from each: their code was there already."""
-        found = set()
-        for donor in filter(self.was.__contains__, self.touched) if members else ():
-            removed = set(shingles_of(self.was[donor])).difference(shingles_of(donor.body))
-            callees = (member for member in sorted(members) if member.function.name in clones.identifiers(donor.body))
-            for member in callees:
-                own = shingles_of(member.body)
-                if member not in found and covered(set(own), removed) >= _EXTRACTED_SHARE:
-                    found.add(member)
-                    break
-        return found
+def _added_inside(
+    inner: FunctionInFile, outers: Collection[FunctionInFile], added: dict[FunctionInFile, bytes]
+) -> bytes:
+    for outer in outers:
+        if outer.place.holds(inner.place):
+            # What is a local to the outer function is a bare name to the inner one.
+            start = without_words(outer.body.codes).find(without_words(inner.body.codes))
+            if start >= 0:
+                return added[outer][start : start + len(inner.body.codes) - novelty.RUN + 1]
+    return b""

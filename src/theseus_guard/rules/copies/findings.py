@@ -1,91 +1,153 @@
-"""What the rules of the check `duplicates` say."""
+"""Turns judged pairs into findings. One copy is one finding, under the strongest rule that fits."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from theseus_guard.messages import Message, say
-from theseus_guard.model import Finding, FunctionInFile, GroupMark, digest
+from theseus_guard.model import Finding, FunctionInFile, GroupMark, Place, digest
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rules import MAX_RELATED, finding_id
-from theseus_guard.rules.copies.fragments import Fragment
-from theseus_guard.rules.copies.resemblance import Resemblance
-from theseus_guard.source.syntax.codes import END_BLOCK, shape
+from theseus_guard.rules.copies.clones import TINY_FILES
+from theseus_guard.rules.copies.evidence import Pair
+from theseus_guard.rules.copies.spans import Locator, Span, whole_span
+from theseus_guard.rules.copies.verdict import LEVELS, SMALLEST_FUNCTION, Judged
+from theseus_guard.source.syntax.codes import shape, size
 
-_RULES = {
-    "padded": "near-copy",
-    "in-steps": "near-copy",
-    "converged": "similar",
-    "tiny": "similar",
-}  # the other kinds of resemblance are named as their rules
+_TWINS_TOLD = 3
+_SHORT_TWIN = 30  # lines; a question shows a longer twin only where it agrees
 
 
 def function_finding(
-    rule: str, placed: FunctionInFile, told: Message, related: Sequence[FunctionInFile], mark: GroupMark | None = None
+    rule: str, one: FunctionInFile, told: Message, twins: Sequence[FunctionInFile], mark: GroupMark | None = None
 ) -> Finding:
     return Finding(
-        id=finding_id(rule, *placed.label, placed.body.prints.renamed),
+        id=finding_id(rule, *one.label, one.body.prints.renamed),
         rule=rule,
-        path=placed.path,
-        line=placed.function.line,
-        end_line=placed.function.end_line,
-        message=say("{} {}", placed.function.name, told),
-        related=tuple(other.place for other in related[:MAX_RELATED]),
-        subject="" if mark else placed.function.qualified,
+        path=one.path,
+        line=one.function.line,
+        end_line=one.function.end_line,
+        message=say("{} {}", one.function.qualified, told),
+        related=tuple(twin.place for twin in twins[:MAX_RELATED]),
+        subject="" if mark else one.function.qualified,
         group=mark,
     )
 
 
-def _told(found: Resemblance) -> Message:
-    pair, name = found.pair, found.pair.old.function.name
-    if found.kind == "padded":
-        return say("repeats {}, but for statements that do nothing or only log", name)
-    if found.kind == "in-steps":
-        return say("has become a copy of {} over several commits", name)
-    if found.kind == "converged":
-        return say("is now the same as {}", name)
-    if found.kind == "tiny":
-        files = len({one.path for one in (pair.new, *found.others)})
-        return say("is the same small rule as {}, now in {} files", name, files)
-    if found.kind == "same-job":
-        return say("seems to do the job of {}", name)
-    if pair.new.body.prints.loose == pair.old.body.prints.loose:
-        return say("nearly repeats {} (the same apart from names and literals)", name)
-    return say("nearly repeats {} ({}% alike)", name, round(100 * min(pair.likeness, 0.99)))
+class _Copy(NamedTuple):
+    judged: Judged  # with its closest twin
+    span: Span
+    twins: list[Span]
 
 
-def resemblance_finding(found: Resemblance) -> Finding:
-    return function_finding(_RULES.get(found.kind, found.kind), found.pair.new, _told(found), found.others)
+def findings_on(judged: Iterable[Judged], head: Snapshot, told: Iterable[Place]) -> list[Finding]:
+    """`told` holds the places that another rule has judged already."""
+    locator = Locator(head)
+    taken: dict[str, list[Place]] = defaultdict(list)
+    for place in told:
+        taken[place.path].append(place)
+    copies: dict[str, list[_Copy]] = defaultdict(list)
+    for one in sorted(judged, key=_strongest_first):
+        pair, verdict = one
+        if head.settings.level(verdict.rule, pair.new.path) == "off":
+            continue
+        span = locator.span(pair.new, pair.here) if _is_a_part(one) else whole_span(pair.new)
+        if any(2 * span.place.shared_lines(place) > len(span.place.lines) for place in taken[pair.new.path]):
+            continue
+        same = next((copy for copy in copies[pair.new.path] if _are_one_copy(copy, one, span)), None)
+        if same is None:
+            copies[pair.new.path].append(_Copy(one, span, [_twin_span(locator, one)]))
+        elif _is_another_twin(same, one, span):
+            same.twins.append(_twin_span(locator, one))
+    return [_finding(copy) for in_file in copies.values() for copy in in_file]
 
 
-def fragment_finding(twins: Sequence[Fragment]) -> Finding:
-    repeat, place, twin, _, is_sure = twins[0]
-    if len(repeat.other) >= len(repeat.there.body.codes.rstrip(END_BLOCK)) and twin.name.isidentifier():
-        told = say("all of {}; call that instead", twin.name)
+def _strongest_first(judged: Judged) -> tuple[object, ...]:
+    """Of two findings the larger comes first, and of two questions the likelier."""
+    pair, verdict = judged
+    strength = verdict.likelihood if verdict.level == "ask" else _worth(pair)
+    return LEVELS.index(verdict.level), -strength, pair.new.place, pair.twin.place, pair.here.start
+
+
+def _worth(pair: Pair) -> float:
+    """Calling a whole function is simpler than cutting a part out, so that counts for a little more."""
+    return pair.evidence.savings * (1.25 if pair.evidence.repeats_all_of_twin else 1.0)
+
+
+def _is_a_part(judged: Judged) -> bool:
+    pair, verdict = judged
+    spells_out_a_helper = pair.evidence.repeats_all_of_twin and 2 * pair.evidence.cover < pair.evidence.twin_cover
+    return verdict.rule == "fragment" or (spells_out_a_helper and pair.evidence.shared >= SMALLEST_FUNCTION)
+
+
+def _twin_span(locator: Locator, judged: Judged) -> Span:
+    pair = judged.pair
+    is_long = len(pair.twin.place.lines) > _SHORT_TWIN and pair.evidence.shared >= SMALLEST_FUNCTION
+    if not _is_a_part(judged) and (not is_long or pair.evidence.is_whole):
+        return whole_span(pair.twin)
+    span = locator.span(pair.twin, pair.there)
+    is_all = size(span.codes) == size(pair.twin.body.codes) and not pair.twin.function.anonymous
+    return whole_span(pair.twin) if is_all else span
+
+
+def _are_one_copy(copy: _Copy, later: Judged, span: Span) -> bool:
+    """A function that holds a paste is like the source of the paste, and that is no second finding."""
+    if copy.judged.verdict.level == "ask" and copy.judged.pair.new != later.pair.new:
+        return copy.judged.pair.twin.place.overlaps(later.pair.twin.place) and copy.span.place.overlaps(span.place)
+    shorter = min(len(span.place.lines), len(copy.span.place.lines))
+    return 2 * span.place.shared_lines(copy.span.place) > shorter
+
+
+def _is_another_twin(copy: _Copy, later: Judged, span: Span) -> bool:
+    longer = max(len(span.place.lines), len(copy.span.place.lines))
+    is_same_code = 2 * span.place.shared_lines(copy.span.place) > longer
+    is_known = any(later.pair.twin.place.overlaps(twin.place) for twin in copy.twins)
+    is_as_sure = later.verdict.level != "ask" or copy.judged.verdict.level == "ask"
+    return is_same_code and is_as_sure and not is_known and len(copy.twins) < _TWINS_TOLD
+
+
+def _finding(copy: _Copy) -> Finding:
+    pair, verdict = copy.judged
+    if _is_a_part(copy.judged):
+        finding = _on_a_part(copy)
     else:
-        told = say(
-            "lines {}-{} of {}; cut those out as a function, and call it from both", twin.line, twin.end_line, twin.name
-        )
-    codes = repeat.here.body.codes[repeat.own.start : repeat.own.stop]
+        finding = function_finding(verdict.rule, pair.new, _about_a_function(copy), [])
+    finding = finding._replace(related=tuple(twin.place for twin in copy.twins), likelihood=verdict.likelihood)
+    if verdict.level == "ask":
+        return finding._replace(level="ask")
+    # `similar` and `same-job` warn by default, and a team may raise them. A small fragment never blocks.
+    return finding._replace(level="warn") if verdict.rule == "fragment" and verdict.level == "warn" else finding
+
+
+def _about_a_function(copy: _Copy) -> Message:
+    (pair, verdict), twin = copy.judged, copy.twins[0].holder.qualified
+    evidence = pair.evidence
+    if verdict.level == "ask":
+        return say("may do the job of {}", twin)
+    if verdict.rule == "same-job":
+        return say("seems to do the job of {}", twin)
+    if evidence.rule_files >= TINY_FILES:
+        return say("is the same small rule as {}, now in {} files", twin, evidence.rule_files)
+    if pair.new.body.prints.loose == pair.twin.body.prints.loose:
+        return say("nearly repeats {} (the same apart from names and literals)", twin)
+    alike = min(evidence.cover, evidence.twin_cover)
+    if alike == 1 and len(pair.new.body.codes) != len(pair.twin.body.codes):
+        return say("repeats {}, but for statements that do nothing or only log", twin)
+    return say("nearly repeats {} ({}% alike)", twin, min(99, round(100 * alike)))
+
+
+def _on_a_part(copy: _Copy) -> Finding:
+    rule, (place, holder, codes), twin = copy.judged.verdict.rule, copy.span, copy.twins[0]
+    repeated = say("lines {}-{} of {}", twin.place.line, twin.place.end_line, twin.holder.qualified)
+    if twin.place == copy.judged.pair.twin.place:
+        repeated = say("all of {}", twin.holder.qualified)
+    template = "lines {}-{} of {} repeat {}" if rule == "fragment" else "lines {}-{} of {} may do what is done by {}"
     return Finding(
-        id=finding_id("fragment", place.path, place.name, shape(codes)),
-        rule="fragment",
+        id=finding_id(rule, place.path, place.name, shape(codes)),
+        rule=rule,
         path=place.path,
         line=place.line,
         end_line=place.end_line,
-        message=say("lines {}-{} of {} repeat {}", place.line, place.end_line, place.name, told),
-        related=tuple(one.twin for one in twins[:MAX_RELATED]),
-        level="block" if is_sure else "warn",
-        subject=" ".join(digest(place.name, one.twin.name) for one in twins[:MAX_RELATED]),
+        message=say(template, place.line, place.end_line, holder.qualified, repeated),
+        subject=" ".join(digest(place.name, one.place.name) for one in copy.twins),
     )
-
-
-def with_evidence(finding: Finding, head: Snapshot) -> Finding:
-    """The signature of the function to call, and how to import it."""
-    from theseus_guard.source.languages.import_lines import import_line
-
-    twin = finding.related[0]
-    namesakes = (one for one in head.functions(twin.path) if one.name == twin.name)
-    holder = next((one for one in namesakes if twin.line in one.place_in(twin.path).lines), None)
-    if holder is None:
-        return finding
-    evidence = holder.signature, import_line(head, finding.path, twin.path, holder.qualified)
-    return finding._replace(evidence=tuple(filter(None, evidence)))

@@ -1,7 +1,10 @@
 """Statements that do nothing, or only log or print. A copy is no less a copy for them."""
 
 import re
-from functools import cache
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 from theseus_guard.source import tokens as t
 from theseus_guard.source.syntax import codes as c
@@ -53,21 +56,24 @@ def _is_never_read(match: re.Match[str]) -> bool:
     return match.string.count(match[1]) == 1 and _is_whole(match)
 
 
-def kept_positions(codes: str) -> list[int]:
-    """Those of the codes that are no padding."""
-    positions = list(range(len(codes)))
+class Unpadded(NamedTuple):
+    """The codes of a body without its padding."""
+
+    codes: str
+    kept: Sequence[int]  # the position in the body of each of them
+
+    def from_body(self, positions: range) -> range:
+        return range(bisect_left(self.kept, positions.start), bisect_left(self.kept, positions.stop))
+
+    def in_body(self, positions: range) -> range:
+        return range(self.kept[positions.start], self.kept[positions.stop - 1] + 1)
+
+
+@lru_cache(maxsize=512)
+def unpadded(codes: str) -> Unpadded:
+    kept = list(range(len(codes)))
     for pattern, is_padding in zip(_patterns(), (_is_whole, _is_never_read, _is_whole), strict=True):
         for match in reversed(list(filter(is_padding, pattern.finditer(codes)))):
-            del positions[match.start() : match.end()]
+            del kept[match.start() : match.end()]
             codes = codes[: match.start()] + codes[match.end() :]
-    return positions
-
-
-def unpadded(codes: str) -> str:
-    return "".join(map(codes.__getitem__, kept_positions(codes)))
-
-
-def numbered(codes: str) -> str:
-    """With its locals numbered by first use."""
-    names = filter(c.is_local, dict.fromkeys(codes))
-    return codes.translate({ord(name): 0x100 + number for number, name in enumerate(names)})
+    return Unpadded(codes, kept)

@@ -45,11 +45,6 @@ def summary(doc: str) -> str:
     return re.split(r"(?<=[.!?])\s|\s(?:Args:|Returns:|@\w)", doc)[0]
 
 
-def meanings_of(name: str) -> set[str]:
-    """The words of a name, with one standing for each row of synonyms."""
-    return {min(_meanings(word)) for word in stems_of(name)}
-
-
 @cache
 def _meanings(word: str) -> dict[str, float]:
     rows = (stems for stems in map(stems_of, _SYNONYMS) if word in stems)

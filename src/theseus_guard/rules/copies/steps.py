@@ -1,17 +1,73 @@
-"""Tells a copy that was made over several commits from a twin that catches up. Within one change they look the same."""
+"""An edit that makes an old function the duplicate of another.
+
+That is either a twin that catches up, or the last step of a copy made over several commits. Only history can tell.
+"""
+
+from collections.abc import Iterator
 
 from theseus_guard.ledger.entries import LEDGER_FOLDER
-from theseus_guard.model import FunctionInFile, TheseusError
+from theseus_guard.messages import say
+from theseus_guard.model import Finding, FunctionInFile, TheseusError
 from theseus_guard.repo.change import Change, changes_up_to
-from theseus_guard.rules.copies import clones
+from theseus_guard.rules.copies import clones, padding
+from theseus_guard.rules.copies.candidates import windows_of
 from theseus_guard.rules.copies.comparison import Comparison
+from theseus_guard.rules.copies.exemptions import MOSTLY_NEW
+from theseus_guard.rules.copies.findings import function_finding
+from theseus_guard.rules.copies.new_code import surroundings_of
+from theseus_guard.rules.copies.parallel import are_parallel
+from theseus_guard.source.words import one_spelling
 
 _RECENT_COMMITS, _MOST_FILES = 20, 50
-_WRITTEN = 0.5  # the share of a new function that is new code; a helper that was cut out has less
 
 
-def is_made_in_steps(comparison: Comparison, copy: FunctionInFile, twin: FunctionInFile) -> bool:
-    """The copy was written lately, the twin stood then as it does now, and the two have never been the same."""
+def edited_into_duplicates(comparison: Comparison) -> Iterator[Finding]:
+    for one, twins in [*_joined_a_group(comparison), *_left_only_padding(comparison)]:
+        twin, settings = twins[0], comparison.settings
+        was_a_copy = clones.are_duplicates(comparison.was[one], one.body, settings)
+        if was_a_copy or are_parallel(one.path, twin.path, settings):
+            continue
+        if _is_made_in_steps(comparison, one, twin):
+            told = say("has become a copy of {} over several commits", twin.function.qualified)
+            yield function_finding("near-copy", one, told, twins)
+        elif clones.are_duplicates(one.body, twin.body, settings) and not _are_namesakes(one, twin):
+            yield function_finding("similar", one, say("is now the same as {}", twin.function.qualified), twins)
+
+
+def _are_namesakes(one: FunctionInFile, other: FunctionInFile) -> bool:
+    return one_spelling(one.function.name) == one_spelling(other.function.name)
+
+
+def _is_edited(comparison: Comparison, one: FunctionInFile) -> bool:
+    return one in comparison.was and one not in comparison.new and not comparison.is_untouched(one)
+
+
+def _joined_a_group(comparison: Comparison) -> Iterator[tuple[FunctionInFile, list[FunctionInFile]]]:
+    for group in comparison.groups:
+        resting = list(filter(comparison.is_untouched, group.members))
+        for one in group.members:
+            if resting and _is_edited(comparison, one):
+                yield one, resting
+
+
+def _left_only_padding(comparison: Comparison) -> Iterator[tuple[FunctionInFile, list[FunctionInFile]]]:
+    """Finds the functions that only lost tokens, and now differ from another in nothing but their padding."""
+    for one in comparison.touched:
+        if not _is_edited(comparison, one) or not clones.floor_of(one.body, comparison.settings):
+            continue
+        past, rest_of_past = comparison.was[one], iter(comparison.was[one].codes)
+        only_lost_tokens = all(code in rest_of_past for code in one.body.codes)
+        if not only_lost_tokens or padding.unpadded(one.body.codes).codes == one.body.codes:
+            continue
+        whole = range(len(one.body.codes))
+        for twin in surroundings_of(comparison, {one: windows_of(whole)}).nearest_by_phrases(one, whole):
+            is_copy = clones.are_duplicates_without_padding(one.body, twin.body, comparison.settings)
+            if is_copy and not clones.are_duplicates_without_padding(past, twin.body, comparison.settings):
+                yield one, [twin]
+
+
+def _is_made_in_steps(comparison: Comparison, copy: FunctionInFile, twin: FunctionInFile) -> bool:
+    """Tells whether the copy was written lately, the twin stood then as it does now, and they were never the same."""
     try:
         return _traces_to_a_new_function(comparison, copy, twin)
     except TheseusError:
@@ -30,7 +86,7 @@ def _traces_to_a_new_function(latest: Comparison, copy: FunctionInFile, twin: Fu
     while step.is_untouched(twin):
         earlier_copy, earlier_twin = step.origin(copy), step.origin(twin)
         if earlier_copy is None or earlier_twin is None:
-            return copy in step.new and step.added_share(copy) >= _WRITTEN
+            return copy in step.new and step.added_share(copy) >= MOSTLY_NEW
         if keys.intersection(clones.twin_keys(earlier_copy.body, step.settings)):
             return False
         copy, twin = earlier_copy, earlier_twin

@@ -13,6 +13,7 @@ from theseus_guard.repo.attributes import GeneratedMarks, attribute_files, gener
 from theseus_guard.repo.history import commits_that_changed
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.repo.workspace import Workspace
+from theseus_guard.rules.copies import idioms
 from theseus_guard.rules.copies.allowance import Unseen
 from theseus_guard.rules.copies.comparison import Comparison
 from theseus_guard.source.languages import name_of
@@ -35,7 +36,7 @@ def unseen_among(
         blessing = next(iter(commits_that_changed(git, MARKER_PATH)), None)
         fresh = _new_since(workspace, index, blessing)
         # Of a group that it could not see, it went on letting copies be committed.
-        hidden = {copy.body.prints.renamed for copy in copies if _is_read_anew(index, copy.path)}
+        hidden = {copy.body.prints.renamed for copy in copies if _is_seen_anew(index, copy)}
         if doubtful := {copy for copy in fresh if copy.body.prints.renamed in hidden}:
             fresh -= doubtful - _new_since(workspace, index, git.commit("HEAD"))
         return Unseen(set(copies) - fresh, fresh)
@@ -43,6 +44,7 @@ def unseen_among(
     # It recorded nothing inside a copy, and some of its copies no longer count as such.
     recorded = {member for entry in entries if entry.group for member in entry.group.members}
     unseen = {copy for copy in copies if copy.path in missed or not recorded.isdisjoint(_holders(copy))}
+    unseen.update(filter(_was_taken_for_an_override, copies))
     # A committed copy may date from before the upgrade. One that is only staged cannot.
     since = git.commit("HEAD") if unseen and git.ask("rev-parse", "--verify", f"HEAD:{MARKER_PATH}") else None
     fresh = _new_since(workspace, index, since)
@@ -56,6 +58,15 @@ def _holders(copy: FunctionInFile) -> list[tuple[str, str]]:
 
 def _new_since(workspace: Workspace, index: Snapshot, commit: str | None) -> set[FunctionInFile]:
     return set(Comparison(workspace.change(commit, None, index.files)).new) if commit else set()
+
+
+def _is_seen_anew(index: Snapshot, copy: FunctionInFile) -> bool:
+    return _was_taken_for_an_override(copy) or _is_read_anew(index, copy.path)
+
+
+def _was_taken_for_an_override(copy: FunctionInFile) -> bool:
+    """0.2.0 let small methods of one name pass even if they were private."""
+    return copy.function.private and idioms.is_small(copy.body)
 
 
 def _is_read_anew(index: Snapshot, path: str) -> bool:

@@ -3,7 +3,6 @@
 The sites of both sides are grouped together, so a group that grows or drifts is one group before and after.
 """
 
-from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -11,7 +10,7 @@ from typing import NamedTuple
 from theseus_guard.model import FunctionInFile
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.snapshot import Snapshot
-from theseus_guard.rules.copies import candidates, clones
+from theseus_guard.rules.copies.listing import twins_elsewhere
 from theseus_guard.rules.decisions.decision import Decision, Site, is_scattered, unpaired_sites, without_echoes
 from theseus_guard.rules.decisions.detectors.mentions import named_strings, with_strings
 from theseus_guard.rules.decisions.detectors.stream import Mention
@@ -22,10 +21,7 @@ from theseus_guard.rules.decisions.reading import mentions_in
 from theseus_guard.rules.decisions.rulings import rulings_in
 from theseus_guard.rules.decisions.spelled import Found, sites_of, spelled_groups
 from theseus_guard.shares import covered
-from theseus_guard.source.syntax.fingerprint import NEAR_FLOOR, copy_keys
 from theseus_guard.source.words import ascii_words_in, one_spelling
-
-_NEAR_SIZE = 0.5  # of two functions a few edits apart, the shorter has at least this share of the tokens
 
 
 class DecisionChange(NamedTuple):
@@ -81,7 +77,7 @@ def _functions(change: Change) -> _Grouped:
     heirs = change.origins.heirs
     lasting = {*heirs, *(heir.label for heir in heirs.values())}
     come_or_gone = [one for one in touched if one.label not in lasting]
-    alike, abroad = _possible_twins(change, touched), _possible_ports(change, come_or_gone)
+    alike, abroad = twins_elsewhere(touched, change.head, change.paths), _possible_ports(change, come_or_gone)
     functions = {*old, *new, *alike, *abroad}
     is_multilingual = len({placed.family for placed in functions}) > 1
     groups = [
@@ -97,28 +93,6 @@ def _unchanged(change: Change, paths: Iterable[str]) -> list[FunctionInFile]:
     head, others = change.head, sorted(set(paths) - change.paths)
     head.prepare(others)
     return list(head.bodies(filter(head.is_source, others)))
-
-
-def _possible_twins(change: Change, touched: Sequence[FunctionInFile]) -> list[FunctionInFile]:
-    head = change.head
-    paths: set[str] = set()
-    for placed in touched:
-        if clones.twin_keys(placed.body, change.settings):
-            paths.update(candidates.of_twins(head, placed, placed.body))
-        if placed.body.statements >= NEAR_FLOOR:
-            paths.update(candidates.of_near_twins(head, placed))
-        elif clones.is_tiny_rule(placed.body):
-            paths.update(candidates.of_tiny_rules(head, placed))
-    keys = {key for placed in touched for key in copy_keys(placed.body)}
-    long = sorted((one for one in touched if one.body.statements >= NEAR_FLOOR), key=lambda one: one.body.tokens)
-    sizes = [placed.body.tokens for placed in long]
-
-    def is_twin(other: FunctionInFile) -> bool:
-        size = other.body.tokens
-        of_its_size = long[bisect(sizes, size * _NEAR_SIZE) : bisect(sizes, size / _NEAR_SIZE)]
-        return not keys.isdisjoint(copy_keys(other.body)) or any(clones.is_near(one, other) for one in of_its_size)
-
-    return list(filter(is_twin, _unchanged(change, paths)))
 
 
 def _possible_ports(change: Change, written: Iterable[FunctionInFile]) -> list[FunctionInFile]:

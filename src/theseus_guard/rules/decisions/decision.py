@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from theseus_guard.model import Place, digest
-from theseus_guard.rules.copies.clones import parallel_row
+from theseus_guard.rules.copies.parallel import parallel_row
 from theseus_guard.settings import Settings
 
 

@@ -8,17 +8,21 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from theseus_guard.model import FunctionInFile, digest
+from theseus_guard.repo.lineage import likeness
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rules.copies import clones
+from theseus_guard.rules.copies.candidates import functions_in
+from theseus_guard.rules.copies.nesting import are_nested
 from theseus_guard.rules.decisions.decision import OF_CODE, Decision, Site, outermost_sites
 from theseus_guard.rules.decisions.detectors.stream import DISPATCH
-from theseus_guard.rules.decisions.functions import functions_in, holder_of, port_spellings, site_of
+from theseus_guard.rules.decisions.functions import holder_of, port_spellings, site_of
 from theseus_guard.rules.decisions.reading import mentions_in
 from theseus_guard.rules.decisions.rulings import Mark, Ruling
 from theseus_guard.rules.decisions.spelled import are_alike, sites_of
 from theseus_guard.shares import jaccard
 
 _SAME_WORDS = 0.5
+_NEAR = 0.7
 _FEWEST_WORDS = 5  # fewer meet by chance
 _WORDS_OF_A_FRAGMENT = 0.9
 
@@ -200,7 +204,10 @@ class Follower:
         if prints.exact == models.exact:
             return True
         shares_words = jaccard(words_of(placed), words_of(model)) >= _SAME_WORDS
-        return shares_words and (prints.loose == models.loose or clones.is_near(placed, model))
+        # Stored decisions counted their sites by this measure. One that saw more would fail `check --all` on them.
+        is_long = min(placed.body.statements, model.body.statements) >= clones.FEW_STATEMENTS
+        is_near = is_long and not are_nested(placed, model) and likeness(placed.body, model.body) >= _NEAR
+        return shares_words and (prints.loose == models.loose or is_near)
 
     def _has_the_words(self, placed: FunctionInFile) -> bool:
         """A port and a fragment have no fingerprint."""

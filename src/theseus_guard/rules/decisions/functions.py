@@ -1,12 +1,13 @@
 """Groups code: clones, near clones, tiny rules, fragments, and ports between languages."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from statistics import median
 
 from theseus_guard.model import FunctionInFile, digest
 from theseus_guard.repo.snapshot import Snapshot
-from theseus_guard.rules.copies import clones
+from theseus_guard.rules.copies import clones, listing
+from theseus_guard.rules.copies.candidates import functions_in
 from theseus_guard.rules.decisions.decision import Decision, Site
 from theseus_guard.rules.decisions.detectors.stream import words
 from theseus_guard.settings import Settings
@@ -50,14 +51,9 @@ def _cohesion(members: Sequence[FunctionInFile]) -> float:
 
 
 def clone_groups(functions: Sequence[FunctionInFile], settings: Settings) -> Iterator[Decision]:
-    for kind, members in clones.all_groups(functions, settings):
+    for kind, members in listing.all_groups(functions, settings):
         if kind in clones.BLOCKING_KINDS or _say_the_same(members):
             yield _decision(_DETECTORS[kind], members)
-
-
-def functions_in(snapshot: Snapshot, paths: Collection[str]) -> list[FunctionInFile]:
-    """Anonymous ones too, since they hold many fragments."""
-    return [*snapshot.bodies(paths), *snapshot.callbacks(paths)]
 
 
 def holder_of(snapshot: Snapshot, site: Site) -> FunctionInFile | None:
@@ -67,9 +63,7 @@ def holder_of(snapshot: Snapshot, site: Site) -> FunctionInFile | None:
 
 
 def fragment_groups(snapshot: Snapshot) -> Iterator[Decision]:
-    from theseus_guard.rules.copies.standing_fragments import standing_fragments
-
-    for places in standing_fragments(snapshot):
+    for places in listing.standing_fragments(snapshot):
         sites, holders = [], []
         for place in places:
             lines = snapshot.text(place.path).split("\n")[place.line - 1 : place.end_line]

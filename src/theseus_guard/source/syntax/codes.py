@@ -65,6 +65,7 @@ KEYWORDS, MEMBERS, KEYS = _planes(_KEYWORD, _KEYWORD), _planes(_MEMBER, _MEMBER)
 NAMES, LOCALS, LITERALS = _planes(_NAME, _NAME), _planes(_LOCAL, _LOCAL), _planes(_STRING, _NUMBER)
 WORDS = _planes(_MEMBER, _MODULE)  # all but punctuation and keywords
 FIRST_WORD = chr(_MEMBER << 16)
+_BRANCHES = "if elif unless for foreach while match switch when case try guard && || and or ?? ?"
 _LONGEST_OPERAND = 8  # tokens
 
 
@@ -78,6 +79,16 @@ def is_operand(codes: str) -> bool:
     if len(codes) > _LONGEST_OPERAND or END_STATEMENT in codes or END_BLOCK in codes:
         return False
     return not codes or max(codes) >= FIRST_WORD
+
+
+def fixed_words(codes: str) -> str:
+    """Keeps only the keywords, members, keys and callees, which a copy cannot rename."""
+    return "".join(re.findall(f"[{KEYWORDS}{MEMBERS}{KEYS}]|[{NAMES}](?=[(!])", codes))
+
+
+def count_branches(codes: str) -> int:
+    """Counts the conditions and loops."""
+    return sum(map(codes.count, codes_of(t.FIXED, _BRANCHES)))
 
 
 def without_words(codes: str) -> str:
@@ -101,8 +112,10 @@ def callees(codes: str) -> list[str]:
     return re.findall(rf"([{NAMES}{MEMBERS}])\(", codes)
 
 
-def without_locals(codes: str) -> str:
-    return codes.translate({ord(code): ANY_NAME for code in set(codes) if is_local(code)})
+def with_locals_numbered(codes: str) -> str:
+    """Numbers the locals by their first use, so that their names no longer matter."""
+    names = filter(is_local, dict.fromkeys(codes))
+    return codes.translate({ord(name): 0x100 + number for number, name in enumerate(names)})
 
 
 def without_literals(codes: str) -> str:

@@ -84,7 +84,8 @@ def _functions(language: Language, walker: Walker, headings: Headings) -> tuple[
                 function = read
             else:
                 name = holder_name(walker.tokens, unit)
-                callbacks.append(read._replace(name=name, qualified=f"{unit.qualified}.{name}".lstrip(".")))
+                qualified = f"{unit.qualified}.{name}".lstrip(".")
+                callbacks.append(read._replace(name=name, qualified=qualified, anonymous=True))
         functions.append(function)
         enclosing_ends.append(unit.node.end_byte)
     return functions, callbacks

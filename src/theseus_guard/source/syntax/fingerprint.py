@@ -4,20 +4,14 @@ import re
 import struct
 from _blake2 import blake2b  # hashlib would load OpenSSL
 from binascii import a2b_base64, b2a_base64
-from bisect import bisect
 from collections.abc import Collection, Mapping, Sequence
-from itertools import filterfalse, pairwise, repeat
+from itertools import filterfalse, pairwise
 from zlib import crc32
 
 from theseus_guard.model import Body, BodyHashes
 from theseus_guard.source import tokens as t
 from theseus_guard.source.syntax import codes
 from theseus_guard.source.syntax.walker import Unit
-
-NEAR_FLOOR = 5  # statements
-_BANDS, _ROWS = 16, 4  # finds 98.8% of pairs at Jaccard 0.7, and 2.5% of those at 0.2
-_SPACE = 1 << 32
-_PIVOTS = [(band + row * _BANDS) * _SPACE // (_BANDS * _ROWS) for band in range(_BANDS) for row in range(_ROWS)]
 
 _OWN_NAME = b"$own"
 _ANY_NAME, _ANY_LITERAL = b"$", b"$literal"
@@ -182,13 +176,3 @@ def shingles_of(body: Body) -> tuple[int, ...]:
 def copy_keys(body: Body) -> list[int]:
     """Any two bodies that are the same apart from names and literals share one of these."""
     return [prints.loose for prints in (body.prints, body.as_written) if prints]
-
-
-def near_keys(body: Body) -> list[int]:
-    """Two bodies a few edits apart very likely share one of these: MinHash, as each pivot's successor on a ring."""
-    ring = shingles_of(body)
-    if body.statements < NEAR_FLOOR or not ring:
-        return []
-    successors = map((*ring, ring[0]).__getitem__, map(bisect, repeat(ring), _PIVOTS))
-    packed = struct.pack(f"<{len(_PIVOTS)}I", *successors)
-    return [band << 32 | crc32(packed[band * 4 * _ROWS : (band + 1) * 4 * _ROWS]) for band in range(_BANDS)]

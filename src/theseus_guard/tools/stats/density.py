@@ -7,7 +7,7 @@ from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.repo.workspace import Workspace
 from theseus_guard.rules.areas.knots import import_map
 from theseus_guard.rules.copies.blessed import blocking_groups
-from theseus_guard.rules.copies.standing_fragments import standing_fragments
+from theseus_guard.rules.copies.listing import standing_fragments
 from theseus_guard.rules.reasons.listing import reasons_in
 from theseus_guard.settings import Settings
 

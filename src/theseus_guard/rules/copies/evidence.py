@@ -1,0 +1,158 @@
+"""Aligns two functions, and fills the one record of evidence on which every verdict short of a duplicate rests."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from theseus_guard.model import Body, FunctionInFile
+from theseus_guard.rules.copies import clones, padding
+from theseus_guard.rules.copies.alignment import Hole, Run, align, longest_repeat, longest_run
+from theseus_guard.rules.copies.terms import cosine, identifiers_of, terms_of
+from theseus_guard.source.syntax import codes as c
+from theseus_guard.source.words import one_spelling
+
+# What it would take, in tokens, to let one copy serve both places in spite of a hole.
+HOLE_COSTS = {"value": 6, "name": 12, "code": 18}
+_COST_PER_TOKEN = 0.15  # of a hole's size, so that two runs far apart are not taken for one stretch
+_AGREEING_RUN = 6
+WHOLE, COMPLETE = 0.75, 0.9  # with this share in agreement, a function is repeated whole, or with nothing of its own
+
+
+class Evidence(NamedTuple):
+    """All counts are of the stretch that saves most, with the statements that only log left out."""
+
+    shared: int  # tokens that agree, local names aside
+    savings: int  # those, less the cost of each distinct hole
+    shared_values: int  # distinct literals that agree
+    other_values: int  # distinct holes that hold a value
+    other_holes: int  # distinct holes of any other kind
+    branches: int  # conditions and loops
+    variety: float  # distinct runs of four tokens for each token; a table or a ladder has few
+    cover: float  # the share of the new function that agrees with the twin
+    twin_cover: float  # the share of the twin that agrees with the new function
+    words: float  # the cosine of the words of both functions
+    same_name: bool
+    same_file: bool
+    same_rule: bool  # both are one small rule, apart from bare names and literals
+    # The rest are the circumstances, which the two functions alone do not show.
+    siblings: int = 0  # other functions that had the stretch before the change
+    rule_files: int = 0  # the files that hold that small rule
+    new_share: float = 1.0  # how much of the stretch the change added
+    were_twins: bool = False  # the two were much alike before the change
+    parallel: bool = False  # one row of the setting `parallel` holds both
+    shipped_apart: bool = False  # they lie in two packages, and neither depends on the other
+
+    @property
+    def repeats_all_of_twin(self) -> bool:
+        return self.twin_cover >= WHOLE
+
+    @property
+    def is_whole(self) -> bool:
+        return min(self.cover, self.twin_cover) >= WHOLE
+
+    @property
+    def is_complete(self) -> bool:
+        return min(self.cover, self.twin_cover) >= COMPLETE
+
+
+class Pair(NamedTuple):
+    new: FunctionInFile
+    twin: FunctionInFile  # the same function, if it repeats itself
+    here: range  # the stretch, as positions in `new.body.codes`
+    there: range  # and in `twin.body.codes`
+    evidence: Evidence
+
+    def turned_round(self) -> "Pair":
+        evidence = self.evidence._replace(cover=self.evidence.twin_cover, twin_cover=self.evidence.cover)
+        return Pair(self.twin, self.new, self.there, self.here, evidence)
+
+
+def compare(new: FunctionInFile, twin: FunctionInFile, window: range | None = None) -> Pair:
+    """Aligns the two, starting from their longest run in a `window` of the new one, or anywhere."""
+    own, other = padding.unpadded(new.body.codes), padding.unpadded(twin.body.codes)
+    within = range(len(own.codes)) if window is None else own.from_body(window)
+    if new == twin:
+        start = longest_repeat(own.codes, within)
+        steps = _apart(align(own.codes, own.codes, start)) if start else []
+    else:
+        start = longest_run(own.codes, other.codes, within)
+        steps = align(own.codes, other.codes, start) if start else []
+    savings, stretch = best_stretch(own.codes, other.codes, steps)
+    runs = [step for step in stretch if isinstance(step, Run)]
+    holes = {_identity(own.codes, other.codes, step) for step in stretch if isinstance(step, Hole)}
+    shared = _shared_codes(own.codes, stretch)
+    # Outside the stretch, the brackets and commas between holes are no agreement.
+    outside = [step for step in steps if isinstance(step, Run) and step.length >= _AGREEING_RUN and step not in runs]
+    agreeing = c.size(shared + _shared_codes(own.codes, outside))
+    other_values = sum(kind == "value" for kind, _, _ in holes)
+    evidence = Evidence(
+        shared=c.size(shared),
+        savings=savings,
+        shared_values=sum(map(c.is_literal, set(shared))),
+        other_values=other_values,
+        other_holes=len(holes) - other_values,
+        branches=c.count_branches(shared),
+        variety=_variety(shared),
+        cover=agreeing / max(1, c.size(own.codes)),
+        twin_cover=agreeing / max(1, c.size(other.codes)),
+        words=cosine(terms_of(new), terms_of(twin)),
+        same_name=new != twin and one_spelling(new.function.name) == one_spelling(twin.function.name),
+        same_file=new.path == twin.path,
+        same_rule=new != twin and _is_a_rule(new.body) and new.body.prints.loose == twin.body.prints.loose,
+    )
+    if not runs:
+        return Pair(new, twin, range(0), range(0), evidence)
+    here, there = range(runs[0].here, runs[-1].here_end), range(runs[0].there, runs[-1].there_end)
+    return Pair(new, twin, own.in_body(here), other.in_body(there), evidence)
+
+
+def best_stretch(here: str, there: str, steps: Sequence[Run | Hole]) -> tuple[int, Sequence[Run | Hole]]:
+    """Finds the steps in a row that would save most tokens if they were kept once. Equal holes are paid for once."""
+    best_savings, best = 0.0, steps[:0]
+    savings, start = 0.0, 0
+    paid: set[tuple[str, str, str]] = set()
+    for number, step in enumerate(steps):
+        if isinstance(step, Hole):
+            if _identity(here, there, step) not in paid:
+                paid.add(_identity(here, there, step))
+                savings -= HOLE_COSTS[step.kind] + _COST_PER_TOKEN * (len(step.here) + len(step.there))
+            continue
+        if savings <= 0:
+            savings, start, paid = 0.0, number, set()
+        savings += c.size(here[step.here : step.here_end])
+        if savings > best_savings:
+            best_savings, best = savings, steps[start : number + 1]
+    return round(best_savings), best
+
+
+def _identity(here: str, there: str, hole: Hole) -> tuple[str, str, str]:
+    return hole.kind, here[hole.here.start : hole.here.stop], there[hole.there.start : hole.there.stop]
+
+
+def _shared_codes(here: str, steps: Sequence[Run | Hole]) -> str:
+    return "".join(here[step.here : step.here_end] for step in steps if isinstance(step, Run))
+
+
+def _is_a_rule(body: Body) -> bool:
+    """One without a callee or a member, such as a choice between two strings, is no rule."""
+    return clones.is_tiny_rule(body) and bool(identifiers_of(body))
+
+
+def _variety(codes: str) -> float:
+    shape = c.shape(codes)
+    return len({shape[start : start + 4] for start in range(len(shape))}) / max(1, len(shape))
+
+
+def _apart(steps: Sequence[Run | Hole]) -> list[Run | Hole]:
+    """Code that follows on itself matches itself further on. This ends the steps where their two sides would meet."""
+    first = next((step for step in steps if isinstance(step, Run)), None)
+    if first is None:
+        return []
+    later = max(first.here, first.there)
+    kept: list[Run | Hole] = []
+    for step in steps:
+        if isinstance(step, Run):
+            room = later - min(step.here, step.there)
+            if room <= step.length:
+                return [*kept, step._replace(length=room)] if room > 0 else kept
+        kept.append(step)
+    return kept

@@ -1,0 +1,95 @@
+"""The aligner and the choice of a stretch, on bodies alone."""
+
+import random
+
+import pytest
+
+from sources import FEE, FINE, REMIND_PASTED, SHELF_LIST, SHELVE, function_of
+from theseus_guard.rules.copies.alignment import REACH, TELLING_RUN, Hole, Run, align, holes_between, longest_run
+from theseus_guard.rules.copies.evidence import best_stretch, compare
+
+
+def codes(source):
+    return function_of(source).body.codes
+
+
+def keywords(count, start=0):
+    """Tokens that all differ."""
+    return "".join(chr(0x10000 + start + number) for number in range(count))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kinds"),
+    [
+        ("", "", []),
+        ("25", "40", ["value"]),
+        ("25", "limits.most", ["value"]),
+        ("min(", "max(", ["name"]),
+        (".waived", ".excused", ["name"]),
+        (" > ", " < ", ["code"]),
+        ("    return", "    audit(today)\n    return", ["code"]),
+        ("min(sum_due", "min(late", ["value"]),
+    ],
+)
+def test_kinds_of_hole(old, new, kinds):
+    assert [hole.kind for hole in holes_between(codes(FINE.replace(old, new) if old else FINE), codes(FEE))] == kinds
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_holes_are_all_that_differs(seed):
+    chance = random.Random(seed)
+    there = "".join(chance.choices(keywords(9), k=chance.randrange(300)))
+    here = "".join(chance.choice([code] * 20 + ["", "+", f"{code}-"]) for code in there)
+    mended = here
+    for hole in reversed(holes_between(here, there)):
+        mended = mended[: hole.here.start] + there[hole.there.start : hole.there.stop] + mended[hole.here.stop :]
+    assert mended == there
+
+
+@pytest.mark.parametrize(("length", "found"), [(TELLING_RUN - 1, None), (TELLING_RUN, Run(3, 1, TELLING_RUN))])
+def test_the_shortest_run_to_start_from(length, found):
+    here = "+++" + keywords(length)
+    assert longest_run(here, "-" + keywords(length), range(len(here))) == found
+
+
+@pytest.mark.parametrize(("gap", "shared"), [(REACH - TELLING_RUN, 50), (REACH, 30)])
+def test_an_alignment_goes_on_past_a_gap_within_reach(gap, shared):
+    first, second = keywords(30), keywords(20, start=100)
+    steps = align(first + "+" * gap + second, first + second, Run(0, 0, 30))
+    assert sum(step.length for step in steps if isinstance(step, Run)) == shared
+
+
+def test_equal_holes_are_paid_for_once():
+    runs = [keywords(20, start) for start in (0, 100, 200)]
+    there = "*".join(runs)
+    same, distinct = "+".join(runs), f"{runs[0]}+{runs[1]}-{runs[2]}"
+    savings = [best_stretch(here, there, align(here, there, Run(0, 0, 20)))[0] for here in (same, distinct)]
+    assert savings == [42, 23]
+
+
+def test_a_run_that_does_not_pay_for_its_hole_is_left_out():
+    steps = [Run(0, 0, 30), Hole(range(30, 31), range(30, 31), "code"), Run(31, 31, 10)]
+    assert best_stretch(keywords(41), keywords(41), steps) == (30, steps[:1])
+
+
+def test_evidence_on_a_paste():
+    pair = compare(function_of(REMIND_PASTED), function_of(SHELF_LIST))
+    evidence = pair.evidence
+    assert (evidence.savings, evidence.other_values, evidence.other_holes) == (evidence.shared, 0, 0)
+    assert evidence.shared > 150
+    assert evidence.repeats_all_of_twin
+    assert not evidence.is_whole
+
+
+def test_names_of_locals_change_no_evidence():
+    twin = function_of(SHELVE + FEE, "a.py", "late_fee")
+    one, other = (function_of(source.replace("late_fee", "fine").replace("min(", "max(")) for source in (FEE, FINE))
+    assert compare(one, twin).evidence == compare(other, twin).evidence
+
+
+def test_a_function_that_repeats_itself_is_not_aligned_over_itself():
+    block = "".join(SHELVE.splitlines(keepends=True)[1:-1])
+    one = function_of(f"def twice(book, shelves):\n{block * 3}")
+    pair = compare(one, one)
+    assert len(pair.here) >= len(one.body.codes) // 3
+    assert not set(pair.here) & set(pair.there)

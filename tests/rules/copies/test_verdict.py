@@ -1,0 +1,157 @@
+"""Both sides of each floor and threshold. Nothing here builds a repository."""
+
+import pytest
+
+from sources import FEE, SHELVE, function_of
+from theseus_guard.model import Data
+from theseus_guard.rules.copies import clones, data
+from theseus_guard.rules.copies.evidence import Evidence, Pair
+from theseus_guard.rules.copies.verdict import THRESHOLDS, judge, likelihood_of
+from theseus_guard.settings import Settings
+
+NEW, TWIN = function_of(FEE, "b.py"), function_of(SHELVE, "a.py")
+# A large part with so many values in common that its score is no limit.
+SURE = Evidence(
+    shared=200,
+    savings=200,
+    shared_values=60,
+    other_values=0,
+    other_holes=0,
+    branches=3,
+    variety=0.8,
+    cover=0.5,
+    twin_cover=0.5,
+    words=0.8,
+    same_name=False,
+    same_file=False,
+    same_rule=False,
+)
+WHOLE = {"cover": 0.75, "twin_cover": 0.75}
+
+
+def verdict(settings=None, new=NEW, **evidence):
+    return judge(Pair(new, TWIN, range(1), range(1), SURE._replace(**evidence)), settings or Settings())
+
+
+def of_size(tokens):
+    return {"shared": tokens, "savings": tokens}
+
+
+@pytest.mark.parametrize(
+    ("tokens", "statements", "floor"),
+    [(39, 5, ""), (40, 5, "renamed"), (40, 4, "exact"), (40, 2, "exact"), (40, 1, ""), (79, 1, ""), (80, 1, "exact")],
+)
+def test_floors_of_a_duplicate(tokens, statements, floor):
+    assert clones.floor_of(NEW.body._replace(tokens=tokens, statements=statements), Settings()) == floor
+
+
+@pytest.mark.parametrize(
+    ("statements", "branches", "is_rule"),
+    [(1, True, False), (2, True, True), (4, True, True), (5, True, False), (3, False, False)],
+)
+def test_size_of_a_tiny_rule(statements, branches, is_rule):
+    assert clones.is_tiny_rule(NEW.body._replace(statements=statements, branches=branches)) == is_rule
+
+
+@pytest.mark.parametrize(
+    ("evidence", "expected"),
+    [
+        (of_size(80), "block fragment"),
+        (of_size(79), "warn fragment"),
+        (of_size(40), "warn fragment"),
+        (of_size(39), "ask same-job"),
+        (of_size(20) | {"twin_cover": 0.75}, "warn fragment"),
+        (of_size(19) | {"twin_cover": 0.75}, "ask same-job"),
+        (of_size(20) | {"twin_cover": 0.74}, "ask same-job"),
+        (of_size(20) | WHOLE, "warn similar"),
+        (of_size(19) | WHOLE, "ask same-job"),
+        (WHOLE, "block near-copy"),
+        (WHOLE | {"cover": 0.74}, "block fragment"),
+        (of_size(0) | {"shared_values": 0, "words": 0.6}, "ask same-job"),
+        (of_size(0) | {"shared_values": 0, "words": 0.59}, "pass same-job"),
+        (of_size(0) | {"shared_values": 0, "words": 0.6, "same_file": True}, "pass same-job"),
+        (of_size(9) | {"rule_files": 3}, "warn similar"),
+        (of_size(9) | {"rule_files": 2}, "ask same-job"),
+    ],
+)
+def test_floors_of_each_level(evidence, expected):
+    found = verdict(**evidence)
+    assert f"{found.level} {found.rule}" == expected
+
+
+@pytest.mark.parametrize(("statements", "rule"), [(4, "same-job"), (5, "similar")])
+def test_a_small_function_only_does_the_same_job(statements, rule):
+    new = NEW._replace(body=NEW.body._replace(statements=statements))
+    assert verdict(new=new, **WHOLE, **of_size(50)).rule == rule
+
+
+@pytest.mark.parametrize(
+    ("min_tokens", "savings", "level"), [(100, 200, "block"), (100, 199, "warn"), (100, 99, "ask"), (20, 79, "warn")]
+)
+def test_the_floors_follow_min_tokens(min_tokens, savings, level):
+    assert verdict(Settings(min_tokens=min_tokens), **of_size(savings)).level == level
+
+
+@pytest.mark.parametrize(
+    ("level", "milder", "above", "below"),
+    [("block", "warn", 0.88, 0.87), ("warn", "ask", 0.52, 0.51), ("ask", "pass", 0.11, 0.10)],
+)
+def test_thresholds_of_likelihood(level, milder, above, below, monkeypatch):
+    levels = []
+    for likelihood in (above, below):
+        monkeypatch.setattr("theseus_guard.rules.copies.verdict.likelihood_of", lambda _, value=likelihood: value)
+        levels.append(verdict(words=0.5).level)
+    assert (THRESHOLDS[level], levels) == (above, [level, milder])
+
+
+@pytest.mark.parametrize(
+    "weaker",
+    [{"savings": 100}, {"shared_values": 1}, {"other_values": 2}, {"siblings": 1}, {"same_file": True}, {"words": 0.2}],
+)
+def test_what_lowers_the_likelihood(weaker):
+    assert likelihood_of(SURE._replace(**weaker)) < likelihood_of(SURE)
+
+
+@pytest.mark.parametrize(
+    ("evidence", "level", "exemptions"),
+    [
+        ({"new_share": 0.7}, "block", []),
+        ({"new_share": 0.69}, "warn", ["partly-old"]),
+        ({"new_share": 0.5}, "warn", ["partly-old"]),
+        ({"new_share": 0.49}, "pass", ["old-code", "partly-old"]),
+        ({"siblings": 1}, "block", []),
+        ({"siblings": 2}, "warn", ["house-pattern"]),
+        ({"siblings": 2, "cover": 0.9, "twin_cover": 0.9}, "block", []),
+        ({"siblings": 2, "cover": 0.89, "twin_cover": 0.9}, "warn", ["house-pattern"]),
+        ({"siblings": 2, "other_holes": 1, "cover": 1, "twin_cover": 1}, "warn", ["house-pattern"]),
+        ({"variety": 0.4, "other_values": 1}, "block", []),
+        ({"variety": 0.39, "other_values": 1}, "ask", ["list"]),
+        ({"branches": 0, "shared_values": 20, "other_values": 20}, "block", []),
+        ({"branches": 0, "shared_values": 20, "other_values": 21}, "ask", ["list"]),
+        (of_size(80) | {"shipped_apart": True}, "block", []),
+        (of_size(79) | {"shipped_apart": True}, "pass", ["out-of-reach"]),
+        ({"parallel": True}, "pass", ["parallel"]),
+        ({"were_twins": True}, "pass", ["old-twins"]),
+    ],
+)
+def test_exemptions(evidence, level, exemptions):
+    found = verdict(**evidence)
+    assert (found.level, [one.name for one in found.exemptions]) == (level, exemptions)
+
+
+@pytest.mark.parametrize(("savings", "level"), [(80, "warn"), (79, "ask")])
+def test_a_body_whose_meaning_lies_in_other_literals_never_blocks(savings, level):
+    assert verdict(new=NEW._replace(body=NEW.body._replace(values=1)), **WHOLE, **of_size(savings)).level == level
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_copy"),
+    [
+        ("abcde", "edcba", True),
+        ("abcd", "abcd", False),
+        ("abcdefgh", "abcdefghij", True),
+        ("abcdefg", "abcdefghi", False),
+    ],
+)
+def test_floors_of_copied_data(one, other, is_copy):
+    assert data.repeats(*(Data("A", 1, 9, "type", tuple(entries)) for entries in (one, other))) == is_copy
