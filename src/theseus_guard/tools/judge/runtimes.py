@@ -116,7 +116,7 @@ class Node:
             self._expose(path, list(map(str, names)))
 
     def capture(self, functions: Sequence[str]) -> list[str]:
-        wanted = defaultdict(list)
+        wanted: dict[str, list[str]] = defaultdict(list)
         for typed in functions:
             path, names = split_names(typed)
             if not names:
