@@ -1,10 +1,11 @@
 """Times `theseus` on usual days and on the worst, as ratios within one run.
 
-    npm install --global jscpd fallow
-    python tests/benchmarks/speed.py --dazzle DAZZLE --kafka KAFKA --kanban VIBE_KANBAN [--only ROW] [--scale 10]
+    npm install --prefix PEERS jscpd fallow
+    python tests/benchmarks/speed.py --peers PEERS --dazzle DAZZLE --kafka KAFKA --kanban VIBE_KANBAN [--only ROW]
 
-The folders are clones of manwithacat/dazzle, apache/kafka and BloopAI/vibe-kanban. They need no checkout, and are only
-read. Each row works in a scratch repository with the area map that `theseus init` proposes, so every check is on.
+The peers run as native programs, without the Node.js launcher that would double the time of fallow. The other folders
+are clones of manwithacat/dazzle, apache/kafka and BloopAI/vibe-kanban. They need no checkout, and are only read.
+Each row works in a scratch repository with the area map that `theseus init` proposes, so every check is on.
 "Cold" is with an empty cache. The commands of a row take turns, since the speed of a shared machine drifts.
 """
 
@@ -221,6 +222,7 @@ ROWS = {
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--peers", type=Path, required=True, metavar="FOLDER", help="where npm installed them")
     for repository in ("dazzle", "kafka", "kanban"):
         parser.add_argument(f"--{repository}", type=os.path.abspath, metavar="FOLDER")
     parser.add_argument("--only", action="append", choices=ROWS, help="may be repeated; default: all")
@@ -230,6 +232,11 @@ def main():
     chosen = [ROWS[name] for name in args.only or ROWS]
     if missing := sorted({repository for _, repository in chosen if not getattr(args, repository)}):
         parser.error(f"these rows need --{' and --'.join(missing)}")
+    for pattern in ("jscpd-*/bin/jscpd", "@fallow-cli/*/fallow"):
+        programs = sorted(args.peers.resolve().glob(f"node_modules/{pattern}"))
+        if not programs:
+            parser.error(f"{args.peers} has no node_modules/{pattern}")
+        os.environ["PATH"] = str(programs[0].parent) + os.pathsep + os.environ["PATH"]
     os.environ.pop("THESEUS_CACHE", None)  # `cold` empties the usual one
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed copy is compiled
     for rows, _ in chosen:
