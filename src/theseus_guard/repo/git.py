@@ -4,7 +4,6 @@ import os
 import subprocess
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from copy import copy
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -64,6 +63,8 @@ class Git:
 
     def configured(self, config: Iterable[str] = (), environment: Mapping[str, str] | None = None) -> Self:
         """Gives the same repository, called with more `key=value` settings and variables."""
+        from copy import copy
+
         other = copy(self)
         other._reader = None
         other._command = [*self._command, *(part for setting in config for part in ("-c", setting))]

@@ -1,8 +1,7 @@
 """Which files are source, by path: the conventions of each language, the settings and `.gitattributes`."""
 
 import re
-from collections.abc import Iterable
-from typing import Literal, cast
+from typing import Literal
 
 from theseus_guard import patterns
 from theseus_guard.settings import Settings
@@ -33,23 +32,6 @@ class Scope:
         if kind is None:
             kind = self._kinds[path] = self._classify(path)
         return kind
-
-    def sources_among(self, paths: Iterable[str]) -> list[str]:
-        """Picks the source among paths that have a suffix which we parse.
-
-        It gives what `kind` would, more quickly, since every warm check runs this over a whole family of languages.
-        """
-        sources = []
-        for path in paths:
-            language, cut = cast(Language, language_of(path)), path.rfind("/") + 1
-            if self._settings.exclude or language.source_paths:
-                is_source = self.kind(path) == "source"
-            else:
-                by_folder = self._by_convention(language, path[:cut])
-                is_source = by_folder == "source" and self._by_convention(language, "/" + path[cut:]) == "source"
-            if is_source:
-                sources.append(path)
-        return sources
 
     def kind_of_script(self, path: str, suffix: str) -> Kind:
         """Classifies a script as if it had the suffix of its shebang, and also without it, as `gradlew` is named."""

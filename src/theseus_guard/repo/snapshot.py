@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from typing import Any, cast
 
 from theseus_guard.area_map import AreaMap, InferredMap
-from theseus_guard.model import Facts, Function, FunctionInFile, Import, Outline, PassingError, TheseusError
+from theseus_guard.model import Facts, Function, FunctionInFile, Import, Outline, PassingError, TheseusError, digest
 from theseus_guard.repo.attributes import Marks, attribute_files
 from theseus_guard.repo.cache import Cache
 from theseus_guard.repo.git import Git
@@ -33,6 +33,7 @@ from theseus_guard.source.languages import (
 from theseus_guard.source.syntax.table import Language, Resolver, decode_utf8
 from theseus_guard.source.words import ascii_words_in
 
+_PATHS_WORTH_REMEMBERING = 200
 _ANY_SOURCE = UNPARSED_SUFFIXES[0]  # no language's own conventions apply to it
 
 
@@ -295,9 +296,21 @@ class Snapshot:
 
     def _candidates_in(self, family: str) -> dict[str, str]:
         """Gives the blob id of each. Most changes are in one family, and then no other language is loaded."""
-        paths = self.scope.sources_among(self._paths_by_family[family])
+        left_out = self._left_out_among(self._paths_by_family[family])
+        paths = [path for path in self._paths_by_family[family] if path not in left_out]
         paths += (path for path in self._told_by_content if self.family(path) == family and self.in_scope(path))
         return {path: self.files[path] for path in paths if path not in self._marked}
+
+    def _left_out_among(self, paths: Sequence[str]) -> set[str]:
+        """Gives those that are not source by their paths. It is remembered, since most changes add no file."""
+
+        def classify() -> list[str]:
+            return [path for path in paths if self.scope.kind(path) != "source"]
+
+        if len(paths) < _PATHS_WORTH_REMEMBERING:
+            return set(classify())
+        name = digest(self.settings.exclude, self.settings.include_tests, *paths, size=16)
+        return set(cast(list[str], self.store.cache.remember(f"left out:{name}", classify)))
 
     @cached_property
     def _told_by_content(self) -> list[str]:

@@ -7,7 +7,8 @@ Where a table asks for a field, a path of `selectors` will do too.
 import posixpath
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from theseus_guard.model import Import, Insertion
 
@@ -115,6 +116,11 @@ class NoImports:
 class Validator(Protocol):
     def __call__(self, content: bytes) -> str:
         """What is wrong with a file that the grammar flagged; empty if it is valid after all."""
+
+
+def on_demand(module: str, name: str) -> Callable[..., Any]:
+    """Stands for a function or a class whose module is imported only when it is called, as most checks never do."""
+    return lambda *arguments: getattr(import_module(module), name)(*arguments)
 
 
 def joined(*parts: str) -> str:

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 
 from theseus_guard.source import tokens as t
 from theseus_guard.source.languages.javascript.gaps import JAVASCRIPT_GAPS, TSX_GAPS, TYPESCRIPT_GAPS
-from theseus_guard.source.languages.javascript.modules import ModuleResolver, layout
-from theseus_guard.source.syntax.table import ALL_CHILDREN, Language, Syntax
+from theseus_guard.source.syntax.table import ALL_CHILDREN, Language, Syntax, on_demand
 from theseus_guard.source.syntax.walker import Walker, code_children, declared_name, text_of, unescaped, word_of
 
 if TYPE_CHECKING:
@@ -252,10 +251,10 @@ JAVASCRIPT = Language(
     suffixes=(".js", ".jsx", ".mjs", ".cjs"),
     grammar=("tree_sitter_javascript", "language"),
     syntax=_SYNTAX,
-    resolver=ModuleResolver,
+    resolver=on_demand(f"{__name__}.modules", "ModuleResolver"),
     folder_files=r"index\..*",
     manifests=r"package\.json|[tj]sconfig.*\.json|(.*vite|vitest|svelte|nuxt|astro|webpack)\.config\.\w+",
-    layout=layout,
+    layout=on_demand(f"{__name__}.modules", "layout"),
     test_paths=r"\.(test|spec|test-d|cy|e2e|e2e-spec|stories|story|bench|mock|fixture)\.\w+$"
     r"|(^|/)(__mocks__|__fixtures__|__stories__|\.storybook|cypress|e2e)/"
     r"|[/.](test-?([uU]til|[hH]elper)s?|test-setup|setupTests|(jest|vitest)\.setup)\.\w+$",

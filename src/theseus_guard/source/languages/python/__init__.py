@@ -6,12 +6,9 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from theseus_guard.source import tokens as t
-from theseus_guard.source.languages.python import cst
 from theseus_guard.source.languages.python.gaps import GAPS, relaid
 from theseus_guard.source.languages.python.guards import read_if
-from theseus_guard.source.languages.python.modules import PackageResolver
-from theseus_guard.source.languages.python.roots import declared_roots
-from theseus_guard.source.syntax.table import ALL_CHILDREN, Language, Syntax, with_line_feeds
+from theseus_guard.source.syntax.table import ALL_CHILDREN, Language, Syntax, on_demand, with_line_feeds
 from theseus_guard.source.syntax.walker import Walker, code_children, declared_name, text_of, unescaped, word_of
 
 if TYPE_CHECKING:
@@ -317,10 +314,10 @@ PYTHON = Language(
     suffixes=(".py", ".pyw"),
     grammar=("tree_sitter_python", "language"),
     syntax=_SYNTAX,
-    resolver=PackageResolver,
+    resolver=on_demand(f"{__name__}.modules", "PackageResolver"),
     folder_files=r"__init__\.py",
     manifests=r"pyproject\.toml|setup\.(py|cfg)",
-    layout=declared_roots,
+    layout=on_demand(f"{__name__}.roots", "declared_roots"),
     test_paths=r"(^|/)(test_[^/]*|[^/]*_test|tests?|testutils?|conftest)\.py$",
     generated_paths=r"_pb2(_grpc)?\.py$|(^|/)alembic/versions/",
     directives=r"noqa\b|(type|pylint|pyright|mypy|ruff|flake8|fmt|isort|yapf|pragma|ty|pytype|skipcq) ?:|nosec\b"
@@ -331,6 +328,6 @@ PYTHON = Language(
     relayout=relaid,
     encoding=_encoding,
     gaps=GAPS,
-    validate=cst.validate,
-    insert_comments=cst.insert_comments,
+    validate=on_demand(f"{__name__}.cst", "validate"),
+    insert_comments=on_demand(f"{__name__}.cst", "insert_comments"),
 )
