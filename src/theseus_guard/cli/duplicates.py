@@ -39,7 +39,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
     add_format(parser)
 
 
-def _drafts(args: Namespace, root: str, snapshot: Snapshot) -> list[search.Draft]:
+def _drafts(args: Namespace, root: str, snapshot: Snapshot) -> list[FunctionInFile]:
     language = LANGUAGES[args.language] if args.language else language_of(args.like)
     if args.like == "-":
         return search.drafts_in(sys.stdin.buffer.read(), language, "standard input", snapshot)

@@ -13,6 +13,7 @@ from theseus_guard.rules.copies.comparison import Comparison
 from theseus_guard.rules.copies.findings import function_finding
 from theseus_guard.rules.copies.nesting import enclosed_by
 from theseus_guard.rules.copies.parallel import are_parallel, without_parallels
+from theseus_guard.settings import Settings
 from theseus_guard.shares import covered, jaccard
 from theseus_guard.source.syntax.fingerprint import shingles_of
 
@@ -90,25 +91,33 @@ def _outermost(found: Mapping[FunctionInFile, Finding], copies: Iterable[Functio
 
 def drift(comparison: Comparison) -> list[Finding]:
     """Warns of each edited function whose duplicates were left as they were."""
-    settings, untouched = comparison.settings, defaultdict(list)
+    untouched = defaultdict(list)
     for one in filter(comparison.is_untouched, comparison.known):
-        for key in clones.twin_keys(one.body, settings):
+        for key in clones.twin_keys(one.body, comparison.settings):
             untouched[key].append(one)
     found = {}
-    for edited in comparison.touched:
-        old, new = comparison.was.get(edited), edited.body
-        if old is None or 2 * new.tokens < old.tokens:
-            continue  # one that has lost half its body now calls its twin, or a helper
-        twins = sorted({twin for key in clones.twin_keys(old, settings) for twin in untouched[key]})
-        if new.prints.renamed == old.prints.renamed:
-            # Only a literal changed, which matters to the twins that had the same one.
-            twins = [twin for twin in twins if twin.body.prints.exact == old.prints.exact]
-        if not twins or any(are_parallel(edited.path, twin.path, settings) for twin in twins):
-            continue
-        if idioms.cannot_be_merged([edited._replace(body=old), *twins]):
-            continue
-        told = say("was edited and its twin {} was not", twins[0].function.qualified)
-        if len(twins) > 1:
+    for edited in filter(comparison.was.__contains__, comparison.touched):
+        old = comparison.was[edited]
+        twins = sorted({twin for key in clones.twin_keys(old, comparison.settings) for twin in untouched[key]})
+        twins = _left_behind(edited, old, twins, comparison.settings)
+        if len(twins) == 1:
+            told = say("was edited and its twin {} was not", twins[0].function.qualified)
+            found[edited] = function_finding("drift", edited, told, twins)
+        elif twins:
             told = say("was edited and its {} twins were not", len(twins))
-        found[edited] = function_finding("drift", edited, told, twins)
+            found[edited] = function_finding("drift", edited, told, twins)
     return _outermost(found)
+
+
+def _left_behind(
+    edited: FunctionInFile, old: Body, twins: list[FunctionInFile], settings: Settings
+) -> list[FunctionInFile]:
+    """Keeps the former twins that should have had the edit too."""
+    if 2 * edited.body.tokens < old.tokens:
+        return []  # it has lost half its body, so it now calls its twin, or a helper
+    if edited.body.prints.renamed == old.prints.renamed:
+        # Only a literal changed, which matters to the twins that had the same one.
+        twins = [twin for twin in twins if twin.body.prints.exact == old.prints.exact]
+    if any(are_parallel(edited.path, twin.path, settings) for twin in twins):
+        return []
+    return [] if idioms.cannot_be_merged([edited._replace(body=old), *twins]) else twins

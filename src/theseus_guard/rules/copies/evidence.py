@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from theseus_guard.model import Body, FunctionInFile
-from theseus_guard.rules.copies import clones, padding
+from theseus_guard.rules.copies import clones
 from theseus_guard.rules.copies.alignment import Hole, Run, align, longest_repeat, longest_run
+from theseus_guard.rules.copies.padding import Unpadded, unpadded
 from theseus_guard.rules.copies.terms import cosine, identifiers_of, terms_of
 from theseus_guard.source.syntax import codes as c
 from theseus_guard.source.words import one_spelling
@@ -68,28 +69,19 @@ class Pair(NamedTuple):
 
 def compare(new: FunctionInFile, twin: FunctionInFile, window: range | None = None) -> Pair:
     """Aligns the two, starting from their longest run in a `window` of the new one, or anywhere."""
-    own, other = padding.unpadded(new.body.codes), padding.unpadded(twin.body.codes)
-    within = range(len(own.codes)) if window is None else own.from_body(window)
-    if new == twin:
-        start = longest_repeat(own.codes, within)
-        steps = _apart(align(own.codes, own.codes, start)) if start else []
-    else:
-        start = longest_run(own.codes, other.codes, within)
-        steps = align(own.codes, other.codes, start) if start else []
+    own, other = unpadded(new.body.codes), unpadded(twin.body.codes)
+    steps = _steps(own, other, window, is_one_function=new == twin)
     savings, stretch = best_stretch(own.codes, other.codes, steps)
     runs = [step for step in stretch if isinstance(step, Run)]
-    holes = {_identity(own.codes, other.codes, step) for step in stretch if isinstance(step, Hole)}
-    shared = _shared_codes(own.codes, stretch)
-    # Outside the stretch, the brackets and commas between holes are no agreement.
-    outside = [step for step in steps if isinstance(step, Run) and step.length >= _AGREEING_RUN and step not in runs]
-    agreeing = c.size(shared + _shared_codes(own.codes, outside))
-    other_values = sum(kind == "value" for kind, _, _ in holes)
+    shared = _shared_codes(own.codes, runs)
+    holes = _kinds_of_holes(own.codes, other.codes, stretch)
+    agreeing = c.size(shared + _shared_codes(own.codes, _long_runs_outside(runs, steps)))
     evidence = Evidence(
         shared=c.size(shared),
         savings=savings,
         shared_values=sum(map(c.is_literal, set(shared))),
-        other_values=other_values,
-        other_holes=len(holes) - other_values,
+        other_values=holes.count("value"),
+        other_holes=len(holes) - holes.count("value"),
         branches=c.count_branches(shared),
         variety=_variety(shared),
         cover=agreeing / max(1, c.size(own.codes)),
@@ -103,6 +95,15 @@ def compare(new: FunctionInFile, twin: FunctionInFile, window: range | None = No
         return Pair(new, twin, range(0), range(0), evidence)
     here, there = range(runs[0].here, runs[-1].here_end), range(runs[0].there, runs[-1].there_end)
     return Pair(new, twin, own.in_body(here), other.in_body(there), evidence)
+
+
+def _steps(own: Unpadded, other: Unpadded, window: range | None, is_one_function: bool) -> list[Run | Hole]:
+    within = range(len(own.codes)) if window is None else own.from_body(window)
+    if is_one_function:
+        start = longest_repeat(own.codes, within)
+        return _apart(align(own.codes, own.codes, start)) if start else []
+    start = longest_run(own.codes, other.codes, within)
+    return align(own.codes, other.codes, start) if start else []
 
 
 def best_stretch(here: str, there: str, steps: Sequence[Run | Hole]) -> tuple[int, Sequence[Run | Hole]]:
@@ -128,8 +129,19 @@ def _identity(here: str, there: str, hole: Hole) -> tuple[str, str, str]:
     return hole.kind, here[hole.here.start : hole.here.stop], there[hole.there.start : hole.there.stop]
 
 
-def _shared_codes(here: str, steps: Sequence[Run | Hole]) -> str:
-    return "".join(here[step.here : step.here_end] for step in steps if isinstance(step, Run))
+def _kinds_of_holes(here: str, there: str, steps: Sequence[Run | Hole]) -> list[str]:
+    distinct = {_identity(here, there, step) for step in steps if isinstance(step, Hole)}
+    return [kind for kind, _, _ in distinct]
+
+
+def _long_runs_outside(stretch: Sequence[Run], steps: Sequence[Run | Hole]) -> list[Run]:
+    """The brackets and commas between two holes are no agreement, so short runs are left out."""
+    inside = set(stretch)
+    return [step for step in steps if isinstance(step, Run) and step.length >= _AGREEING_RUN and step not in inside]
+
+
+def _shared_codes(here: str, runs: Sequence[Run]) -> str:
+    return "".join(here[run.here : run.here_end] for run in runs)
 
 
 def _is_a_rule(body: Body) -> bool:

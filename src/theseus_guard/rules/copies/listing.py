@@ -58,41 +58,45 @@ def _similar_groups(functions: Sequence[FunctionInFile], settings: Settings) -> 
     large = [one for one in functions if one.body.tokens >= SMALLEST_FUNCTION]
     duplicates = clones.links_by_key(large, lambda body: clones.twin_keys(body, settings))
     copies = {copy for _, copy in duplicates}
-    links = []
+    links: list[tuple[FunctionInFile, FunctionInFile]] = []
     for distinct in _by_family([one for one in large if one not in copies]):
-        surroundings, seen = Surroundings(distinct), set()
-        for one in distinct:
-            for twin in surroundings.nearest_by_phrases(one, range(len(one.body.codes))):
-                if (twin, one) not in seen and is_similar(one, twin, settings):
-                    links.append((one, twin))
-                seen.add((one, twin))
+        links += _similar_pairs(distinct, Surroundings(distinct), settings)
     linked = {one for link in links for one in link}
     links += [(first, copy) for first, copy in duplicates if first in linked]
     return [Group("similar", members) for members in clones.joined(links)]
+
+
+def _similar_pairs(
+    functions: Sequence[FunctionInFile], surroundings: Surroundings, settings: Settings
+) -> Iterator[tuple[FunctionInFile, FunctionInFile]]:
+    compared = set()
+    for one in functions:
+        for twin in surroundings.nearest_by_phrases(one, range(len(one.body.codes))):
+            if (twin, one) not in compared and is_similar(one, twin, settings):
+                yield one, twin
+            compared.add((one, twin))
 
 
 def twins_elsewhere(
     functions: Sequence[FunctionInFile], snapshot: Snapshot, besides: Collection[str]
 ) -> list[FunctionInFile]:
     """Lists the functions, outside the files `besides`, that could be in one group with one of these."""
-    files = CandidateFiles(snapshot, besides)
-    found: dict[FunctionInFile, None] = {}
+    files, settings = CandidateFiles(snapshot, besides), snapshot.settings
+    found: list[FunctionInFile] = []
     for subjects in _by_family(functions):
-        paths: set[str] = set()
-        for one in subjects:
-            if clones.floor_of(one.body, snapshot.settings):
-                paths.update(files.with_the_same_body(one))
-            if one.body.tokens >= SMALLEST_FUNCTION or clones.is_tiny_rule(one.body):
-                paths |= files.with_similar_code(one, [range(len(one.body.codes))])
+        paths = set().union(*(_files_of_twins(files, one, settings) for one in subjects))
         others = [one for one in functions_in(snapshot, paths.difference(besides)) if not one.function.anonymous]
         shapes = {one.body.prints.loose for one in subjects}
-        found |= dict.fromkeys(other for other in others if other.body.prints.loose in shapes)
-        surroundings = Surroundings(others, subjects)
-        for one in subjects:
-            for twin in surroundings.nearest_by_phrases(one, range(len(one.body.codes))):
-                if twin not in found and is_similar(one, twin, snapshot.settings):
-                    found[twin] = None
-    return list(found)
+        found += [other for other in others if other.body.prints.loose in shapes]
+        found += [twin for _, twin in _similar_pairs(subjects, Surroundings(others, subjects), settings)]
+    return list(dict.fromkeys(found))
+
+
+def _files_of_twins(files: CandidateFiles, one: FunctionInFile, settings: Settings) -> set[str]:
+    if one.body.tokens < SMALLEST_FUNCTION and not clones.is_tiny_rule(one.body):
+        return set()
+    paths = files.with_similar_code(one, [range(len(one.body.codes))])
+    return paths.union(files.with_the_same_body(one)) if clones.floor_of(one.body, settings) else paths
 
 
 def standing_fragments(snapshot: Snapshot) -> list[list[Place]]:

@@ -29,18 +29,29 @@ def unseen_among(
     workspace: Workspace, index: Snapshot, marker: bytes, copies: Collection[FunctionInFile], entries: Iterable[Entry]
 ) -> Unseen:
     """`marker` is the content of the ledger's own file."""
-    release, git = release_in(marker), workspace.git
+    release = release_in(marker)
     if release == RELEASE or not copies:
         return Unseen()
     if release:
-        blessing = next(iter(commits_that_changed(git, MARKER_PATH)), None)
-        fresh = _new_since(workspace, index, blessing)
-        # Of a group that it could not see, it went on letting copies be committed.
-        hidden = {copy.body.prints.renamed for copy in copies if _is_seen_anew(index, copy)}
-        if doubtful := {copy for copy in fresh if copy.body.prints.renamed in hidden}:
-            fresh -= doubtful - _new_since(workspace, index, git.commit("HEAD"))
-        return Unseen(set(copies) - fresh, fresh)
-    missed = _missed_by_the_first_release(index, {copy.path for copy in copies})
+        return _unseen_by_a_later_release(workspace, index, copies)
+    return _unseen_by_the_first_release(workspace, index, copies, entries)
+
+
+def _unseen_by_a_later_release(workspace: Workspace, index: Snapshot, copies: Collection[FunctionInFile]) -> Unseen:
+    blessing = next(iter(commits_that_changed(workspace.git, MARKER_PATH)), None)
+    fresh = _new_since(workspace, index, blessing)
+    # Of a group that it could not see, it went on letting copies be committed.
+    hidden = {copy.body.prints.renamed for copy in copies if _is_seen_anew(index, copy)}
+    doubtful = {copy for copy in fresh if copy.body.prints.renamed in hidden}
+    if doubtful:
+        fresh -= doubtful - _new_since(workspace, index, workspace.git.commit("HEAD"))
+    return Unseen(set(copies) - fresh, fresh)
+
+
+def _unseen_by_the_first_release(
+    workspace: Workspace, index: Snapshot, copies: Collection[FunctionInFile], entries: Iterable[Entry]
+) -> Unseen:
+    git, missed = workspace.git, _missed_by_the_first_release(index, {copy.path for copy in copies})
     # It recorded nothing inside a copy, and some of its copies no longer count as such.
     recorded = {member for entry in entries if entry.group for member in entry.group.members}
     unseen = {copy for copy in copies if copy.path in missed or not recorded.isdisjoint(_holders(copy))}

@@ -6,7 +6,7 @@ Cannot see one without a name, such as a default export, or one that a function 
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from theseus_guard.model import Data
 from theseus_guard.source.syntax.walker import Walker, code_children, end_line_of, line_of, text_of, word_of
@@ -41,30 +41,37 @@ _TABLES = frozenset(
 _ARGUMENTS, _TABLE_BUILDER = ("argument_list", "value_arguments"), rb"(\w+\.of(Entries)?|Arrays\.asList|\w+Of)\b"
 _NO_ENTRIES = frozenset(("attribute_item", "access_specifier", "decorator", "pass_statement"))
 _NOT_DATA = frozenset(("decorator", "attribute_item", "attribute_list", "annotation", "attribute"))
+_LISTS_OF_EXPORTS = ("__all__", "module.exports")  # they name what is defined elsewhere, as an import does
 _NAME_FIELDS = ("name", "left", "declarator")
 _NAMED_BY_FIRST_CHILD = ("property_declaration", "const_element", "const_declaration")
 
 
 def data_in(walker: Walker) -> Iterator[Data]:
-    """Yields each in the order of the file. A table inside a table is only one of its rows."""
-    functions = sorted(unit.node.start_byte for unit in walker.units)
+    """Yields each in the order of the file."""
+    not_entries = [*(unit.node for unit in walker.units), *walker.docstrings]
+    starts = sorted(node.start_byte for node in not_entries)
+    for node in _lists(walker, skipped={node.id for node in not_entries}):
+        entries = dict.fromkeys(_spelled(one) for one in _members(node) if not _holds_any(one, starts))
+        holder = _named_holder(node) if len(entries) >= FEWEST_ENTRIES else None
+        if holder is not None and _name_of(holder) not in _LISTS_OF_EXPORTS:
+            kind: Literal["table", "type"] = "table" if _is_table(node) else "type"
+            yield Data(_name_of(holder), line_of(holder), end_line_of(holder), kind, tuple(entries)[:_MOST_ENTRIES])
+
+
+def _lists(walker: Walker, skipped: set[int]) -> Iterator["Node"]:
+    """Yields the nodes that list members or rows, outside tests. A table inside a table is only one of its rows."""
     tests = sorted(unit.node.start_byte for unit in walker.units if unit.test)
-    skipped = {node.id for node in (*(unit.node for unit in walker.units), *walker.docstrings)}
-    docstrings = sorted(node.start_byte for node in walker.docstrings)
     waiting = [node for node in reversed(walker.module.node.named_children) if not _holds_any(node, tests)]
     while waiting:
         node = waiting.pop()
         if node.descendant_count <= FEWEST_ENTRIES or node.id in skipped or node.type in _NOT_DATA:
             continue
-        is_table = _is_table(node)
-        if is_table or _is_type(node):
-            members = [one for one in _members(node) if not _holds_any(one, functions)]
-            entries = [_spelled(one) for one in members if not _holds_any(one, docstrings)]
-            data = _named(node, is_table, entries)
-            if data:
-                yield data
-        if not is_table and node.type != "union_type":
-            waiting += reversed(node.named_children)
+        if _is_table(node) or node.type == "union_type":
+            yield node
+            continue
+        if _is_type(node):
+            yield node
+        waiting += reversed(node.named_children)
 
 
 def _holds_any(node: "Node", starts: list[int]) -> bool:
@@ -98,17 +105,12 @@ def _spelled(entry: "Node") -> str:
     return " ".join(re.findall(r"\w+|[^\w\s'\"`,;(){}:]", code))[:_LONGEST_ENTRY]
 
 
-def _named(node: "Node", is_table: bool, entries: list[str]) -> Data | None:
-    distinct = tuple(dict.fromkeys(entries))[:_MOST_ENTRIES]
+def _named_holder(node: "Node") -> "Node | None":
+    """Finds the declaration that gives a list its name. A block of constants goes by its first."""
     holder = node if node.type == "const_declaration" else node.parent
-    while len(distinct) >= FEWEST_ENTRIES and holder is not None:
-        if name := _name_of(holder):
-            # `__all__` and `module.exports` list names that are defined elsewhere, as an import does.
-            if name in ("__all__", "module.exports"):
-                return None
-            return Data(name, line_of(holder), end_line_of(holder), "table" if is_table else "type", distinct)
+    while holder is not None and not _name_of(holder):
         holder = holder.parent
-    return None
+    return holder
 
 
 def _name_of(node: "Node") -> str:
