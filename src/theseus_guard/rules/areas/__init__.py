@@ -10,10 +10,12 @@ A *link* is all imports from one area to another. A *knot* is a pair of areas wi
 3. `tangles` decides whether a new link ties a knot or closes a cycle, and which import is at fault.
 4. `boundaries` holds `layers` and `forbid`. An import that breaks one blocks if it is new (`new_imports`), and a chain
    through other areas warns (`detours`).
+5. `import_findings` words each finding, and lists the doubts that make a block a warning.
 
 `import_rules` asks the same of an import that is not written yet, for advice and for `standing`.
 
-`map_check` gives `relabel` and `unmapped`, from `labels` and `map_edits`; `relabels` joins the findings of one edit.
+`map_check` gives `unmapped`, and for an edit of the map `relabel`: `labels` finds the files that change their area,
+`map_edits` the knots that this hides, `map_findings` words them, and `relabels` joins them into one.
 
 Cannot see coupling through shared state, computed module names, or re-exports followed to their origin.
 """

@@ -1,19 +1,13 @@
 """The links on both sides of a change, and which of them it adds or removes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
-from theseus_guard.model import Import
 from theseus_guard.repo.change import Change
-from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rules.areas.importers import importers_affected
 from theseus_guard.rules.areas.knots import Edge, ImportMap, Links, Pair, has_real_import
 from theseus_guard.rules.areas.labels import Labels
 from theseus_guard.rules.areas.lazy_links import LazyLinks
-
-
-def _written(snapshot: Snapshot, paths: Iterable[str]) -> set[tuple[str, Import]]:
-    return {(path, imported._replace(line=0)) for path in paths for imported in snapshot.imports(path)}
 
 
 def _strength(edges: Sequence[Edge]) -> int:
@@ -28,13 +22,6 @@ class LinkChanges:
         self.change, self.labels = change, labels
         self._affected = importers_affected(change)
         self.unaffected = LazyLinks(change.head, labels.new_area, labels.makes_no_link, self._affected | change.paths)
-
-    @property
-    def is_empty(self) -> bool:
-        """No import was written or removed, and none can resolve differently."""
-        change = self.change
-        is_same = _written(change.base, change.old_sources) == _written(change.head, change.new_sources)
-        return is_same and not self._affected
 
     @cached_property
     def affected_before(self) -> ImportMap:

@@ -33,25 +33,31 @@ class TiedKnot(NamedTuple):
     knot: Knot
     new_sides: list[Pair]  # the thinner first
     new_edges: list[Edge]  # in the same order
-    old_fault: Pair | None  # the old side, if it is the thinner and already ran against a way twice as thick
+    old_fault: Pair | None  # the old side, if the new imports are ordinary ones and it runs the wrong way
 
 
 def tied_knots(before: Links, after: Links, gained: Collection[Pair]) -> Iterator[TiedKnot]:
     """A knot that ran through types alone is tied anew when a real import replaces them."""
     for first, second in sorted({(min(link), max(link)) for link in gained}):
         was, now = before.knot((first, second)), after.knot((first, second))
-        if now is None or (was and was.only_through_types <= now.only_through_types):
+        if now is None:
+            continue
+        if was and (now.only_through_types or not was.only_through_types):
             continue
         existed = has_real_import if was else bool
         new_sides = [side for side in ((first, second), (second, first)) if not existed(before.edges(side))]
         new_sides.sort(key=lambda side: count_imports(after.edges(side)))
         new_edges = [edge for side in new_sides for edge in after.edges(side)]
-        source, target = new_sides[0]
-        old_side = (target, source)
-        old_imports = count_imports(before.edges(old_side))
-        is_thinner = len(new_sides) == 1 and old_imports <= min(count_imports(new_edges), MOST_IMPORTS_TO_CUT)
-        was_at_fault = is_thinner and _has_way_back(before, old_side, 2 * old_imports)
-        yield TiedKnot(now, new_sides, new_edges, old_side if was_at_fault else None)
+        old_fault = _older_fault(before, after, new_sides[0]) if len(new_sides) == 1 else None
+        yield TiedKnot(now, new_sides, new_edges, old_fault)
+
+
+def _older_fault(before: Links, after: Links, new_side: Pair) -> Pair | None:
+    """Gives the old side of a knot, if it is the thinner one and already ran against a way twice as thick."""
+    old_side = (new_side[1], new_side[0])
+    imports = count_imports(before.edges(old_side))
+    is_thinner = imports <= min(count_imports(after.edges(new_side)), MOST_IMPORTS_TO_CUT)
+    return old_side if is_thinner and _has_way_back(before, old_side, 2 * imports) else None
 
 
 class Cycle(NamedTuple):
