@@ -1,4 +1,4 @@
-"""`theseus-hook`, the entry of every hook in `.pre-commit-hooks.yaml`."""
+"""`theseus-hook`, the entry of every hook in `.pre-commit-hooks.yaml`, which husky and lefthook run too."""
 
 import os
 from argparse import Namespace
@@ -9,14 +9,14 @@ from theseus_guard.cli.check import findings_for, show_findings
 from theseus_guard.console.command import CLEAN, guarded, new_parser, open_workspace, program, show
 from theseus_guard.ledger.entries import MARKER_PATH
 from theseus_guard.model import LEVEL_ORDER, Finding
-from theseus_guard.repo.told import record_verdict
 from theseus_guard.repo.workspace import Workspace
 from theseus_guard.rule_table import CHECKS
+from theseus_hooks.commit import judge_commit
 from theseus_hooks.runner import Target, choose_target
 
 
 def _judge_push(workspace: Workspace, target: Target, args: Namespace) -> list[Finding]:
-    """Leaves in `args` the range that the printed commands need."""
+    """Judges the commits of a push, and leaves in `args` the range that the printed commands need."""
     from theseus_hooks.push import bases_for
 
     git = workspace.git
@@ -54,14 +54,13 @@ def _run(args: Namespace) -> int:
         target = choose_target(os.environ, lambda: git.ask("diff", "--cached", "--quiet", "--no-ext-diff") is None)
         if target.pushed_to:
             findings = _judge_push(workspace, target, args)
-        else:
+        elif target.base or target.all:
             args.base, args.head, args.all = target.base, target.head, target.all
             findings = findings_for(workspace, args, args.only)
             if target.all and not target.is_unasked:
                 findings = _with_staged_change(workspace, findings, args)
-            if target == Target():
-                # While HEAD stays where it is, a finding that has gone from the staged change was mended.
-                record_verdict(git, f"commit {git.find_commit('HEAD')} {args.only}", findings, findings)
+        else:
+            findings = judge_commit(workspace, args.only)
         if args.head and git.commit(args.head) == git.find_commit("HEAD"):
             args.head = None  # the commands that we print must still work after the next commit
         if findings and target.is_unasked and MARKER_PATH not in git.files(None):
@@ -70,9 +69,9 @@ def _run(args: Namespace) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = new_parser("theseus-hook", "Judge what pre-commit or prek is about to let through.")
+    parser = new_parser("theseus-hook", "Judge what the hook manager is about to let through.")
     parser.add_argument("--only", action="append", choices=CHECKS, default=[], help="run this check; may be repeated")
     parser.add_argument("--config", metavar="FILE", help="use these settings on both sides of the change")
     parser.add_argument("filenames", nargs="*", help="ignored: the change is read from git")
-    parser.set_defaults(format="text")
+    parser.set_defaults(format="text", base=None, head=None, all=False)
     return guarded(lambda: _run(parser.parse_args(argv)))

@@ -1,11 +1,11 @@
-"""What a push is judged against. The runner names only the old tip, which a merge or rebase leaves behind."""
+"""Chooses what a push is judged against. The runner names only the old tip, which a merge or rebase leaves behind."""
 
 from theseus_guard.repo.git import Git
 from theseus_guard.review.published import bases_of_push
 
 
 def _default_branches(git: Git) -> dict[str, str]:
-    """By remote, as far as this clone knows. Only `git clone` records the remote's HEAD."""
+    """Gives each remote's default branch, as far as this clone knows. Only `git clone` records the remote's HEAD."""
     found = {}
     for remote in (git.ask("remote") or "").split():
         prefix = f"refs/remotes/{remote}/"

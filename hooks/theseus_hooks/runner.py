@@ -1,7 +1,8 @@
 """Works out what the hook runner wants judged. It never says so itself."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ _RUNNERS = ("pre-commit", "pre_commit", "prek")
 
 
 class Target(NamedTuple):
-    """With nothing set, the staged change."""
+    """A target is what the runner wants judged. With nothing set, that is the staged change."""
 
     base: str | None = None
     head: str | None = None
@@ -19,23 +20,34 @@ class Target(NamedTuple):
 
 
 def _is_runner(word: str) -> bool:
-    """Also `prek.exe`, `pre-commit-4.7.0.pyz`, Nix's `.pre-commit-wrapped` and `pre_commit/__main__.py`."""
+    """This also knows `prek.exe`, `pre-commit-4.7.0.pyz`, Nix's `.pre-commit-wrapped` and `pre_commit/__main__.py`."""
     return PurePath(word.removesuffix("__main__.py")).name.lstrip(".").lower().startswith(_RUNNERS)
 
 
-def runner_arguments() -> Sequence[str]:
-    """The command line of the nearest pre-commit or prek above this process, from its name on."""
+def _commands_above() -> Iterator[list[str]]:
+    """Gives the command line of each process above this one, nearest first, as far as they can be read."""
     import psutil
 
-    try:
+    with suppress(psutil.Error):
         for parent in psutil.Process().parents():
-            command = parent.cmdline()
-            for position, word in enumerate(command):
-                if _is_runner(word):
-                    return command[position:]
-    except psutil.Error:
-        pass
+            yield parent.cmdline()
+
+
+def _runner_arguments() -> Sequence[str]:
+    """Gives the command line of the nearest pre-commit or prek, from its name on."""
+    for command in _commands_above():
+        for position, word in enumerate(command):
+            if _is_runner(word):
+                return command[position:]
     return ()
+
+
+def is_amending() -> bool:
+    """Git tells a hook nothing of `--amend`, so its own command line is read. It takes any start of a long option."""
+    for command in _commands_above():
+        if command and PurePath(command[0]).stem == "git":
+            return any(word.startswith("--am") and "--amend".startswith(word) for word in command)
+    return False
 
 
 def _means_all_files(word: str) -> bool:
@@ -43,11 +55,7 @@ def _means_all_files(word: str) -> bool:
     return (word.startswith("--a") and "--all-files".startswith(word)) or re.match(r"-[vq]*a", word) is not None
 
 
-def choose_target(
-    environment: Mapping[str, str],
-    has_staged: Callable[[], bool],
-    arguments: Callable[[], Sequence[str]] = runner_arguments,
-) -> Target:
+def choose_target(environment: Mapping[str, str], has_staged: Callable[[], bool]) -> Target:
     base, head = environment.get("PRE_COMMIT_FROM_REF"), environment.get("PRE_COMMIT_TO_REF")
     pushed_to = environment.get("PRE_COMMIT_REMOTE_BRANCH", "")
     if base and head:
@@ -58,6 +66,6 @@ def choose_target(
     # Git sets this for the hooks of every commit, including an amend that stages nothing.
     if environment.get("GIT_INDEX_FILE"):
         return Target()
-    if any(map(_means_all_files, arguments())):
+    if any(map(_means_all_files, _runner_arguments())):
         return Target(all=True)
     return Target() if has_staged() else Target(all=True, is_unasked=True)

@@ -91,6 +91,16 @@ def test_amend(hooked):
     assert not commit(hooked, "--amend")[0]
 
 
+def test_amend_may_undo_what_its_own_commit_added_and_no_more(hooked):
+    reason = "// Flush first, because close() drops whatever is buffered.\n"
+    hooked.commit({"new.js": reason + "flush(stream);\n", CONFIG: areas(all="a.py s.py")})
+    hooked.stage({"new.js": "flush(stream);\n", CONFIG: areas(a="a.py", s="s.py")})
+    assert not commit(hooked)[0]
+    assert commit(hooked, "--amend")[0]
+    hooked.stage({"label.py": BARE_LABEL})
+    assert not commit(hooked, "--amend")[0]
+
+
 def test_commit_that_only_deletes(hooked):
     hooked.commit({CONFIG: areas(all="a.py")})
     hooked.stage({CONFIG: None})
