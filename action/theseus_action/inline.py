@@ -39,7 +39,7 @@ class InlineComment(NamedTuple):
 
 
 def inline_comments(git: Git, change: Change, report: Report, context: Context) -> list[InlineComment]:
-    """For the gravest findings that the diff shows. GitHub rejects a whole review for one line outside it."""
+    """Comments on the gravest findings in the diff. GitHub rejects a whole review for one line outside it."""
     files = {file.path: file for file in change.files if file.path and not _NOT_UTF8.search(file.path)}
     hunks = cache(lambda path: hunks_of(git, files[path]))
     fixes = suggestions(change, report, report.findings)
@@ -80,7 +80,7 @@ def inline_comments(git: Git, change: Change, report: Report, context: Context) 
 
 
 def _taking_turns(findings: Sequence[Finding]) -> list[Finding]:
-    """The gravest first, and within a level the rules take turns, so that one cannot crowd out the others."""
+    """Puts the gravest first. Within a level the rules take turns, so that one cannot crowd out the others."""
     seen: Counter[tuple[str, str]] = Counter()
 
     def turn(finding: Finding) -> tuple[int, int]:

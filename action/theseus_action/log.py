@@ -38,10 +38,10 @@ def failure(message: str) -> None:
 def log_findings(findings: Sequence[Finding], range_flags: str, report_only: bool) -> None:
     say(findings_text(findings, lambda verb, finding: f"theseus {verb} {finding} {range_flags}".rstrip()))
     severities = {"block": "warning" if report_only else "error", "warn": "warning"}
+    joined = with_relabels_joined(findings)
     for severity in ("error", "warning"):
-        for finding in [one for one in with_relabels_joined(findings) if severities.get(one.level) == severity][
-            :_PER_SEVERITY
-        ]:
+        of_severity = [one for one in joined if severities.get(one.level) == severity]
+        for finding in of_severity[:_PER_SEVERITY]:
             title = f"Theseus Guard: {finding.rule}"
             span = {"endLine": finding.end_line} if finding.end_line > finding.line else {}
             _annotate(severity, finding.message, file=finding.path, line=finding.line, **span, title=title)

@@ -93,7 +93,7 @@ class PullRequest(Thread):
             seen.add(findings)
 
     def review(self, head: str, comments: Sequence[InlineComment]) -> list[InlineComment]:
-        """Gives those that GitHub refuses.
+        """Posts the comments as one review, and gives those that GitHub refuses.
 
         A submitted review cannot be deleted, so one that may have arrived is left to the next run.
         """

@@ -37,7 +37,7 @@ class Runner:
 
     @property
     def api_url(self) -> str:
-        """Has no default, so that an Enterprise token never goes to another host."""
+        """This has no default, so that an Enterprise token never goes to another host."""
         return self._required("GITHUB_API_URL").rstrip("/")
 
     def checkout(self, working_directory: str) -> Path:
@@ -63,11 +63,11 @@ class Runner:
         self._append("GITHUB_STEP_SUMMARY", markdown + "\n")
 
     def set_outputs(self, outputs: Mapping[str, object]) -> None:
-        """Only for our own words, figures and paths: a line break in a value would set another output."""
+        """This takes only our own words, figures and paths: a line break in a value would set another output."""
         self._append("GITHUB_OUTPUT", "".join(f"{name}={value}\n" for name, value in outputs.items()))
 
     def save(self, files: Mapping[str, str]) -> list[Path]:
-        """Into a new folder outside the checkout, which lasts as long as the job."""
+        """Writes the files into a new folder outside the checkout, which lasts as long as the job."""
         folder = Path(tempfile.mkdtemp(prefix="theseus-report-", dir=self._environment.get("RUNNER_TEMP") or None))
         for name, text in files.items():
             (folder / name).write_text(text + "\n", encoding="utf-8", newline="\n")

@@ -28,7 +28,7 @@ def git(tmp_path):
         ([("a", [COPY]), ("a", [REWORDED]), ("a", [])], ["reworded", "mended"]),
         ([("a", [COPY, BESIDE]), ("a", [BESIDE])], ["mended", "open"]),
         ([("agent", [COPY]), ("commit", [COPY]), ("commit", [])], ["mended"]),
-        ([("a", [COPY._replace(level="accepted")])], []),
+        ([("a", [COPY._replace(level="accepted"), BESIDE._replace(rule="settings")])], []),
     ],
 )
 def test_what_became_of_a_finding(git, verdicts, states):

@@ -77,7 +77,8 @@ def _news(known: dict[str, Told], scope: str, told: Sequence[Judged], standing: 
     now = int(time.time())
     current = dict(known)
     for finding in told:
-        if finding.id not in current and finding.level != "accepted":
+        is_notice = not RULES[finding.rule].check  # such as that the settings change, which asks for no mend
+        if finding.id not in current and finding.level != "accepted" and not is_notice:
             folder = posixpath.dirname(finding.path)
             current[finding.id] = Told(finding.id, finding.rule, folder, now, scope, _place(finding), "open")
     levels = {finding.id: finding.level for finding in standing}

@@ -27,14 +27,14 @@ class Thread(ABC):
 
     @abstractmethod
     def own_comments(self) -> list[OwnComment]:
-        """Oldest first. Anyone can paste the marker, so the author must be us as well."""
+        """Lists our comments, oldest first. Anyone can paste the marker, so the author must be us as well."""
 
     @abstractmethod
     def add_comment(self, body: str) -> None: ...
 
     @abstractmethod
     def has_moved_on(self, event: Event) -> bool:
-        """Whether the pull request is no longer what the event says."""
+        """Tells whether the pull request is no longer what the event says."""
 
     @abstractmethod
     def explain(self, error: Exception) -> Failure: ...
@@ -45,7 +45,7 @@ class Thread(ABC):
         return self._listed
 
     def comment(self) -> str | None:
-        """The body of our comment."""
+        """Gives the body of our comment, if there is one."""
         return next((comment.body for comment in with_retries(self._comments, self.explain)), None)
 
     def set_comment(self, body: str) -> None:

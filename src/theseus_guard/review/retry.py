@@ -19,7 +19,7 @@ class Failure(NamedTuple):
 
 
 def plain_failure(error: Exception) -> Failure:
-    """For an error that is no answer of the host. On an odd reply a client raises anything, even AssertionError."""
+    """Explains an error that is no answer of the host. On an odd reply a client can raise anything."""
     return Failure(str(error) or repr(error), isinstance(error, OSError))
 
 

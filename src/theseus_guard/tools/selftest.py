@@ -63,7 +63,7 @@ _DECISION = """\
  says: [['"paid"', '"shipped"', '"voided"']]}
 """
 _AREAS = "".join(f"  - {{name: {name}, paths: [{name}/]}}\n" for name in ("web", "jobs", "store", "log"))
-_MAP = f"areas:\n{_AREAS}layers: [web, log]\n"
+_MAP = f"areas:\n{_AREAS}layers: [web, log]\nforbid: [{{from: jobs, to: log, reason: jobs go through the web}}]\n"
 _TEST = "def test_nothing_is_lost():\n    assert True\n"
 _BASE = {
     SETTINGS_PATH: _MAP,
@@ -119,6 +119,7 @@ _CASES = (
     _Case("an import along an existing link", {"web/links.py": "import store.keys\n"}),
     _Case("an import that closes a cycle", {"store/wake.py": "import jobs.run\n"}, ("cycle",)),
     _Case("an import that runs upward", {"log/pretty.py": "import web.pages\n"}, ("layer",)),
+    _Case("an import that the settings forbid", {"jobs/peek.py": "import log.lines\n"}, ("forbidden",)),
     _Case("an import that runs downward", {"web/audit.py": "import log.lines\n"}),
     _Case("a named decision written again", {"web/done.py": 'DONE = ("voided", "paid", "shipped")\n'}, ("decision",)),
     _Case("a named decision imported", {"web/done.py": "from store.states import FINISHED\n"}),
@@ -128,7 +129,7 @@ _CASES = (
 
 
 def _outcomes(folder: str) -> list[_Case]:
-    """Each case with the rules that did block and warn."""
+    """Gives each case with the rules that did block and warn."""
     subprocess.run([git_program(), "init", "--quiet", "--template=", folder], check=True, capture_output=True)
     base = {path: text.encode() for path, text in _BASE.items()}
     base[LOCKS_PATH] = render_locks({"tests/test_files.py": sha256(_TEST.encode()).hexdigest()})

@@ -28,7 +28,7 @@ def test_sets_up_a_repository_that_passes_and_is_safe_to_run_twice(repo):
     areas = AreaMap(parse_settings(repo.read(CONFIG).encode()).areas)
     assert len({areas.area_of(path) for path in TREE if not path.startswith("tests/")} - {UNMAPPED}) == 4
     assert "uses: acme/theseus-guard@v1.10" in repo.read(WORKFLOW)
-    assert (repo.theseus("check").returncode, repo.verdict("--all")) == (0, [])
+    assert repo.verdict() == repo.verdict("--all") == []
     assert repo.git("ls-files", "--others", "--modified") == ""
     repo.commit({"src/shop/api/c.py": FEE})
     assert not any(step["changed"] for step in repo.json("init", *FROM)["steps"])

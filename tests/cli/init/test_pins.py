@@ -44,6 +44,13 @@ def test_another_hook_at_the_same_revision_stays(ours, moved):
     assert with_pin((others + ours).encode(), CONFIG_PATH, None, "v2").decode() == others + moved
 
 
+def test_action_is_not_pointed_at_a_name_that_belongs_to_another_host(repo, init):
+    init("--repo", GITHUB, "--rev", "v1")
+    repo.commit()
+    assert "cannot name" in init("--repo", "https://gitlab.com/other/guard", "--rev", "v2", expect=2)
+    assert repo.git("status", "--porcelain") == ""
+
+
 @pytest.mark.parametrize("flags", [["--repo", GITHUB], ["--rev", "v1'; echo"]])
 def test_bad_flags_write_nothing(repo, init, flags):
     assert "--rev" in init(*flags, expect=2)

@@ -93,4 +93,4 @@ def ci_steps(git: Git, host: str | None, source: Source | None, needs_approval: 
         raise TheseusError("--schedule is for GitHub; elsewhere, schedule a job that runs `theseus survey` and `stats`")
     if host == "gitlab":
         return [_pipeline_step(git, source)]
-    return [Step("CI", f"nothing written, as {domain} is not known as a GitHub or a GitLab; if it is one, give --ci")]
+    return [Step("CI job", f"not written, as {domain} is not known as a GitHub or a GitLab; if it is one, give --ci")]

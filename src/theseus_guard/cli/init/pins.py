@@ -11,6 +11,7 @@ from theseus_guard.cli.init.source import Source, host_and_project
 from theseus_guard.cli.init.step import Step
 from theseus_guard.cli.init.yaml_edit import scalar
 from theseus_guard.console.worktree import read_file
+from theseus_guard.model import TheseusError
 from theseus_guard.repo.git import Git, decode, encode
 
 # The job of GitLab, and what a hook's script tells a teammate to install.
@@ -36,11 +37,15 @@ def _moved(content: bytes, path: str, url: str | None, revision: str, our_urls: 
         return f"{match[1]}{json.dumps(url or match[2])}{match[3]}{json.dumps(revision)}"
 
     def uses(match: re.Match[str]) -> str:
-        if match[2] == "OWNER/theseus-guard" and not host_and_project(url or "")[0]:
-            return match[0]  # still a blank for the user to fill in
-        if match[2].lower() not in our_projects and "theseus" not in match[2].lower():
+        is_ours = match[2].lower() in our_projects or "theseus" in match[2].lower()
+        if not is_ours or (url is None and match[2].startswith("OWNER/")):
             return match[0]
-        project = host_and_project(url or "")[1] or match[2]
+        host, project = host_and_project(url) if url else ("", match[2])
+        if project.lower() != match[2].lower() and "github" not in host:
+            if match[2].startswith("OWNER/"):
+                return match[0]  # still a blank for the user to fill in
+            # On GitHub, the same name could be a stranger's.
+            raise TheseusError(f"{path}: `uses:` cannot name {url}; delete this file, and `init` will write another")
         return match[1] + scalar(f"{project}@{revision}")
 
     text = _FOR_PIP.sub(for_pip, decode(content))

@@ -79,7 +79,7 @@ def _line_start(text: str, index: int) -> int:
 
 
 def _after_line(text: str, index: int, indent: int = 0) -> int:
-    """The start of the next line, and past the comments that are indented as part of what ends here."""
+    """Finds the start of the next line, past the comments that are indented as part of what ends here."""
     if index > _line_start(text, index) and (rest := _LINE.match(text, index)):
         index = rest.end()
     while (line := _LINE.match(text, index)) and re.match(rf" {{{indent + 1},}}#", line[0]):
@@ -95,7 +95,7 @@ def _with_lines(text: str, index: int, lines: Sequence[str], indent: int) -> str
 
 
 def _as_flow(lines: Sequence[str]) -> str:
-    """With its brackets. As JSON, which is right in both kinds of file."""
+    """Spells the lines as JSON, which is right in both kinds of file."""
     return json.dumps(yamlfile.load("\n".join(lines).encode(), "the addition").data, ensure_ascii=False)
 
 
@@ -117,7 +117,7 @@ def _flow_edit(text: str, node: _Node, start: int, end: int, lines: Sequence[str
 
 
 def _edits(text: str, node: _Node, parent: _Node | None, lines: Sequence[str]) -> Iterator[str]:
-    """Ways to add `lines` to a collection or a null, best first."""
+    """Gives the ways to add `lines` to a collection or a null, best first."""
     start, end = node.first.start_mark.index, node.end
     if node.is_block:
         yield from _block_edits(text, node, lines)
@@ -155,7 +155,7 @@ def _extended(text: str, root: _Node, node: _Node, parent: _Node | None, lines: 
 
 
 def _parsed(content: bytes, file: str) -> tuple[str, _Node | None]:
-    """The last document, since a GitLab pipeline may start with a header."""
+    """Gives the text and its last document, since a GitLab pipeline may start with a header."""
     from ruamel.yaml.error import YAMLError
 
     try:

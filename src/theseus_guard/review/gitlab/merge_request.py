@@ -64,7 +64,7 @@ class MergeRequest(Thread):
         self._request.notes.create({"body": body}, **_NO_WAITING)
 
     def has_moved_on(self, event: Event) -> bool:
-        """By the branch's own tip: the head that a merge request names is updated a moment after the push."""
+        """Asks for the branch's own tip, since a merge request learns of a push only a moment later."""
         details = self._details()
         if details.sha == event.head:
             return False

@@ -23,12 +23,12 @@ class Pipeline:
 
     @property
     def server_url(self) -> str:
-        """Has no default, so that the token of a company's own GitLab never goes to another."""
+        """This has no default, so that the token of a company's own GitLab never goes to another."""
         return self._required("CI_SERVER_URL").rstrip("/")
 
     @property
     def project(self) -> str:
-        """The one that holds the merge request. A fork's pipeline runs in another."""
+        """This is the project that holds the merge request. A fork's pipeline runs in another."""
         return self._given("CI_MERGE_REQUEST_PROJECT_ID") or self._required("CI_PROJECT_ID")
 
     @property

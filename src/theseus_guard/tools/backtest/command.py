@@ -34,7 +34,7 @@ def _add_arguments(parser: ArgumentParser) -> None:
 
 
 def _rates(trials: Sequence[Trial]) -> list[dict[str, object]]:
-    """How many commits each rule would have met at each level."""
+    """Counts the commits that each rule would have met at each level."""
     hits: Counter[tuple[str, str]] = Counter(
         pair for trial in trials for pair in {(finding.rule, finding.level) for finding in trial.findings}
     )

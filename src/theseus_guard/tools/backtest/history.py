@@ -27,7 +27,7 @@ class Trial(NamedTuple):
 
 
 def backtest(workspace: Workspace, revision: str, last: int, only: Collection[str] = ()) -> list[Trial]:
-    """Newest first."""
+    """Judges the last commits up to `revision`, and gives the trials newest first."""
     git = workspace.git
     tip = git.commit(revision)
     commits = read_history(git, tip, "--first-parent", f"--max-count={last}")
@@ -43,7 +43,7 @@ def backtest(workspace: Workspace, revision: str, last: int, only: Collection[st
 
 
 def _judge_run(workspace: Workspace, only: Collection[str], commits: Sequence[Commit]) -> list[Trial]:
-    """Each commit is the first parent of the one before it."""
+    """Judges a run of commits, in which each is the first parent of the one before it."""
     files = workspace.git.files(commits[0].id)
     trials = []
     for commit in commits:
@@ -58,7 +58,7 @@ def _judge_run(workspace: Workspace, only: Collection[str], commits: Sequence[Co
 
 
 def _read_ahead(workspace: Workspace, tip: str, commits: Sequence[Commit]) -> None:
-    """The versions of the source files in one go, so that all cores take part and none repeats another's work."""
+    """Parses every version of the source files at once, so that no core repeats another's work."""
     files = workspace.git.files(tip)
     try:
         scope = workspace.store.scope(workspace.settings_in(files))

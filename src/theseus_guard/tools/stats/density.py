@@ -41,6 +41,7 @@ def measure_densities(workspace: Workspace, commits: dict[str, ListedCommit], se
     densities = {}
     reasons_by_blob: dict[str, int] = {}
     for moment, commit in commits.items():
+        workspace.progress("measuring commits", len(densities), len(commits))
         snapshot = Snapshot(workspace.store, commit.id, workspace.git.files(commit.id), settings)
         counts = {
             "copies": sum(len(group.members) - 1 for group in blocking_groups(snapshot)),
@@ -50,4 +51,5 @@ def measure_densities(workspace: Workspace, commits: dict[str, ListedCommit], se
         }
         lines = sum(snapshot.facts(path).lines for path in snapshot.sources)
         densities[moment] = Density(commit, lines, counts)
+    workspace.progress("measuring commits", len(commits), len(commits))
     return densities

@@ -12,6 +12,7 @@ from theseus_guard.repo.history import Commit, ListedCommit, list_commits, read_
 from theseus_guard.repo.told import Told, read_told
 from theseus_guard.repo.workspace import Workspace
 from theseus_guard.rule_table import RULES
+from theseus_guard.rules.areas.relabels import with_relabels_joined
 from theseus_guard.settings import SETTINGS_PATH
 from theseus_guard.tools.backtest.history import backtest
 from theseus_guard.tools.stats.density import Density, measure_densities
@@ -70,7 +71,7 @@ def _landed(workspace: Workspace, tip: str, last: int, ruled: set[str]) -> tuple
     for trial in backtest(workspace, tip, last) if last else []:
         if trial.problem:
             problems.append(f"{trial.commit.id[:10]}: {trial.problem}")
-        for finding in trial.findings:
+        for finding in with_relabels_joined(trial.findings):
             # A notice, such as that the settings changed, asks for no ruling.
             if finding.level in ("block", "warn") and RULES[finding.rule].check and finding.id not in ruled:
                 landed.append(Landed(trial.commit, finding))

@@ -19,7 +19,7 @@ def _sorted(link: Pair) -> Pair:
 
 
 def _in_layers(imports: ImportMap) -> list[str]:
-    """The busiest linked areas, with those that import above those that are imported."""
+    """Lists the busiest linked areas, with those that import above those that are imported."""
     outward, inward = Counter[str](), Counter[str]()
     for (source, target), edges in imports.links.items():
         outward[source] += len(edges)

@@ -70,7 +70,7 @@ def _header(survey: Survey) -> Element:
 
 
 def survey_page(survey: Survey) -> str:
-    """In ASCII, so that no locale or server can misread it."""
+    """Writes the page in ASCII, so that no locale or server can misread it."""
     sections = [
         ("targets", "Next targets", targets_section),
         ("areas", "Areas and knots", areas_section),
