@@ -38,7 +38,7 @@ def measure_densities(workspace: Workspace, commits: dict[str, ListedCommit], se
 
     The first of a set of copies is the original, and is not counted.
     """
-    densities = {}
+    densities: dict[str, Density] = {}
     reasons_by_blob: dict[str, int] = {}
     for moment, commit in commits.items():
         workspace.progress("measuring commits", len(densities), len(commits))
