@@ -151,7 +151,7 @@ def test_repository_text_cannot_act_on_a_terminal_or_a_log(repo):
 
 
 def test_self_test(repo):
-    assert repo.theseus("self-test", GIT_DIR=str(repo.path / ".git")).stdout.endswith("ok: all 23 cases\n")
+    assert repo.theseus("self-test", GIT_DIR=str(repo.path / ".git")).stdout.endswith("ok: all 26 cases\n")
     assert repo.git("ls-files") == ""
 
 

@@ -38,13 +38,26 @@ _STEPS = """\
             latest[slot] = reading
         elif reading.flags & earlier.flags:
             station.alerts.add(slot, cause=describe(reading.flags))
+    for slot, reading in latest.items():
+        if reading.unit == "fahrenheit" and reading.value is not None:
+            latest[slot] = reading.converted((reading.value - 32) / 1.8, unit="celsius")
     ordered = sorted(latest.values(), key=attrgetter("taken_at"))
     station.journal.write(len(ordered), digest=checksum(ordered))
 """
 _HOURLY = f"def hourly(station):\n    station.wake()\n{_STEPS}    return ordered\n"
-_CHART = (
-    "def chart(station, page):\n    axes = page.axes(log=False)\n{}    return axes.plot(ordered, marker=page.dot)\n"
-)
+_CHART = """\
+def chart(station, page):
+    axes = page.axes(log=False, grid=page.theme.grid)
+    for label in page.legend.entries(station.name):
+        axes.annotate(label.text, at=label.anchor, colour=page.theme.ink)
+    if page.is_landscape and not axes.is_empty():
+        axes.rotate(degrees=90, about=page.centre)
+{}    figure = axes.plot(ordered, marker=page.dot, width=page.stroke / 2)
+    with page.canvas(dpi=300) as canvas:
+        canvas.draw(figure, margin=page.margin.left + page.margin.right)
+    return figure.thumbnail(size=(120, 80))
+"""
+_FIELDS = 'FIELDS = ["sensor", "taken_at", "quality", "flags", "unit", "station"]\n'
 _PORT = """\
 def free_port():
     with socket.socket(socket.AF_INET) as probe:
@@ -72,6 +85,7 @@ _BASE = {
     "store/files.py": _CLOSE,
     "store/hourly.py": _HOURLY,
     "store/net.py": _PORT,
+    "store/fields.py": _FIELDS,
     "store/states.py": 'FINISHED = {"paid", "shipped", "voided"}\n',
     DECISIONS_FOLDER + "finished.yaml": _DECISION,
     "jobs/run.py": "import web.pages\n",
@@ -86,6 +100,7 @@ class _Case(NamedTuple):
     files: Mapping[str, str]
     blocks: tuple[str, ...] = ()
     warns: tuple[str, ...] = ()
+    asks: tuple[str, ...] = ()
 
 
 _CASES = (
@@ -99,16 +114,17 @@ _CASES = (
         {"web/stats.py": _COPY.replace("[]", "[]\n    log.debug(floor)")},
         ("near-copy",),
     ),
-    _Case("a copy with another callee", {"web/stats.py": _COPY.replace("max", "min")}, warns=("similar",)),
+    _Case("a copy with another callee", {"web/stats.py": _COPY.replace("max", "min")}, asks=("same-job",)),
     _Case("steps pasted into another function", {"web/chart.py": _CHART.format(_STEPS)}, ("fragment",)),
     _Case("those steps called instead", {"web/chart.py": _CHART.format("    ordered = hourly(station)\n")}),
-    _Case("a helper written again in other words", {"web/net.py": _PORT_AGAIN}, warns=("same-job",)),
+    _Case("a helper written again in other words", {"web/net.py": _PORT_AGAIN}, asks=("same-job",)),
+    _Case("a list of fields written again", {"web/fields.py": _FIELDS}, warns=("copied-data",)),
     _Case(
         "a vendored copy that source imports",
         {"web/vendor/stats.py": _COPY, "web/use.py": "import web.vendor.stats\n"},
         warns=("out-of-scope",),
     ),
-    _Case("a copied one-liner", {"web/keys.py": _ONE_LINER}),
+    _Case("a copied one-liner", {"web/keys.py": _ONE_LINER}, asks=("same-job",)),
     _Case(
         "a file given to another area", {SETTINGS_PATH: _MAP.replace("[web/]", "[web/, store/keys.py]")}, ("relabel",)
     ),
@@ -124,12 +140,13 @@ _CASES = (
     _Case("a named decision written again", {"web/done.py": 'DONE = ("voided", "paid", "shipped")\n'}, ("decision",)),
     _Case("a named decision imported", {"web/done.py": "from store.states import FINISHED\n"}),
     _Case("a locked test edited", {"tests/test_files.py": _TEST.replace("True", "1")}, ("lock",)),
-    _Case("another test added", {"tests/test_more.py": _TEST}),
+    _Case("a test added beside the locked ones", {"tests/test_more.py": _TEST}, warns=("lock",)),
+    _Case("a test added elsewhere", {"web/tests/test_more.py": _TEST}),
 )
 
 
 def _outcomes(folder: str) -> list[_Case]:
-    """Gives each case with the rules that did block and warn."""
+    """Gives each case with the rules that did block, warn and ask."""
     subprocess.run([git_program(), "init", "--quiet", "--template=", folder], check=True, capture_output=True)
     base = {path: text.encode() for path, text in _BASE.items()}
     base[LOCKS_PATH] = render_locks({"tests/test_files.py": sha256(_TEST.encode()).hexdigest()})
@@ -141,9 +158,9 @@ def _outcomes(folder: str) -> list[_Case]:
         for case in _CASES:
             git.run("read-tree", tree)
             write_and_stage(git, {path: text.encode() for path, text in case.files.items()})
-            findings = gate.judge([workspace.change(tree, None, git.files(None))])
-            blocks, warns = (tuple(one.rule for one in findings if one.level == level) for level in ("block", "warn"))
-            results.append(case._replace(blocks=blocks, warns=warns))
+            findings = gate.judge([workspace.change(tree, None, git.files(None))], questions=True)
+            rules = [tuple(one.rule for one in findings if one.level == level) for level in ("block", "warn", "ask")]
+            results.append(_Case(case.name, case.files, *rules))
     return results
 
 
@@ -162,6 +179,8 @@ def _run(args: Namespace) -> int:
                 "blocked": outcome.blocks,
                 "expected_warnings": case.warns,
                 "warned": outcome.warns,
+                "expected_questions": case.asks,
+                "asked": outcome.asks,
             }
             for case, outcome in results
         ]
@@ -171,6 +190,7 @@ def _run(args: Namespace) -> int:
             said = [
                 *(f"blocked by {rule}" for rule in outcome.blocks),
                 *(f"warned by {rule}" for rule in outcome.warns),
+                *(f"asked about by {rule}" for rule in outcome.asks),
             ]
             show(f"  {'pass' if case == outcome else 'FAIL'}  {case.name}: {', '.join(said) or 'let through'}")
         show(f"FAILED: {failed} of {len(results)} cases" if failed else f"ok: all {len(results)} cases")
