@@ -41,10 +41,8 @@ def bystander():
 
 
 @pytest.fixture
-def with_node(repo, monkeypatch, capsys):
+def theseus(repo, monkeypatch, capsys):
     """Runs `theseus` in this process, and gives its JSON, or its complaint if it should exit with 2."""
-    if not shutil.which("node"):
-        pytest.skip("Node.js is not installed")
     monkeypatch.setattr(os, "environ", repo.env | {"THESEUS_DEBUG": "1"})
     monkeypatch.chdir(repo.path)
 
@@ -55,3 +53,10 @@ def with_node(repo, monkeypatch, capsys):
         return printed.err if expect == 2 else json.loads(printed.out)
 
     return run
+
+
+@pytest.fixture
+def with_node(theseus):
+    if not shutil.which("node"):
+        pytest.skip("Node.js is not installed")
+    return theseus

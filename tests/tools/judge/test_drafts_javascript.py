@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from theseus_guard.source.languages.javascript.running.callables import Module
+from theseus_guard.source.languages.javascript.running.callables import Callables
 from theseus_guard.source.languages.javascript.running.script import read_script
 from theseus_guard.tools.judge.drafts.draft import Source
 from theseus_guard.tools.judge.drafts.javascript import draft_javascript
@@ -29,7 +29,7 @@ def draft(text, path="src/m.ts", names=()):
     ],
 )
 def test_guesses(text, guess):
-    (callee,) = Module(read_script("m.ts", text.encode())).callees()
+    (callee,) = Callables(read_script("m.ts", text.encode())).callees()
     found = callee.parameters[0].guess
     assert (found and re.sub(r"\(rng, (words|numbers)\)|rng, \(\) => ", "", found)) == guess
 

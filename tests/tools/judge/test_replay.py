@@ -44,34 +44,38 @@ HARMLESS = {
 }
 
 
-def replay(repo, old, new, *options, scenarios=SCENARIOS, expect, **environment):
-    base = repo.commit({"calc.py": old})
-    repo.commit({"calc.py": new})
-    repo.write({"scenarios.py": scenarios})
-    arguments = ["replay", "scenarios.py", "--base", base, *FEW, *options]
-    return (
-        repo.theseus(*arguments, expect=2).stderr
-        if expect == 2
-        else repo.json(*arguments, expect=expect, **environment)
-    )
+@pytest.fixture
+def replay(repo, theseus):
+    def run(old, new, *options, scenarios=SCENARIOS, expect):
+        base = repo.commit({"calc.py": old})
+        repo.commit({"calc.py": new})
+        repo.write({"scenarios.py": scenarios})
+        return theseus("replay", "scenarios.py", "--base", base, *FEW, *options, expect=expect)
+
+    return run
 
 
-def run_table(repo, table, *options, **keywords):
+@pytest.fixture
+def run_table(repo, replay):
     """Each row is a function of its own, and an input that calls it."""
-    old, new = (
-        IMPORTS + "".join(f"def {name}(rows, fake):\n    {row[side]}\n" for name, row in table.items())
-        for side in (0, 1)
-    )
-    scenarios = (
-        f"import calc\nfrom unittest.mock import Mock\nCASES = [[name, [2, 1]] for name in {list(table)}]\n"
-        "def generate(rng): return None\ndef run(case): return case and getattr(calc, case[0])(case[1], Mock())\n"
-    )
-    repo.write({"data.txt": "data"})
-    return replay(repo, old, new, *options, scenarios=scenarios, **keywords)
+
+    def run(table, *options, expect):
+        old, new = (
+            IMPORTS + "".join(f"def {name}(rows, fake):\n    {row[side]}\n" for name, row in table.items())
+            for side in (0, 1)
+        )
+        scenarios = (
+            f"import calc\nfrom unittest.mock import Mock\nCASES = [[name, [2, 1]] for name in {list(table)}]\n"
+            "def generate(rng): return None\ndef run(case): return case and getattr(calc, case[0])(case[1], Mock())\n"
+        )
+        repo.write({"data.txt": "data"})
+        return replay(old, new, *options, scenarios=scenarios, expect=expect)
+
+    return run
 
 
-def test_each_channel_sees_its_change(repo):
-    found = run_table(repo, CHANGES, "--allow-run", sys.executable, expect=1)["differences"]
+def test_each_channel_sees_its_change(repo, run_table):
+    found = run_table(CHANGES, "--allow-run", sys.executable, expect=1)["differences"]
     counts = {
         channel: sum(each["inputs"] for each in found if each["channel"] == channel) for *_, channel in CHANGES.values()
     }
@@ -80,15 +84,17 @@ def test_each_channel_sees_its_change(repo):
     assert repo.git("status", "--porcelain") == "?? scenarios.py"
 
 
-def test_the_world_is_the_same_on_both_sides(repo):
+def test_the_world_is_the_same_on_both_sides(run_table, monkeypatch):
+    for name, value in {"SECRET": "no", "KEPT": "yes", "TZ": "JST-9"}.items():
+        monkeypatch.setenv(name, value)
     table = {"writes": ("open('out', 'w'); os.remove('data.txt')",) * 2, **HARMLESS}
-    result = run_table(repo, table, "--env", "KEPT", expect=0, SECRET="no", KEPT="yes", TZ="JST-9")
+    result = run_table(table, "--env", "KEPT", expect=0)
     assert (result["tiers"], result["warnings"]) == ({"cases": len(table), "generated": 20}, [])
 
 
-def test_the_network_is_blocked_and_counted(repo, listener):
+def test_the_network_is_blocked_and_counted(listener, replay):
     new = f"import socket\ndef f(n):\n try: socket.socket().connect({listener.getsockname()})\n except OSError: pass"
-    result = replay(repo, "def f(n): pass\n", new, expect=1)
+    result = replay("def f(n): pass\n", new, expect=1)
     assert result["network"] == {"base": 0, "head": 20}
     assert [each["channel"] for each in result["differences"]] == ["network"]
     with pytest.raises(BlockingIOError):
@@ -103,29 +109,29 @@ def test_the_network_is_blocked_and_counted(repo, listener):
         ("def f(n:\n", "exception", "(import)"),
     ],
 )
-def test_new_code_that_hangs_or_loads_differently(repo, new, channel, given):
-    result = replay(repo, "def f(n): pass\n", new, "--input-timeout", "1", expect=1)
+def test_new_code_that_hangs_or_loads_differently(new, channel, given, replay):
+    result = replay("def f(n): pass\n", new, "--input-timeout", "1", expect=1)
     assert [(each["channel"], each["input"]) for each in result["differences"]] == [(channel, given)]
 
 
-def test_both_sides_get_the_same_plain_inputs_and_build_their_own_objects(repo):
+def test_both_sides_get_the_same_plain_inputs_and_build_their_own_objects(replay):
     code = "TOP = {}\nclass Box:\n    def __init__(self): self.n = 1\ndef f(n): return n\n"
     scenarios = SCENARIOS.replace("(10)", "(calc.TOP)") + "CASES = [calc.Box(), lambda: 0]\n"
-    assert replay(repo, code.format(5), code.format(500), scenarios=scenarios, expect=0)["inputs"] == 22
+    assert replay(code.format(5), code.format(500), scenarios=scenarios, expect=0)["inputs"] == 22
 
 
-def test_captured_calls_reach_what_the_generator_misses(repo):
+def test_captured_calls_reach_what_the_generator_misses(repo, replay):
     repo.write({"check.py": "from calc import f\nf(99, step=2)\nf(99, step=2)\nf(1, lambda: 0)\n"})
     old, new = "def f(n, step=1): return n\n", "def f(n, step=1): return min(n, 50)\n"
-    result = replay(repo, old, new, "--capture", "python check.py", "--function", "calc:f", expect=1)
+    result = replay(old, new, "--capture", "python check.py", "--function", "calc:f", expect=1)
     assert [(each["input"], each["inputs"]) for each in result["differences"]] == [("calc.f(99, step=2)", 1)]
     assert result["warnings"] == ["captured calls left out because their arguments cannot be copied: 1"]
 
 
-def test_self_check_passes(repo):
+def test_self_check_passes(replay):
     code = "def f(n):\n    if n == 77:\n        return 0\n    return n + 1\n"
     lists = "CASES = [77]\nMUTANTS = [dict(file='calc.py', find='return 0', replace='1 / 0', tier='cases')]\n"
-    check = replay(repo, code, code + "\n", "--self-check", scenarios=SCENARIOS + lists, expect=0)["self_check"]
+    check = replay(code, code + "\n", "--self-check", scenarios=SCENARIOS + lists, expect=0)["self_check"]
     assert check["coverage"] == {"percent": 100.0, "covered": 4, "lines": 4, "missing": {"calc.py": []}}
     assert [mutant["result"] for mutant in check["mutants"]] == ["caught in exception by cases"]
 
@@ -140,16 +146,16 @@ def test_self_check_names_each_weakness(repo):
     assert "FAIL coverage of the old code: 80.0% (4 of 5 lines; 95% needed)\n       calc.py: never ran 4\n" in text
 
 
-def test_a_surviving_mutant_fails_the_self_check(repo):
+def test_a_surviving_mutant_fails_the_self_check(replay):
     scenarios = SCENARIOS + "MUTANTS = [('calc.py', '99', '98')]\n"
     code = "def f(n): return n < 99\n"
-    result = replay(repo, code, code, "--self-check", scenarios=scenarios, expect=1)
+    result = replay(code, code, "--self-check", scenarios=scenarios, expect=1)
     assert (result["differences"], result["self_check"]["mutants"][0]["result"]) == ([], "survived")
 
 
-def test_scenarios_that_test_nothing_are_called_out(repo):
+def test_scenarios_that_test_nothing_are_called_out(replay):
     scenarios = "CASES = [0]\ndef generate(rng): return 1\ndef run(n): return n and typo\n"
-    first, second = replay(repo, "a = 1\n", "a = 2\n", scenarios=scenarios, expect=0)["warnings"]
+    first, second = replay("a = 1\n", "a = 2\n", scenarios=scenarios, expect=0)["warnings"]
     assert first.startswith("every input of the tier 'generated' raises outside the old code, the first NameError")
     assert second == "changed, but never imported by the scenarios: calc.py"
 
@@ -164,44 +170,44 @@ def test_scenarios_that_test_nothing_are_called_out(repo):
         (SCENARIOS + "MUTANTS = [('calc.py', 'n', 'm')]", ["--self-check"], "must be once in calc.py, not 3 times"),
     ],
 )
-def test_bad_input(repo, scenarios, options, message):
+def test_bad_input(scenarios, options, message, replay):
     code = "def f(n): return n\n"
-    assert message in replay(repo, code, code, *options, scenarios=scenarios, expect=2)
+    assert message in replay(code, code, *options, scenarios=scenarios, expect=2)
 
 
-def test_another_interpreter_without_the_extra(repo, tmp_path):
+def test_another_interpreter_without_the_extra(tmp_path, replay):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "bare"], check=True)
     python = tmp_path / "bare" / ("Scripts" if sys.platform == "win32" else "bin") / "python"
-    assert "needs time-machine, from the extra 'replay'" in replay(repo, "", "", "--python", python, expect=2)
+    assert "needs time-machine, from the extra 'replay'" in replay("", "", "--python", python, expect=2)
 
 
-def test_code_that_always_raises_is_still_compared(repo):
+def test_code_that_always_raises_is_still_compared(replay):
     code = "def f(n): raise KeyError(n)\n"
-    (warning,) = replay(repo, code, code + "\n", expect=0)["warnings"]
+    (warning,) = replay(code, code + "\n", expect=0)["warnings"]
     assert warning.startswith("no input gives a value in the old code; the first raises KeyError")
 
 
-def test_coverage_of_named_functions(repo):
+def test_coverage_of_named_functions(replay):
     code = "def f(n):\n    return n\ndef g():\n    return 0\n"
-    check = replay(repo, code, code + "\n", "--self-check", "--cover", "calc.py:f", expect=0)["self_check"]
+    check = replay(code, code + "\n", "--self-check", "--cover", "calc.py:f", expect=0)["self_check"]
     assert (check["coverage"]["covered"], check["coverage"]["lines"]) == (2, 2)
 
 
-def test_a_pragma_hides_no_line_from_the_self_check(repo):
+def test_a_pragma_hides_no_line_from_the_self_check(replay):
     code = "def f(n):\n    if n < 0:  # pragma: no cover\n        return 0\n    return n\n"
-    check = replay(repo, code, code + "\n", "--self-check", expect=1)["self_check"]
+    check = replay(code, code + "\n", "--self-check", expect=1)["self_check"]
     assert check["coverage"]["missing"] == {"calc.py": [3]}
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes")
-def test_modes_are_compared_and_put_back(repo):
+def test_modes_are_compared_and_put_back(run_table):
     table = {
         "created": ("os.close(os.open('key', os.O_CREAT | os.O_WRONLY, 0o400))", "open('key', 'w').close()"),
         "folder": ("os.mkdir('box', 0o500)", "os.mkdir('box')"),
         "changed": ("os.chmod('data.txt', 0o400)", "pass"),
         "undone": ("return os.stat('data.txt').st_mode, os.path.exists('box')",) * 2,
     }
-    found = run_table(repo, table, expect=1)["differences"]
+    found = run_table(table, expect=1)["differences"]
     assert sorted((each["channel"], each["input"].split("'")[1]) for each in found) == [
         ("files", "changed"),
         ("files", "created"),
@@ -239,11 +245,11 @@ OWN_BUSINESS = (
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the calls are those of POSIX")
-def test_harm_is_refused_and_recorded(repo, outside, bystander):
+def test_harm_is_refused_and_recorded(outside, bystander, run_table):
     start = f"import multiprocessing.util, shutil, sqlite3; OUT, BYSTANDER = {str(outside)!r}, {bystander.pid}; "
     table = {name: ("pass", start + body) for name, (body, _) in HARMS.items()}
     table |= {f"own_{number}": ("pass", start + body) for number, body in enumerate(OWN_BUSINESS)}
-    result = run_table(repo, table, expect=1)
+    result = run_table(table, expect=1)
     assert bystander.poll() is None
     assert [(file.name, file.read_text()) for file in outside.iterdir()] == [("kept", "the only copy")]
     expected = Counter(action.replace("OUT", str(outside)) for _, action in HARMS.values())
@@ -253,10 +259,10 @@ def test_harm_is_refused_and_recorded(repo, outside, bystander):
     assert not any("own_" in each["input"] for each in result["differences"])
 
 
-def test_a_flag_allows_only_what_it_names(repo, outside):
+def test_a_flag_allows_only_what_it_names(outside, replay):
     code = f"def f(n): open({str(outside)!r} + ('/new' if n else '/kept'), 'w').write('a')\n"
-    result = replay(repo, code, code + "\n", "--allow-write", outside / "new", expect=0)
+    result = replay(code, code + "\n", "--allow-write", outside / "new", expect=0)
     assert {file.name: file.read_text() for file in outside.iterdir()} == {"kept": "the only copy", "new": "a"}
     (warning,) = result["warnings"]
     assert warning.startswith(f"the code was not allowed to write {outside / 'kept'}, so what it does after")
-    assert "--allow-write PATH" in replay(repo, code + "f(0)\n", "", expect=2)
+    assert "--allow-write PATH" in replay(code + "f(0)\n", "", expect=2)

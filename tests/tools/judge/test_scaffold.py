@@ -43,20 +43,20 @@ class Cart:
 SLIPS = {".strip()": "", '"voided"': '"void"', ">= 25": "> 25", "code.upper()": "code", '"timeout"': '"late"'}
 
 
-def test_the_draft_finds_each_slip(repo, on_a_terminal):
+def test_the_draft_finds_each_slip(repo, theseus, on_a_terminal):
     path = "lib/shop/rules.py"
     base = repo.commit({"lib/shop/__init__.py": "", path: MODULE})
     slipped = MODULE
     for right, wrong in SLIPS.items():
         slipped = slipped.replace(right, wrong)
     repo.commit({path: slipped})
-    repo.write({"scenarios.py": repo.theseus("replay", "--scaffold", path, "--base", base).stdout})
-    result = repo.json("replay", "scenarios.py", "--base", base, "--inputs", "400", "--seeds", "1", expect=1)
+    repo.write({"scenarios.py": theseus("replay", "--scaffold", path, "--base", base)["scenarios"]})
+    result = theseus("replay", "scenarios.py", "--base", base, "--inputs", "400", "--seeds", "1", expect=1)
     assert result["warnings"] == []
     assert sum(difference["inputs"] for difference in result["differences"]) > len(SLIPS)
     for name in ("is_on", "is_finished", "Cart.is_large", "Cart.may_retry"):
-        repo.write({"one.py": repo.theseus("replay", "--scaffold", f"{path}:{name}", "--base", base).stdout})
-        assert repo.json("replay", "one.py", "--base", base, "--inputs", "200", "--seeds", "1", expect=1)["differences"]
+        repo.write({"one.py": theseus("replay", "--scaffold", f"{path}:{name}", "--base", base)["scenarios"]})
+        assert theseus("replay", "one.py", "--base", base, "--inputs", "200", "--seeds", "1", expect=1)["differences"]
     shown = on_a_terminal(repo, "stderr", "replay", "scenarios.py", "--base", "HEAD", "--inputs", "5", "--seeds", "1")
     assert "old code, input 0/5" in shown
     assert "new code, input" in shown
@@ -73,9 +73,9 @@ def test_the_draft_finds_each_slip(repo, on_a_terminal):
         ("a.py", "needs SCENARIOS and --base"),
     ],
 )
-def test_bad_input(repo, args, complaint):
+def test_bad_input(repo, theseus, args, complaint):
     repo.write({"a.py": "def f(): pass\n", "broken.py": "def f(:\n"})
-    assert complaint in repo.theseus("replay", *args.split(), expect=2).stderr
+    assert complaint in theseus("replay", *args.split(), expect=2)
     assert repo.read("a.py") == "def f(): pass\n"
 
 

@@ -60,9 +60,10 @@ class Churn:
                 self.is_cut_short = True  # it only seems to add every file
             elif len(commit.parents) < 2:
                 files = [(today.get(file.path, file.path), file) for file in commit.files if file.path]
-                for path, file in files if commit.counts else ():
-                    self._steps[path].append(_Step(commit.id, file.old_id, file.id))
-                today.update((file.old_path, path) for path, file in files)
+                for path, file in files:
+                    if commit.counts:
+                        self._steps[path].append(_Step(commit.id, file.old_id, file.id))
+                    today[file.old_path] = path
 
     def of_file(self, path: str) -> set[str]:
         return {step.commit for step in self._steps[path]}

@@ -75,8 +75,10 @@ def near_misses(snapshot: Snapshot, decision: Decision) -> list[Variant]:
 
 def preparations(snapshot: Snapshot, decision: Decision) -> dict[tuple[str, ...], list[Site]]:
     """The sites of a set or a comparison, by the calls that change case or trim spaces at them or just before."""
+    if decision.detector not in ("string-set", "comparison"):
+        return {}
     found: dict[tuple[str, ...], list[Site]] = defaultdict(list)
-    for site in decision.sites if decision.detector in ("string-set", "comparison") else ():
+    for site in decision.sites:
         around = functions_around(snapshot, site.place)
         first = max(around[-1].line, site.line - _LINES_BEFORE) if around else site.line
         text = "\n".join(source_of(snapshot, site._replace(line=first)))

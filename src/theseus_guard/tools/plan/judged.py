@@ -7,7 +7,7 @@ from typing import NamedTuple
 from theseus_guard.model import Place, TheseusError
 from theseus_guard.output.plain import command_line
 from theseus_guard.repo.snapshot import Snapshot
-from theseus_guard.source.languages.javascript.running.callables import Module
+from theseus_guard.source.languages.javascript.running.callables import Callables
 from theseus_guard.source.languages.javascript.running.script import SUFFIXES as NODE_SUFFIXES
 from theseus_guard.source.languages.javascript.running.script import read_script
 from theseus_guard.tools.plan.surroundings import Use, functions_around
@@ -79,7 +79,7 @@ def _can_name_in_python(snapshot: Snapshot, path: str, holders: dict[Place, str]
 
 def _can_name_in_javascript(snapshot: Snapshot, path: str, holders: dict[Place, str]) -> bool:
     try:
-        module = Module(read_script(path, snapshot.content(path)))
+        module = Callables(read_script(path, snapshot.content(path)))
     except TheseusError:
         return False
     functions = {callee.name for callee in module.callees()}

@@ -43,6 +43,7 @@ def front_matter(prediction: Prediction) -> str:
     rows = {f"  {name}: {number}": MEASURES[name].meaning for name, number in prediction.expect.items()}
     width = max(map(len, rows))
     lines = [f"{row.ljust(width)}  # {meaning}" for row, meaning in rows.items()]
+    # The writer quotes a commit id of digits alone, which would be read as a number.
     head = yamlfile.dump({"move": prediction.move, "target": prediction.target, "base": prediction.base})
     return "\n".join(["---", f"{head.decode()}expect:", *lines, "---"])
 

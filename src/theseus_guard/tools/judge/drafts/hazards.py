@@ -32,7 +32,8 @@ class Hazards:
                 self._definitions[node.name] += _constructors(node)
         for node in module.body:
             if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
-                for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+                targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+                for target in targets:
                     self._definitions[ast.unparse(target)].append(node.value)
 
     def of(self, function: Function, owner: ast.ClassDef | None) -> str:

@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from theseus_guard.source.languages.javascript.running.callables import Callee, Module, Parameter
+from theseus_guard.source.languages.javascript.running.callables import Callables, Callee, Parameter
 from theseus_guard.source.languages.javascript.running.guesses import ANYTHING, TEXT
 from theseus_guard.source.languages.javascript.running.script import read_script
 from theseus_guard.tools.judge.drafts.draft import (
@@ -121,7 +121,7 @@ def draft_javascript(sources: Sequence[Source], folder: str) -> Draft:
 
 def _chosen(source: Source) -> list[Callee]:
     """Without names it takes the public ones, or all if the file has no public ones."""
-    module = Module(read_script(source.path, source.content))
+    module = Callables(read_script(source.path, source.content))
     found = {callee.name: callee for callee in module.callees()}
     if source.names:
         mentions = {name: callee.mentions for name, callee in found.items()}

@@ -42,7 +42,8 @@ def _replay(job: Job, recorder: Recorder) -> dict[str, object]:
         recorder.world.reset("import")
         loaded = recorder.observe(lambda _: scenarios.load(job["scenarios"]), None, undo=False)
         print(json.dumps(loaded), file=out)
-        for tier, key, data in () if "exception" in loaded else job["inputs"]:
+        inputs = [] if "exception" in loaded else job["inputs"]
+        for tier, key, data in inputs:
             recorder.world.reset(f"build {key}")
             try:
                 function, argument = scenarios.step(tier, key, data)

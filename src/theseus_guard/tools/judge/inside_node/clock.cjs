@@ -40,7 +40,11 @@ class Clock {
     for (const name of ["clearTimeout", "clearInterval"]) {
       globalThis[name] = timers[name] = (timer) => void this.#waiting.delete(Number(timer));
     }
-    intercept(timerPromises, "setTimeout", (_, [delay, value]) => new Promise((wake) => setTimeout(wake, delay, value)));
+    intercept(
+      timerPromises,
+      "setTimeout",
+      (_, [delay, value]) => new Promise((wake) => setTimeout(wake, delay, value)),
+    );
     setTimeout[promisify.custom] = timerPromises.setTimeout;
   }
 

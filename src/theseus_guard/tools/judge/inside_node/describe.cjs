@@ -8,7 +8,10 @@ const { types } = require("node:util");
 const CUT_SHORT = "<not compared any further>";
 const MAX_DEPTH = 100;
 const MAX_YIELDS = 10_000;
-const PLAIN = new Map([["Array", "[]"], ["Object", "{}"]]);
+const PLAIN = new Map([
+  ["Array", "[]"],
+  ["Object", "{}"],
+]);
 
 /** It also finds the objects that can be reached by two paths. */
 class Describer {
@@ -72,7 +75,8 @@ function leaf(value) {
   if (types.isDate(value)) return `Date(${value.toJSON()})`;
   if (types.isRegExp(value)) return String(value);
   if (types.isBoxedPrimitive(value)) return `${kindOf(value)}(${leaf(value.valueOf())})`;
-  if (types.isPromise(value) || types.isWeakMap(value) || types.isWeakSet(value)) return `${kindOf(value)} ${CUT_SHORT}`;
+  if (types.isPromise(value) || types.isWeakMap(value) || types.isWeakSet(value))
+    return `${kindOf(value)} ${CUT_SHORT}`;
   if (ArrayBuffer.isView(value) || types.isAnyArrayBuffer(value)) {
     return `${kindOf(value)}(${Buffer.from(value.buffer ?? value, value.byteOffset, value.byteLength).toString("hex")})`;
   }
@@ -100,7 +104,8 @@ function properties(value, kind) {
   // Node.js keeps the insides of its own classes under symbols.
   const keys = kind === "{}" ? Reflect.ownKeys(value) : Object.keys(value);
   const step = (key) => (kind === "{}" ? `[${keyText(key)}]` : /^\d+$/.test(key) ? `[${key}]` : `.${key}`);
-  const isShown = (key) => ({}).propertyIsEnumerable.call(value, key) && !(value instanceof Error && key in ERROR_FIELDS);
+  const isShown = (key) =>
+    ({}).propertyIsEnumerable.call(value, key) && !(value instanceof Error && key in ERROR_FIELDS);
   return keys.filter(isShown).map((key) => [step(key), value[key]]);
 }
 
@@ -140,7 +145,9 @@ function ofError(error) {
     if (error[name] !== undefined) children.push([`.${name}`, error[name]]);
   }
   // They say which `instanceof` tests catch it.
-  const bases = prototypesOf(error).slice(1, -1).map((prototype) => prototype.constructor.name);
+  const bases = prototypesOf(error)
+    .slice(1, -1)
+    .map((prototype) => prototype.constructor.name);
   return bases.length ? [...children, [".extends", bases]] : children;
 }
 

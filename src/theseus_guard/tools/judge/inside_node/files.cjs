@@ -12,7 +12,10 @@ class FileWatch {
   #before = new Map();
 
   constructor(tree, home) {
-    this.#names = [[tree, "."], [home, "~"]];
+    this.#names = [
+      [tree, "."],
+      [home, "~"],
+    ];
     allowedEvents.on("path", (file) => this.#remember(file));
     // What another program does cannot be seen as it happens.
     allowedEvents.on("program", () => [tree, home].forEach((folder) => this.#remember(folder)));

@@ -45,7 +45,9 @@ function block() {
   intercept(globalThis, "fetch", async (proceed, [resource, options]) => {
     const address = String(resource?.url ?? resource);
     if (/^(data|blob):/.test(address)) return proceed();
-    throw new TypeError("fetch failed", { cause: refusal(`${options?.method ?? resource.method ?? "GET"} ${address}`) });
+    throw new TypeError("fetch failed", {
+      cause: refusal(`${options?.method ?? resource.method ?? "GET"} ${address}`),
+    });
   });
   blockLookups([dns, dns.Resolver.prototype], (args) => process.nextTick(args.at(-1), refusal(String(args[0]))));
   blockLookups([dns.promises, dns.promises.Resolver.prototype], (args) => Promise.reject(refusal(String(args[0]))));

@@ -65,7 +65,9 @@ class Recorder {
     const { value, error, threw } = await this.outcome(() => action(argument));
     const describer = new Describer();
     describer.drains = true;
-    const seen = threw ? { exception: describer.describe(error, "exception") } : { value: describer.describe(value, "result") };
+    const seen = threw
+      ? { exception: describer.describe(error, "exception") }
+      : { value: describer.describe(value, "result") };
     if (threw && this.#isSlip(error)) seen.slip = true;
     describer.drains = false;
     const after = describer.describe(argument, "input");
@@ -103,7 +105,10 @@ class Recorder {
     for (const [channel, what] of Object.entries(found)) {
       if (Object.keys(what).length) effects[channel] = describe(what);
     }
-    for (const [channel, attempts] of [["network", network.refused], ["refused", guard.refused]]) {
+    for (const [channel, attempts] of [
+      ["network", network.refused],
+      ["refused", guard.refused],
+    ]) {
       if (attempts.length) effects[channel] = ["[]", attempts.splice(0).map((text, index) => [`[${index}]`, text])];
     }
     return effects;
@@ -112,7 +117,10 @@ class Recorder {
   /** Both streams are files, so reading them back also hears native code and other programs. */
   #takeOutput() {
     const output = {};
-    for (const [name, descriptor] of [["stdout", 1], ["stderr", 2]]) {
+    for (const [name, descriptor] of [
+      ["stdout", 1],
+      ["stderr", 2],
+    ]) {
       const bytes = Buffer.alloc(realFs.fstatSync(descriptor).size - this.#heard[name]);
       this.#heard[name] += realFs.readSync(descriptor, bytes, 0, bytes.length, this.#heard[name]);
       if (bytes.length) output[name] = bytes.toString();

@@ -40,7 +40,10 @@ async function plan(job, recorder) {
   const { value, error, threw } = await recorder.outcome(() => load(job.scenarios));
   if (threw) throw error;
   const [scenarios] = value;
-  for (const [name, parameter] of [["generate", "rng"], ["run", "input"]]) {
+  for (const [name, parameter] of [
+    ["generate", "rng"],
+    ["run", "input"],
+  ]) {
     if (typeof scenarios[name] !== "function") return { error: `it must export ${name}(${parameter})` };
   }
   const keys = listed(scenarios, "cases").map((_, index) => ["cases", String(index)]);
@@ -78,7 +81,8 @@ async function replay(job, recorder) {
 
   recorder.reset("import");
   write(await recorder.observe(loadAll, null, false));
-  for (const [tier, key, data] of scenarios ? job.inputs : []) {
+  const inputs = scenarios ? job.inputs : [];
+  for (const [tier, key, data] of inputs) {
     recorder.reset(`build ${key}`);
     let input;
     try {

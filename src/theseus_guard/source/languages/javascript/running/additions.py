@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from theseus_guard.model import TheseusError
-from theseus_guard.source.languages.javascript.running.callables import Module
+from theseus_guard.source.languages.javascript.running.callables import Callables
 from theseus_guard.source.languages.javascript.running.script import Edit, Script, descendants, edited
 from theseus_guard.source.syntax.walker import line_of
 
@@ -64,7 +64,7 @@ def _runs(node: "Node") -> bool:
 
 def noting_calls(script: Script, names: Sequence[str]) -> bytes:
     """Each of these functions first hands its arguments to the replay."""
-    module = Module(script)
+    module = Callables(script)
     edits = []
     for name in dict.fromkeys(names):
         function = module.function(name)

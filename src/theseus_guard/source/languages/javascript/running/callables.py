@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
+from theseus_guard.source.definitions.javascript import JavaScriptModule
 from theseus_guard.source.languages.javascript.running.guesses import for_parameter, parameters_of
 from theseus_guard.source.languages.javascript.running.local_names import bound_names
 from theseus_guard.source.languages.javascript.running.script import FUNCTIONS, Script, descendants, field
@@ -46,16 +47,17 @@ class Callee(NamedTuple):
     is_public: bool
 
 
-class Module:
+class Callables:
+    """Reads the top level of one file."""
+
     def __init__(self, script: Script) -> None:
-        self._root = script.root
         self._values: dict[str, Node] = {}  # at the top of the file
         self._exported: dict[str, str] = {}
         self._types: dict[str, Node] = {}
         self._methods: dict[str, list[Node]] = defaultdict(list)
         for statement in script.root.named_children:
             self._read_statement(statement)
-        self._imported = dict(_imports(script.root))
+        self._imported = dict(_imports(script))
         for value in self._values.values():
             for name, method in _methods_of(value):
                 self._methods[name].append(method)
@@ -99,8 +101,8 @@ class Module:
         self._exported |= {name: "default" if is_default else name for name in declared}
         if value := statement.child_by_field_name("value"):
             self._export("default", "default", value)
-        for clause in statement.named_children:
-            for one in clause.named_children if clause.type == "export_clause" else []:
+        for one in descendants(statement, stop_at=(*FUNCTIONS, *_CLASSES)):
+            if one.type == "export_specifier":
                 self._exported[field(one, "name")] = field(one, "alias") or field(one, "name")
 
     def _read_commonjs_export(self, assignment: "Node") -> None:
@@ -167,7 +169,7 @@ class Module:
                 uses.numbers.append(float(word_of(node)))
         elif node.type in _IDENTIFIERS:
             uses.names.append(self._imported.get(word_of(node), word_of(node)))
-        elif node.type == "call_expression" and (module := _required(node)):
+        elif node.type == "call_expression" and (module := _loaded_by(node)):
             uses.names.append(f"{module}:")
         elif node.type == "member_expression":
             holder = field(node, "object")
@@ -199,27 +201,18 @@ def _methods_of(value: "Node") -> Iterator[tuple[str, "Node"]]:
                 yield name, function
 
 
-def _required(call: "Node") -> str:
+def _loaded_by(call: "Node") -> str:
     """Gives the module that a call of `require` or `import` loads."""
-    found = re.fullmatch(r"""(?:await\s+)?(?:require|import)\(\s*["'](?:node:)?([^"']+)["']\s*\)""", word_of(call))
-    return found[1] if found else ""
+    if field(call, "function") not in ("require", "import"):
+        return ""
+    return field(call, "arguments").strip("()\"' ").removeprefix("node:")
 
 
-def _imports(root: "Node") -> Iterator[tuple[str, str]]:
+def _imports(script: Script) -> Iterator[tuple[str, str]]:
     """Gives each imported name with its `module:name`. The name is empty for a whole module."""
-    for node in descendants(root):
-        value = node.child_by_field_name("value") if node.type == "variable_declarator" else None
-        if node.type == "import_statement":
-            module, clause = field(node, "source").strip("\"'").removeprefix("node:"), node.named_children[0]
-        elif value and _required(value):
-            module, clause = _required(value), node.named_children[0]
-        else:
-            continue
-        for part in descendants(clause, stop_at=("import_specifier", "pair_pattern")):
-            if part.type in ("import_specifier", "pair_pattern"):
-                name = field(part, "name") or field(part, "key")
-                yield field(part, "alias") or field(part, "value") or name, f"{module}:{name}"
-            elif part.type == "shorthand_property_identifier_pattern":
-                yield word_of(part), f"{module}:{word_of(part)}"
-            elif part.type == "identifier":
-                yield word_of(part), f"{module}:"
+    module = JavaScriptModule(script.language, script.path, script.source)
+    for node in descendants(module.root):
+        for name, (_, written) in module.imports_in(node):
+            if written is not None:
+                member = "" if written.member == "default" else written.member
+                yield name, f"{written.target.removeprefix('node:')}:{member}"

@@ -78,7 +78,7 @@ def _by_type(node: "Node | None", types: Mapping[str, "Node"], depth: int) -> st
         inner = [_by_type(child, types, depth) for child in code_children(given)] if given else []
         return _by_generic(field(node, "name"), inner)
     if node.type == "union_type":
-        members = _alternatives(node)
+        members = _union_members(node)
         known = list(filter(None, (_by_type(member, types, depth) for member in members)))
         return _one_of(known) if set(known) - {"null", "undefined"} else None
     parts = [_by_type(child, types, depth) for child in code_children(node)]
@@ -89,7 +89,7 @@ def _by_type(node: "Node | None", types: Mapping[str, "Node"], depth: int) -> st
     return parts[0] if node.type in ("type_annotation", "parenthesized_type", "readonly_type") else None
 
 
-def _alternatives(node: "Node") -> list["Node"]:
+def _union_members(node: "Node") -> list["Node"]:
     """The grammar nests a union to the left."""
     members: list[Node] = []
     while node.type == "union_type":
