@@ -76,6 +76,19 @@ def test_second_workspace_root(repo, hook, tmp_path):
     assert hook("cursor", event | {"hook_event_name": "stop"}) == (None, "")
 
 
+def test_commands_that_ended_or_were_denied_do_not_count_as_running_on(repo, hook):
+    def send(name, **fields):
+        return hook("cursor", {"hook_event_name": name, "workspace_roots": [str(repo.path)], **fields})[0]
+
+    send("beforeShellExecution", command="make")
+    send("postToolUse", tool_name="Shell", tool_use_id="1")
+    send("beforeShellExecution", command="theseus accept d-1")
+    send("stop")
+    repo.write({"mine.py": PUT_AWAY})
+    send("beforeSubmitPrompt")
+    assert send("stop") is None
+
+
 def test_only_the_writer_is_told_and_refused_and_then_its_parent(repo, talk):
     talk.start()
     reader, writer = talk.another(agent_id="reader"), talk.another(agent_id="writer")

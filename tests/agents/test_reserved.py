@@ -74,6 +74,8 @@ HARMLESS = [
     "cp .theseus/config.yaml /tmp/",
     "git add .theseus && git diff .theseus",
     "cd .theseus && ls; rm ../a.py",
+    "LC_ALL=C yq .rules .theseus/config.yaml; for f in .theseus/*; do cat $f; done",
+    "bash -c 'cat /shop/.theseus/config.yaml'",
     "echo 'unclosed",
 ]
 

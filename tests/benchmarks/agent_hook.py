@@ -51,7 +51,8 @@ def timed(command, folder, event=""):
 
 
 def lines_of(folder, pattern):
-    return sum(Path(folder, path).read_bytes().count(b"\n") for path in git(folder, "ls-files", pattern).splitlines())
+    counts = git(folder, "grep", "--count", "", "HEAD", "--", pattern).splitlines()
+    return sum(int(row.rpartition(":")[2]) for row in counts)
 
 
 class Bench:

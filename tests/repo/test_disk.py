@@ -143,7 +143,7 @@ def test_only_source_is_loaded_until_a_rule_asks_for_more(repo):
     with Workspace(str(repo.path)) as workspace:
         changes = workspace.changes(worktree=True)
         assert [finding.rule for finding in gate.judge(changes)] == ["duplicate"]
-        assert set(workspace.git.drafts.loaded.values()) - {b"key"} == {FINE.encode(), script.encode()}
+        assert set(workspace.git.drafts.loaded.values()) == {FINE.encode(), script.encode()}
         assert changes[0].paths == {"b.py", "bin/run", "shop.db", ".env", "dump.sql", "id_rsa"}
         assert changes[0].head.content("shop.db") == b"new"
 

@@ -43,14 +43,14 @@ def _respond(agent: str, event: Event, config: str | None, answer: Json) -> None
     """Adds to `answer` step by step, so that what is known is said even if a later step fails."""
     hook = event.hook
     answer.update(hook.always or {})
-    if hook.moment == "before tool" and hook.to_agent:
-        reason = reserved_for_the_user(event.tool)
-        answer.update(hook.to_agent(event.name, reason) if reason else {})
+    reason = reserved_for_the_user(event.tool) if hook.moment == "before tool" else ""
+    if reason and hook.to_agent:
+        answer.update(hook.to_agent(event.name, reason))
     conversation = conversation_of(event)
     if conversation is None:
         raise ValueError(f"{event.folder} is not in a git working tree")
     if hook.moment == "before tool":
-        _before_tool(conversation, event)
+        _before_tool(conversation, event, will_run=not reason)
         return
     from theseus_guard.agents.turn import answer_to
     from theseus_guard.console.command import CLEAN, guarded
@@ -62,7 +62,7 @@ def _respond(agent: str, event: Event, config: str | None, answer: Json) -> None
     guarded(take_turn)
 
 
-def _before_tool(conversation: Conversation, event: Event) -> None:
+def _before_tool(conversation: Conversation, event: Event, will_run: bool) -> None:
     """Takes the base of a checkout that the tool enters, and notes the time, to know later what the tool wrote."""
     conversation.mark("turn")  # the hook may have been set up in the middle of one
     for root in conversation.checkouts_named(event):
@@ -70,7 +70,8 @@ def _before_tool(conversation: Conversation, event: Event) -> None:
             from theseus_guard.agents.checkout import Checkout
 
             Checkout(conversation, root).enter()
-    if event.tool.commands and not event.tool.edited:
+    # Codex leaves a slow command running, and shows that only by sending no event after it.
+    if will_run and event.tool.commands and not event.tool.edited:
         conversation.mark(file_name("running", event.tool.call))
     conversation.write(file_name("tool", event.actor), None)
     note_whereabouts(event)

@@ -8,7 +8,7 @@ import os
 
 from theseus_guard.agents.clients import CLIENTS
 from theseus_guard.agents.events import Tool
-from theseus_guard.agents.shell import Command, git_arguments, only_reads, program_name
+from theseus_guard.agents.shell import SHELLS, Command, git_arguments, only_reads, program_name
 
 _EXCUSES = {"accept": "", "bless": "--reason", "decide": "--dismiss"}  # each command, with the flag that makes it one
 _GATE_PATHS = (
@@ -106,7 +106,8 @@ def _flags_among(arguments: list[str]) -> list[str]:
 
 def _files_written(command: Command) -> list[str]:
     """The paths that a command may write. Any that it names counts, unless we know the program."""
-    if only_reads(command) or command.program in ("theseus", *_HOOK_RUNNERS) or "commit" in git_arguments(command)[:1]:
+    is_known = command.program in ("theseus", *_HOOK_RUNNERS, *SHELLS) or "commit" in git_arguments(command)[:1]
+    if is_known or only_reads(command):
         named = []
     elif command.program == "cp":
         named = command.words[-1:]

@@ -9,13 +9,13 @@ import shlex
 from typing import NamedTuple
 
 _OPERATORS = "();<>|&`\n"
-_SHELLS = ("sh", "bash", "zsh", "dash", "eval", "pwsh", "powershell", "cmd")
+SHELLS = ("sh", "bash", "zsh", "dash", "eval", "pwsh", "powershell", "cmd")
 _KEYWORDS = ("if", "then", "elif", "else", "fi", "while", "until", "do", "done", "!", "{", "}", "$", "time")
 _READERS = (
-    "[ basename cat cd cut diff dirname du echo egrep fd file grep head jq less ls nl printf pushd pwd realpath rg "
-    "sleep sort stat tail test tr tree true uniq wc which get-childitem get-content select-string"
+    "[ [[ basename bat cat cd cmp cut diff dirname du echo egrep fd file for grep head jq less ls nl printf pushd pwd "
+    "realpath rg sha256sum sleep sort stat tail test tr tree true uniq wc which get-childitem get-content select-string"
 ).split()
-_GIT_READERS = "add blame branch cat-file check-ignore diff grep log ls-files rev-parse show status".split()
+_GIT_READERS = "add blame branch cat-file check-ignore diff grep log ls-files ls-tree rev-parse show status".split()
 _HERE_DOCUMENT = r"""(?ms)(?<!<)<<-?[ \t]*(['"]?)(\w+)\1([^\n]*)\n(.*?)^[ \t]*\2[ \t\r]*$"""
 
 
@@ -29,7 +29,8 @@ class Command(NamedTuple):
 
     @property
     def program(self) -> str:
-        return program_name(self.words[0]) if self.words else ""
+        """Its name, which may follow assignments to variables."""
+        return next((program_name(word) for word in self.words if "=" not in word), "")
 
     def path(self, word: str) -> str:
         return os.path.normpath(os.path.join(self.folder, os.path.expanduser(word)))
@@ -52,7 +53,7 @@ def only_reads(command: Command) -> bool:
     """Whether the program is known to leave the files that it is given as they are."""
     if command.program == "git":
         return "".join(git_arguments(command)[:1]) in _GIT_READERS
-    if command.program == "sed":
+    if command.program in ("sed", "awk", "yq"):
         return not any(re.match(r"-[a-zA-Z]*i|--in-place", word) for word in command.words)
     if command.program == "find":
         return not any(word.startswith(("-delete", "-exec")) for word in command.words)
@@ -87,7 +88,7 @@ def commands_in(script: str, folder: str) -> list[Command]:
 def _commands_inside(command: Command) -> list[Command]:
     """The commands that `sh -c` and its like are given as one word."""
     names = [program_name(word) for word in command.words]
-    if only_reads(command) or not any(name in _SHELLS for name in names):
+    if only_reads(command) or not any(name in SHELLS for name in names):
         return []
     scripts = [word for word in command.words[1:] if " " in word]
     return commands_in("\n".join(scripts), command.folder) if scripts else []
@@ -107,7 +108,7 @@ def _tokens(script: str) -> list[str]:
 def _without_text(document: re.Match[str]) -> str:
     """A here-document is data, unless a shell reads it."""
     words_before = document.string[: document.start()].rpartition("\n")[2].split()
-    is_script = any(word in _SHELLS for word in words_before[-2:])
+    is_script = any(word in SHELLS for word in words_before[-2:])
     return f"{document[3]}\n{document[4]}" if is_script else document[3]
 
 

@@ -109,7 +109,8 @@ class Turn:
 
     def _after_tool(self) -> Answer:
         conversation, tool = self._conversation, self._event.tool
-        conversation.unmark(file_name("running", tool.call))
+        for call in (tool.call, ""):  # Cursor names a call only after it
+            conversation.unmark(file_name("running", call))
         if tool.in_background:
             conversation.mark("background")
         record_edits(conversation.records, self._actor, tool.edited)
