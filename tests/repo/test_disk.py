@@ -55,7 +55,7 @@ CASES = {
     "deleted": ({"p.py": None}, []),
     "a file becomes a folder": ({"a.py": None, "a.py/b.py": FEE}, []),
     "odd name": ({'sp ace\n"é\t.py': FINE}, ["duplicate"]),
-    "marked as generated": ({"b.py": FINE, ".gitattributes": "b.py linguist-generated\n"}, ["unreadable"]),
+    "marked as generated": ({"b.py": FINE, ".gitattributes": "b.py linguist-generated\n"}, ["settings", "unreadable"]),
     "empty": ({"b.py": ""}, []),
 }
 

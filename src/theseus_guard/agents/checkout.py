@@ -21,6 +21,7 @@ class Note(NamedTuple):
     files: dict[str, str]  # the blob of its own file, and then of its twin's; empty for a file that is gone
     is_early: bool = False  # one of its files is half-written
     family: str = ""  # the same for copies of one original
+    topic: str = ""  # if set, it names what is said once, though the id changes
 
     @property
     def path(self) -> str:

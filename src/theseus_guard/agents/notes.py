@@ -5,7 +5,7 @@ from theseus_guard.agents.checkout import Look, Note
 from theseus_guard.agents.entries import entry
 from theseus_guard.agents.feedback import quoted
 from theseus_guard.agents.start import Start
-from theseus_guard.model import digest
+from theseus_guard.model import Finding, digest
 from theseus_guard.repo.disk import Edits
 from theseus_guard.repo.git import Git
 from theseus_guard.repo.workspace import Workspace
@@ -37,8 +37,15 @@ def _finding_notes(found: Blame) -> list[Note]:
             finding.id, finding.level, finding.rule, text, {path: head.files.get(path, "") for path in paths[:2]}
         )
         is_early = not found.half_written.isdisjoint(paths)
-        notes.append(note._replace(is_early=is_early, family=families.get(finding.id, "")))
+        notes.append(note._replace(is_early=is_early, family=families.get(finding.id, ""), topic=_topic(finding)))
     return notes
+
+
+def _topic(finding: Finding) -> str:
+    """The id of a doubtful copy changes with each edit of its body, which is no cause to speak of that pair again."""
+    if finding.level == "block" or not finding.mend or not finding.subject:
+        return ""
+    return digest(finding.path, finding.subject, finding.mend.twin.path, finding.mend.twin.name)
 
 
 def _broken_file_note(error: BrokenGateFile) -> Note:

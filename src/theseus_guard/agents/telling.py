@@ -68,7 +68,7 @@ class Telling:
     def _mark(self, found: Found) -> str:
         """The mark holds the level, since a warning that comes to block is news."""
         reader = f"the user of {self._agent}" if found.note.level == "notice" else self._event.actor
-        return file_name("told", reader, found.root, found.note.level, found.note.id)
+        return file_name("told", reader, found.root, found.note.level, found.note.topic or found.note.id)
 
     def _entries(self, found: list[Found]) -> list[str]:
         """The text of each note. What a family shares is said once."""
