@@ -296,6 +296,13 @@ def test_questions_come_three_at_a_time_with_the_twins_code_and_never_gate(talk,
     assert rounds == [["new0.py", "new1.py", "new2.py"], ["new3.py", "new4.py"], []]
 
 
+def test_question_is_not_asked_again_when_its_function_is_edited(repo, talk):
+    repo.commit({CONFIG: "rules: {duplicate: ask, near-copy: ask, fragment: ask, similar: ask, same-job: ask}\n"})
+    versions = [FINE.replace("    return", f"    {step}(sum_due)\n    return") for step in ("audit", "notify")]
+    assert [asked(talk.write("fines.py", text)) for text in versions] == [["fines.py"], []]
+    assert asked(talk.another(session_id="two").write("fines.py", versions[1])) == ["fines.py"]
+
+
 def test_questions_that_check_change_showed_are_not_asked_again(repo, talk, five_questions):
     talk.edit(five_questions)
     with Workspace(str(repo.path)) as workspace:

@@ -50,7 +50,7 @@ def blame(workspace: Workspace, start: Start, edits: Edits, final: bool) -> Blam
         if not final:
             workspace.store.unvalidated.update((files[path], "it is unfinished") for path in half_written)
         if not others or kept.commit in others:
-            findings = gate.judge([since_start, *since_others], questions=True)
+            findings = gate.judge([since_start, *since_others], questions=True, mend_questions=False)
             at_commit = _at_commit(workspace, kept, edits, findings)
             findings = [_as_at_commit(finding, at_commit, since_start.head) for finding in findings]
         else:
@@ -73,8 +73,8 @@ def _without_older_edits(git: Git, diff: list[FileChange], kept: KeptTree) -> li
 
 def _after_head_moved(since_start: Change, since_others: list[Change]) -> list[Finding]:
     """After a pull or a switch, the user's edits are new against HEAD, and what git brought is new since the start."""
-    findings = gate.judge(since_others, questions=True)
-    also_new = gate.judge([since_start], questions=True) if findings else []
+    findings = gate.judge(since_others, questions=True, mend_questions=False)
+    also_new = gate.judge([since_start], questions=True, mend_questions=False) if findings else []
     return [finding for finding in findings if confirmed(finding, also_new, since_start.head)]
 
 

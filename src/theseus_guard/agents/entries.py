@@ -32,7 +32,7 @@ def entry(finding: Finding, head: Snapshot, fix: str = "") -> str:
         f"  Found: {quoted(finding.message.without_quote if is_quoted_below else finding.message, 400)}",
     ]
     if finding.level == "ask" and finding.related and RULES[finding.rule].check == "duplicates":
-        return "\n".join([*lines, *_question_on_a_copy(finding, head)])
+        return "\n".join([*lines, *_question_on_a_copy(finding.related[0], head)])
     lines += [f"  See: {place_text(place)}" for place in finding.related[:_SHOWN_RELATED]]
     step, *details = [_words(message) for message in advice(finding)] or [RULES[finding.rule].help]
     lines += [f"  Do: {step}", *(f"    {detail}" for detail in details)]
@@ -56,14 +56,15 @@ def _words(message: Message) -> str:
     return "".join(part.text if part.kind == "words" else quoted(part.text) for part in message.parts)
 
 
-def _question_on_a_copy(finding: Finding, head: Snapshot) -> list[str]:
+def _question_on_a_copy(twin: Place, head: Snapshot) -> list[str]:
     """Shows enough of the existing code to decide without opening its file."""
-    twin = finding.related[0]
     lines = [f"  See: {place_text(twin)}"]
     if twin.path in head.files:
         code = head.text(twin.path).split("\n")[twin.line - 1 : twin.lines[-1]]
         shown = [line.rstrip() for line in code[:_TWIN_LINES]] + (["…"] if len(code) > _TWIN_LINES else [])
         text = dedent("\n".join(shown))
         lines.append(f"    {quoted(text, _TWIN_LENGTH)}")
-    steps = [f"    {_words(message)}" for message in advice(finding)[:1]]
-    return [*lines, "  Does this do your job, or a large part of it? Then use it, and do not write it again.", *steps]
+    return [
+        *lines,
+        "  Does this do your job, or a large part of it? Then call it or share it, and do not write it again.",
+    ]

@@ -9,6 +9,7 @@ from theseus_guard.model import Finding, digest
 from theseus_guard.repo.disk import Edits
 from theseus_guard.repo.git import Git
 from theseus_guard.repo.workspace import Workspace
+from theseus_guard.rule_table import RULES
 from theseus_guard.rules.areas.relabels import with_relabels_joined
 from theseus_guard.rules.copies.mirrors import with_families_joined
 
@@ -43,9 +44,13 @@ def _finding_notes(found: Blame) -> list[Note]:
 
 def _topic(finding: Finding) -> str:
     """The id of a doubtful copy changes with each edit of its body, which is no cause to speak of that pair again."""
-    if finding.level == "block" or not finding.mend or not finding.subject:
+    if (
+        finding.level == "block"
+        or RULES[finding.rule].check != "duplicates"
+        or not (finding.subject and finding.related)
+    ):
         return ""
-    return digest(finding.path, finding.subject, finding.mend.twin.path, finding.mend.twin.name)
+    return digest(finding.path, finding.subject, finding.related[0].path, finding.related[0].name)
 
 
 def _broken_file_note(error: BrokenGateFile) -> Note:

@@ -68,7 +68,7 @@ def find_existing(workspace: Workspace, words: str, code: str) -> str:
 
 def check_change(workspace: Workspace, base: str) -> str:
     changes = workspace.changes(base or None, worktree=True)
-    head, found = changes[0].head, gate.judge(changes, questions=True)
+    head, found = changes[0].head, gate.judge(changes, questions=True, mend_questions=False)
     verdict = f"Theseus Guard: {tally(found)}. {unread_line(unread_files(head, changes[0].paths))}".rstrip()
     found = as_shown(found)
     commit = changes[0].base.commit if base else None

@@ -35,12 +35,16 @@ def blocks(findings: Iterable[Finding]) -> bool:
 
 
 def judge(
-    changes: Sequence[Change], only: Collection[str] = (), move: str | None = None, questions: bool = False
+    changes: Sequence[Change],
+    only: Collection[str] = (),
+    move: str | None = None,
+    questions: bool = False,
+    mend_questions: bool = True,
 ) -> list[Finding]:
     """`changes` holds one head against each of its parents. A finding counts if it is new against all of them.
 
     The exception is a reason that one side of a merge added and its resolution lost. With `questions`, the findings
-    at the level `ask` are given too.
+    at the level `ask` are given too. An agent does without their mends, which cost as much as finding them.
     """
     for change in changes:
         change.wants_questions = questions
@@ -54,7 +58,12 @@ def judge(
         findings += _lost_in_merges(changes, findings, move)
     if not questions:
         findings = without_questions(findings)
-    return _in_order(with_cells(said_once(with_mends(findings, changes[0].head)), changes[0].head))
+    head = changes[0].head
+    if mend_questions:
+        findings = with_mends(findings, head)
+    else:
+        findings = with_mends(without_questions(findings), head) + [one for one in findings if one.level == "ask"]
+    return _in_order(with_cells(said_once(findings), head))
 
 
 def without_questions(findings: Iterable[Finding]) -> list[Finding]:
