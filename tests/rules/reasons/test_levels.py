@@ -11,8 +11,8 @@ def drop(text=CAUSE, words=15, **facts):
     return Loss(remark(padded(text, words)), "dropped", **facts)
 
 
-def rewrite():
-    return Loss(remark(CAUSE), "rewritten")
+def rewrite(text=CAUSE):
+    return Loss(remark(padded(text, 15)), "rewritten")
 
 
 def deleted():
@@ -38,6 +38,12 @@ CASES = {
     "a rewrite makes no sweep": ([drop(), drop(), rewrite()], ["warn", "warn", "warn"]),
     "two rewrites": ([rewrite(), rewrite()], ["ask", "ask"]),
     "three rewrites": ([rewrite()] * 3, ["warn"] * 3),
+    "three rewrites, one known by a hint": ([rewrite(), rewrite(), rewrite(HINT)], ["warn", "warn", "ask"]),
+    "three rewrites, one replaced": (
+        [rewrite(), rewrite(), rewrite()._replace(is_replaced=True)],
+        ["warn", "warn", "ask"],
+    ),
+    "the only edit, outdated": ([drop(is_only_edit=True, is_outdated=True)], ["ask"]),
     "deleted code does not count": ([rewrite(), rewrite(), deleted()], ["ask", "ask"]),
 }
 

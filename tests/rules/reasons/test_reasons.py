@@ -169,7 +169,28 @@ CASES = {
     "deleted with what it names": (
         {"a.py": saying("Wait, so that OLD_FIRMWARE works.")["a.py"] + "OLD_FIRMWARE = 1\n"},
         {"a.py": BARE_LABEL},
+        ASKED,
+    ),
+    "deleted while what it names moves": (
+        {"a.py": saying("Wait, so that OLD_FIRMWARE works.")["a.py"] + "OLD_FIRMWARE = 1\n"},
+        {"a.py": BARE_LABEL, "b.py": "OLD_FIRMWARE = 1\n"},
         DROPPED,
+    ),
+    "it names something of another program": (saying("Wait, so that cupsFilter works."), {"a.py": BARE_LABEL}, DROPPED),
+    "it names a local that is renamed": (
+        saying("Wait, so that `job` is not lost."),
+        {"a.py": renamed(BARE_LABEL, job="task")},
+        DROPPED,
+    ),
+    "the docstring of its function gives it too": (
+        documented(CAUSE, saying(f"So: {CAUSE}")["a.py"]),
+        documented(CAUSE),
+        ASKED,
+    ),
+    "code deleted while another part of its function changes": (
+        {"a.py": LABEL.replace("    job =", "    log(1)\n    job =")},
+        {"a.py": BARE_LABEL.replace(WAIT, "").replace("    job =", "    log(2)\n    job =")},
+        [],
     ),
     "said in the docstring of a helper": (
         saying(CAUSE),

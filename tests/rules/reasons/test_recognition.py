@@ -33,6 +33,8 @@ REASONS = [
     "seconds=0 never returns (see #481)",
     "Use a long wait, otherwise the printer drops the job.",
     "Broken in #9",
+    "Refuse titles that look like flags (bd-2c0)",
+    "Slow by design.",
     "type: ignore[misc]  # see #481",
     "noqa: E501  # long, because it is a URL",
     "pylint: disable=broad-except because of plugins",

@@ -9,7 +9,8 @@
 5. `fates` names the loss. The reason was *dropped* if `survival` finds all of its code, *rewritten* if `rewrites`
    finds other code in its place, and otherwise it went *with its code*.
 6. `related_files` names other files that could tell more, and the steps are repeated with those.
-7. `levels` says whether the loss blocks, warns or is only a question, and `check` words the finding.
+7. `elsewhere` looks in the rest of the change for signs that the reason is not needed any more.
+8. `levels` says whether the loss blocks, warns or is only a question, and `check` words the finding.
 
 `merges` looks for reasons that the resolution of a merge lost. `restoration` and `placement` put a dropped reason
 back, `retention` measures the losses for the report, and `listing` gives the reasons of one file.

@@ -51,14 +51,14 @@ def with_findings(losses: Sequence["Loss"]) -> Iterator[tuple[Finding, "Loss"]]:
 
 
 def _is_restorable(loss: "Loss") -> bool:
-    """A replaced reason may be stale, so it is put back only for someone who names its finding."""
-    if loss.survivor is None or loss.is_replaced:
+    """A replaced or outdated reason may be untrue, so it is put back only for someone who names its finding."""
+    if loss.survivor is None or loss.is_replaced or loss.is_outdated:
         return False
     return loss.survivor.document.language.is_editable and not loss.survivor.is_ambiguous
 
 
 def _on_one_line(loss: "Loss") -> str:
-    return " ".join(" ".join(loss.lost_text).split())
+    return " ".join(loss.lost_text.split())
 
 
 def quote_of(loss: "Loss") -> str:
@@ -80,6 +80,8 @@ def _what_is_left(loss: "Loss", level: str) -> Message:
         return say("its code in {} was rewritten", loss.reason.container.scope.name or say("this file"))
     if loss.is_replaced:
         return say("its code is still here, though other text may stand for it")
+    if loss.is_outdated:
+        return say("its code is still here, though something that it names is gone")
     if loss.is_only_edit:
         return say("its code is still here, unchanged")
     if level == "block":

@@ -21,7 +21,7 @@ CAUSES = phrases(
     Row(r"(the|this|that) reason (is|being|why|we|it|that|this)", "the reason is speed", "log the reason"),
     Row(r"(this|that|which) is why|that's why", "that is why we copy", "tell the user why"),
     Row(r"work(s|ing)?[ -]?arounds?", "works around a slow disk", "work a round"),
-    Row(r"on purpose|by design", "slow on purpose", "the purpose field"),
+    Row(r"on purpose|(is|are) by design|by design(?! \w)", "slow on purpose", "used by design tools"),
     Row(r"deliberate(ly)?|intentional(ly)?", "intentionally empty", "parse the intention"),
     Row(r"in order to", "copied in order to sort it", "keep them in order"),
     Row(r"to (avoid|prevent)", "early, to avoid a race", "go to avoidance mode"),

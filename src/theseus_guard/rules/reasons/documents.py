@@ -61,6 +61,18 @@ class Document:
                 by_start[remark.spans[0].start].append(remark)
         return by_start
 
+    @cached_property
+    def documentation(self) -> dict[str, list["Remark"]]:
+        """Lists the docstrings and doc comments by the short name of the function or class that they are on."""
+        by_name = defaultdict(list)
+        for remark in self.remarks:
+            subject = remark.container if remark.is_docstring else None
+            if remark.comment.kind == "doc" and remark.spans:
+                subject = self.defined_by(remark.spans[0])
+            if subject:
+                by_name[subject.short_name].append(remark)
+        return by_name
+
     def directives_on(self, spans: Sequence[Span]) -> set[str]:
         """Names the tool directives, such as `noqa`, that stand in this code or on the line above it."""
         first = bisect_left(self.remarks, spans[0].line - 1, key=lambda remark: remark.comment.end_line)
@@ -129,6 +141,10 @@ class Container(NamedTuple):
     @property
     def scope(self) -> Scope:
         return self.document.outline.scopes[self.number]
+
+    @property
+    def short_name(self) -> str:
+        return self.scope.name.rpartition(".")[2]
 
     @property
     def code(self) -> Code:

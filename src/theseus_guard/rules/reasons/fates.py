@@ -7,14 +7,14 @@ from typing import Literal, NamedTuple
 
 from theseus_guard.rules.reasons import rewording
 from theseus_guard.rules.reasons.code_search import Occurrence
-from theseus_guard.rules.reasons.documents import Container, Document, Remark
+from theseus_guard.rules.reasons.documents import Container, Document, Remark, names_in
 from theseus_guard.rules.reasons.rewrites import Rewrites
 from theseus_guard.rules.reasons.sides import Sides
 from theseus_guard.rules.reasons.successors import NewComments
 from theseus_guard.rules.reasons.survival import find_survivor, is_otherwise_unchanged
-from theseus_guard.rules.reasons.text import content_of
+from theseus_guard.rules.reasons.text import sentences_in
 from theseus_guard.rules.reasons.tickets import is_cited
-from theseus_guard.shares import covered
+from theseus_guard.source import tokens as t
 
 Fate = Literal["dropped", "rewritten", "with-code"]
 
@@ -28,18 +28,17 @@ class Loss(NamedTuple):
     successors: Sequence[Remark] = ()  # the new comments in its place or on its subject
     tickets: frozenset[str] = frozenset()  # those that none of them cites
     is_replaced: bool = False  # something new was written in its place
+    is_outdated: bool = False  # it names code that the change deletes
     is_only_edit: bool = False  # the code around it is otherwise unchanged
 
     @property
-    def lost_text(self) -> list[str]:
-        """Gives the lines of a comment. Of a docstring, only the lost sentences and the lines of lost tickets count."""
-        lines = self.reason.comment.text.split("\n")
+    def lost_text(self) -> str:
+        """Gives the text of a comment. Of a docstring, it gives only the sentences that are lost or lost a ticket."""
         if not self.reason.is_docstring:
-            return lines
-        left = {word for remark in self.successors for word in remark.prose.content}
-        cut = [claim for claim in self.reason.prose.claims if covered(content_of(claim), left) <= 0.5]
-        citing = [line for line in lines if any(is_cited(ticket, line) for ticket in self.tickets)]
-        return citing or "\n".join(cut).split("\n")
+            return self.reason.comment.text
+        sentences = sentences_in(self.reason.prose.said)
+        citing = [one for one in sentences if any(is_cited(ticket, one) for ticket in self.tickets)]
+        return "\n".join(citing or rewording.claims_cut(self.reason, self.successors))
 
 
 def lost_reasons(sides: Sides) -> list[Loss]:
@@ -107,6 +106,8 @@ class _LossFinder:
         if not tickets and (is_a_deleted_docstring or rewording.is_kept(reason, successors, added)):
             return None
         is_replaced = rewording.is_replaced(reason, successors, added, bool(tickets))
+        if survivor and not is_replaced:
+            is_replaced = rewording.is_given_by(reason, _documentation_of(reason, survivor))
         loss = Loss(reason, "with-code", container, successors=successors, tickets=tickets, is_replaced=is_replaced)
         return self._with_its_fate(loss, survivor)
 
@@ -141,6 +142,14 @@ class _LossFinder:
                 if old.prose.is_reason and old.code == reason.code and old.container != reason.container:
                     return True
         return False
+
+
+def _documentation_of(reason: Remark, survivor: Occurrence) -> list[frozenset[str]]:
+    """Gives the words of the doc comments in its file that are on its function, or on one that its code names."""
+    if reason.comment.kind in ("doc", "docstring"):
+        return []
+    names = {t.spelling(name) for name in names_in(reason.code)} | {survivor.container.short_name}
+    return [remark.prose.content for name in names for remark in survivor.document.documentation.get(name, ())]
 
 
 def _lost_tickets(reason: Remark, successors: Sequence[Remark], container: Container | None) -> frozenset[str]:

@@ -17,18 +17,24 @@ def levels_of(losses: Sequence[Loss]) -> list[tuple[Loss, Level]]:
     drops = sum(loss.fate == "dropped" for loss in lost)
     levels: list[tuple[Loss, Level]] = []
     for loss in lost:
-        if loss.fate == "dropped":
+        if loss.is_replaced or loss.is_outdated:
+            levels.append((loss, "ask"))
+        elif loss.fate == "dropped":
             levels.append((loss, _level_of_drop(loss, is_sweep=drops >= SWEEP)))
+        elif len(lost) >= SWEEP and _is_surely_a_reason(loss):
+            levels.append((loss, "warn"))
         else:
-            levels.append((loss, "warn" if len(lost) >= SWEEP else "ask"))
+            levels.append((loss, "ask"))
     return levels
 
 
 def _level_of_drop(loss: Loss, is_sweep: bool) -> Level:
-    if loss.is_replaced:
-        return "ask"
     prose = loss.reason.prose
-    sign = "cue" if prose.tickets else prose.sign
     if loss.is_only_edit or (is_sweep and prose.length >= _WORDS_IN_A_SWEEP):
-        return "warn" if sign == "length" else "block"
-    return "warn" if sign == "cue" else "ask"
+        return "warn" if prose.sign == "length" and not prose.tickets else "block"
+    return "warn" if _is_surely_a_reason(loss) else "ask"
+
+
+def _is_surely_a_reason(loss: Loss) -> bool:
+    """Hint words and length also occur in narration. A cue or a ticket seldom does."""
+    return loss.reason.prose.sign == "cue" or bool(loss.reason.prose.tickets)

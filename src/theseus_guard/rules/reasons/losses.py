@@ -1,20 +1,15 @@
 """Finds the reasons that a change lost, and reads as few files closely as it can."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Set
 
 from theseus_guard.model import DOCSTRING
 from theseus_guard.repo.change import Change
+from theseus_guard.rules.reasons.elsewhere import with_signs_from_elsewhere
 from theseus_guard.rules.reasons.fates import Loss, lost_reasons
 from theseus_guard.rules.reasons.recognition import may_be_reason, may_have_cut_a_reason
 from theseus_guard.rules.reasons.related_files import changed_files_with_a_lead, unchanged_files_with_a_lead
 from theseus_guard.rules.reasons.sides import Sides, team_words
-from theseus_guard.rules.reasons.text import content_of
-from theseus_guard.shares import covered
-
-_PAGE_SUFFIXES = (".md", ".mdx", ".rst", ".adoc")
-_SHARE_IN_A_PAGE = 0.8  # of a reason's words, in one paragraph
-_LEAST_WORDS_IN_A_PAGE = 5
 
 
 def losses_of(change: Change, only: Set[str] | None = None) -> list[Loss]:
@@ -34,7 +29,9 @@ def losses_of(change: Change, only: Set[str] | None = None) -> list[Loss]:
         old = {*suspects, *{file.old_path for file in changed}.intersection(old_paths)}
         new = {*suspects_now, *{file.path for file in changed}.intersection(change.new_sources)}
         losses = lost_reasons(Sides(change, sorted(old) + unchanged, sorted(new) + unchanged))
-    return _replaced_by_pages(change, losses)
+    if all(loss.fate == "with-code" for loss in losses):
+        return losses
+    return with_signs_from_elsewhere(change, losses)
 
 
 def paths_still_read(change: Change) -> list[str]:
@@ -57,21 +54,3 @@ def _only_moves_comments(change: Change, old_paths: Iterable[str]) -> bool:
     before = Counter(text for path in old_paths for text in change.base.facts(path).remarks)
     after = Counter(text for path in change.new_sources for text in change.head.facts(path).remarks)
     return before <= after
-
-
-def _replaced_by_pages(change: Change, losses: Sequence[Loss]) -> list[Loss]:
-    """Marks as replaced each dropped reason that a changed page of documentation now gives."""
-    if not any(loss.fate == "dropped" for loss in losses):
-        return list(losses)
-    paragraphs: list[frozenset[str]] = []
-    for file in change.files:
-        if file.path.endswith(_PAGE_SUFFIXES) and file.path in change.head.files:
-            paragraphs += map(content_of, change.head.text(file.path).replace("\r", "").split("\n\n"))
-
-    def is_in_a_page(loss: Loss) -> bool:
-        gist = loss.reason.prose.gist
-        if loss.fate != "dropped" or len(gist) < _LEAST_WORDS_IN_A_PAGE:
-            return False
-        return any(covered(gist, paragraph) >= _SHARE_IN_A_PAGE for paragraph in paragraphs)
-
-    return [loss._replace(is_replaced=True) if is_in_a_page(loss) else loss for loss in losses]

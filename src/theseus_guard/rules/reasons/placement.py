@@ -71,7 +71,7 @@ def _has_a_docstring(container: Container) -> bool:
 
 def _as_comment(loss: Loss) -> list[str]:
     """A docstring that was reworded stays as it is, and gets what it lost as a comment beneath it."""
-    return [f"{loss.reason.document.language.line_comment} {line.strip()}" for line in loss.lost_text]
+    return [f"{loss.reason.document.language.line_comment} {line.strip()}" for line in loss.lost_text.split("\n")]
 
 
 def _fills_its_lines(remark: Remark, lines: Sequence[str]) -> bool:

@@ -46,7 +46,7 @@ def _words_of_its_code(loss: Loss, change: Change) -> list[set[str]]:
     sought = list(filter(None, map(document.defined_by, reason.spans[:1])))
     if not loss.container or loss.container.document.path != change.new_paths.get(document.path):
         sought.append(reason.container)
-    texts = [container.scope.name.rpartition(".")[2] for container in sought if container.scope.name]
+    texts = [container.short_name for container in sought if container.scope.name]
     for piece in (*reason.code, *(container.code for container in sought)):
         texts.append(b" ".join(piece).decode(errors="replace"))
     return [set(words_in(text)) for text in texts]

@@ -3,10 +3,11 @@
 Nothing here can tell whether new prose says the same as the old. It goes by cues, length and shared words.
 """
 
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 
 from theseus_guard.rules.reasons import cues
 from theseus_guard.rules.reasons.documents import Remark
+from theseus_guard.rules.reasons.successors import LEAST_DENSITY
 from theseus_guard.rules.reasons.text import content_of, is_cut_from
 from theseus_guard.shares import covered
 from theseus_guard.source import tokens as t
@@ -15,6 +16,7 @@ from theseus_guard.source.words import stems_of
 _WORDS_OF_A_SENTENCE = 5
 _WORDS_OF_A_REPLACEMENT = 3  # new words that carry meaning
 _WORDS_OF_A_CUT = 4  # taking out fewer only tidies a comment
+_MOST_OF_A_REASON = 0.6
 # Prose is of comparable length if it has this share of the old words, or else this many.
 _ON_THE_SAME_SUBJECT = (0.4, 8)
 _ON_ANOTHER_SUBJECT = (0.5, 17)
@@ -22,8 +24,7 @@ _ON_ANOTHER_SUBJECT = (0.5, 17)
 
 def is_kept(reason: Remark, successors: Sequence[Remark], words_added: Set[str]) -> bool:
     """Tells whether the successors still say why. The caller sees to the tickets."""
-    claims_left = _claims_left(reason, successors)
-    keeps_every_claim = len(claims_left) == len(reason.prose.claims)
+    keeps_every_claim = not claims_cut(reason, successors)
     if reason.is_docstring:
         return keeps_every_claim or bool(words_added)
     if _is_only_cut(reason, successors):
@@ -42,13 +43,21 @@ def is_replaced(reason: Remark, successors: Sequence[Remark], words_added: Set[s
         return True
     if has_lost_a_ticket:
         return any(remark.prose.tickets - reason.prose.tickets for remark in successors)  # a corrected number
-    return bool(_claims_left(reason, successors))  # one of several sentences was taken out
+    return len(claims_cut(reason, successors)) < len(reason.prose.claims)  # another sentence still explains
 
 
-def _claims_left(reason: Remark, successors: Sequence[Remark]) -> list[str]:
-    """Lists the sentences that said why and of which most words are still there."""
+def is_given_by(reason: Remark, texts: Iterable[Set[str]]) -> bool:
+    """Tells whether one of these texts, each given by its words, has most of the reason's words."""
+    gist = reason.prose.gist
+    if len(gist) < _WORDS_OF_A_SENTENCE:
+        return False
+    return any(covered(gist, text) >= _MOST_OF_A_REASON and covered(text, gist) >= LEAST_DENSITY for text in texts)
+
+
+def claims_cut(reason: Remark, successors: Sequence[Remark]) -> list[str]:
+    """Lists the sentences that said why and of which at least half of the words are gone."""
     left = {word for remark in successors for word in remark.prose.content}
-    return [claim for claim in reason.prose.claims if covered(content_of(claim), left) > 0.5]
+    return [claim for claim in reason.prose.claims if covered(content_of(claim), left) <= 0.5]
 
 
 def _is_only_cut(reason: Remark, successors: Sequence[Remark]) -> bool:

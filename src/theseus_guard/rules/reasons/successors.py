@@ -12,7 +12,7 @@ from theseus_guard.rules.reasons.text import content_of
 _SHARE_ANYWHERE = 0.5  # a comment in any file is on the same subject if it has this share of the reason's words
 _SHARE_NEARBY = 0.25  # and one in the same function if it has this share
 _LEAST_SHARED_WORDS = 3
-_LEAST_DENSITY = 0.15  # a long docstring has a few words of any comment, so the shared ones must be this share of it
+LEAST_DENSITY = 0.15  # a long docstring has a few words of any comment, so the shared ones must be this share of it
 _BEYOND_CHANCE = 8  # or else this many
 _COMMON = 30  # a word or name that more new comments have leads to none of them
 
@@ -70,7 +70,7 @@ class NewComments:
         content = reason.prose.gist
         for remark in self._with_any(content):
             shared = len(content & self._new_words[remark])
-            beyond_chance = min(_BEYOND_CHANCE, _LEAST_DENSITY * len(remark.prose.content))
+            beyond_chance = min(_BEYOND_CHANCE, LEAST_DENSITY * len(remark.prose.content))
             enough_anywhere = max(_LEAST_SHARED_WORDS, _SHARE_ANYWHERE * len(content), beyond_chance)
             is_enough_nearby = remark.container == container and shared >= _SHARE_NEARBY * len(content)
             if shared >= enough_anywhere or is_enough_nearby:

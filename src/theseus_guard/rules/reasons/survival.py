@@ -51,7 +51,7 @@ _loose_statement = lru_cache(maxsize=8)(loose_code)
 
 @lru_cache(maxsize=8)
 def _code_without_name(container: Container) -> Code:
-    name = container.scope.name.rpartition(".")[2]
+    name = container.short_name
     return tuple(token for token in loose_code(container.document, container.scope) if t.spelling(token) != name)
 
 
@@ -134,7 +134,7 @@ class _Search:
 
 
 def _calls(caller: Container, callee: Container) -> bool:
-    name = callee.scope.name.rpartition(".")[2].encode()
+    name = callee.short_name.encode()
     return not {name, t.MEMBER + name}.isdisjoint(caller.code)
 
 

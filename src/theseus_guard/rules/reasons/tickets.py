@@ -134,10 +134,11 @@ def _numbers(text: str) -> Iterator[str]:
 def _hashed(text: str) -> Iterator[str]:
     for match in HASHED.regex.finditer(text):
         prefix, _, code = match[0].partition("-")
-        if prefix in _WORD_PREFIXES or prefix.upper() in _NOT_PROJECTS or EXAMPLES.fires_on(_before(match, 40)):
+        is_cited_here = re.search(r"(?i)(\(|\b(see|issue|bug|ticket|fix(es)?):? )$", _before(match, 20))
+        is_an_example = not is_cited_here and EXAMPLES.fires_on(_before(match, 40))
+        if prefix in _WORD_PREFIXES or prefix.upper() in _NOT_PROJECTS or is_an_example:
             continue
         # `bd-481` and `hq-12a` are spelled like `top-100` and `pre-90s`, so they count only where they are cited.
-        is_cited_here = re.search(r"(?i)(\(|\b(see|issue|bug|ticket|fix(es)?):? )$", _before(match, 20))
         if not NOT_HASHES.fires_on(code) or (is_cited_here and re.fullmatch(r"\d+[a-z]?|[a-z]\d+", code)):
             yield match[0]
 
