@@ -101,8 +101,8 @@ def propose(snapshot: Snapshot) -> Proposal:
     rows = first_rows([*snapshot.sources, *unparsed], packages)
     area_map = AreaMap([Area(row.name, tuple(map(patterns.translate, row.paths)), row.loose) for row in rows])
     layered, every = _links(snapshot, area_map)
-    # A folder such as `scripts` is in no package and nothing imports it, so nobody needs a rule about it.
-    wanted = {row.name for row in rows if row.package in packages and row.package}.union(*every.values())
+    # A folder such as `scripts` is in no package and has no link, so nobody needs a rule about it.
+    wanted = {row.name for row in rows if row.package in packages and row.package}.union(every, *every.values())
     bans = obeyed_bans(_units(snapshot, rows, area_map, wanted), every)
     offers = [*_layer_lines(obeyed_layers(layered)), *_ban_lines(bans)]
     return Proposal([*_area_lines(rows), *(f"# {line}" for line in offers)], len(rows))
