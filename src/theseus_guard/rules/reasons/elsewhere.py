@@ -49,7 +49,7 @@ def _deleted_among(change: Change, names: set[str]) -> set[str]:
     for path in change.new_sources:
         if names:
             names = names.difference(_NAME.findall(change.head.text(path)))
-    deleted = set()
+    deleted: set[str] = set()
     for path in change.old_sources:
         if names:
             in_file = Counter(_NAME.findall(change.base.text(path)))
