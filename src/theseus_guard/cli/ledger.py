@@ -27,8 +27,9 @@ from theseus_guard.repo.disk import scratch_store, unstaged_paths
 from theseus_guard.repo.git import Git, decode
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.repo.workspace import Workspace
-from theseus_guard.rules.copies.allowance import Rebless, Unseen, rebless
+from theseus_guard.rules.copies.allowance import Unseen
 from theseus_guard.rules.copies.blessed import blocking_groups
+from theseus_guard.rules.copies.blessing import Rebless, rebless
 from theseus_guard.rules.copies.unseen import unseen_among
 
 

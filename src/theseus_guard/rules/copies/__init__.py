@@ -10,7 +10,8 @@
 7. `findings` says each copy once, on the lines that `spans` finds for it.
 
 Beside these, `steps` catches a duplicate that was made over several commits, and `data` a copied type or table.
-`blessed` sets all groups against the ledger. `listing`, `search` and `explain` answer the command `duplicates`.
+`blessed`, `blessing`, `allowance` and `unseen` deal with the ledger. `listing`, `search`, `purpose` and `explain`
+answer the commands `duplicates` and `find`.
 
 Cannot see a copy in another family of languages, or one job done with other words under another name.
 """

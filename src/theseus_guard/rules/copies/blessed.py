@@ -1,4 +1,4 @@
-"""`duplicate` under `check --all`: the groups of the whole index, against the ledger."""
+"""The rule `duplicate` under `check --all`, which sets every group of the index against the ledger."""
 
 from collections.abc import Iterable, Iterator, Mapping
 
@@ -9,7 +9,7 @@ from theseus_guard.repo.change import Change
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.repo.workspace import Workspace
 from theseus_guard.rules.copies import clones
-from theseus_guard.rules.copies.allowance import NONE_UNSEEN, Unseen, seen_first, standings
+from theseus_guard.rules.copies.allowance import Unseen, allowances
 from theseus_guard.rules.copies.clones import Group
 from theseus_guard.rules.copies.comparison import Comparison
 from theseus_guard.rules.copies.duplicates import fresh_members
@@ -21,30 +21,30 @@ _UNSEEN = say("the release that blessed the ledger could not see it, and `theseu
 
 def beyond_the_ledger(workspace: Workspace, snapshot: Snapshot, ledger: Mapping[str, Entry]) -> list[Finding]:
     groups = blocking_groups(snapshot)
-    found = list(_findings(groups, snapshot, ledger, NONE_UNSEEN))
+    found = list(_findings(groups, snapshot, ledger, Unseen()))
     if found and MARKER_PATH in snapshot.files:
         copies = [member for group in groups for member in group.members]
         unseen = unseen_among(workspace, snapshot, snapshot.content(MARKER_PATH), copies, ledger.values())
         found = list(_findings(groups, snapshot, ledger, unseen)) if unseen.copies else found
     since_blessing = workspace.since_added(MARKER_PATH, snapshot) if found else None
-    return without_converged(found, since_blessing) if since_blessing else found
+    return _without_converged(found, since_blessing) if since_blessing else found
 
 
 def _findings(
     groups: Iterable[Group], snapshot: Snapshot, ledger: Mapping[str, Entry], unseen: Unseen
 ) -> Iterator[Finding]:
-    for standing in standings(seen_first(groups, unseen), ledger, snapshot):
-        allowed, mark = [*standing.blessed, *standing.accepted], standing.group.mark
-        copies = len(allowed) + len(standing.excess)
+    for allowance in allowances(groups, ledger, snapshot, unseen):
+        allowed, mark = [*allowance.blessed, *allowance.accepted], allowance.group.mark
+        copies = len(allowed) + len(allowance.excess)
         told = say("repeats {} ({} copies, the ledger allows {})", allowed[0].function.qualified, copies, len(allowed))
-        for new in standing.excess:
+        for new in allowance.excess:
             found = function_finding("duplicate", new, told, allowed, mark)
             if new in unseen.copies:
                 found = found._replace(level="warn", message=say("{}; {}", found.message, _UNSEEN))
             yield found
 
 
-def without_converged(findings: Iterable[Finding], since_blessing: Change) -> list[Finding]:
+def _without_converged(findings: Iterable[Finding], since_blessing: Change) -> list[Finding]:
     """The gate lets near twins grow into one group, so a check of the whole index must not hold that against them."""
     comparison = Comparison(since_blessing)
     excused = set()

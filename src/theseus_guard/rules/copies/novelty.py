@@ -1,6 +1,7 @@
-"""Which code a change added, as opposed to moved, indented, renamed or cut out into a helper.
+"""Tells which code a change added, as opposed to moved, indented, renamed or cut out into a helper.
 
-Code is counted in short runs. Each run of the base pays for one run of the head, and what is left unpaid is added.
+Code is counted in short runs. Each run of the base accounts for one equal run of the head, and what is left over was
+added. A function's *marks* hold one byte for each position at which a run starts: 1 if that run is left over.
 """
 
 import re
@@ -9,90 +10,98 @@ from collections.abc import Iterator, Mapping, Sequence
 from os.path import commonprefix
 
 from theseus_guard.model import FunctionInFile
+from theseus_guard.rules.copies.alignment import Run
 from theseus_guard.source.syntax.codes import shape
 
-RUN = 10  # codes
-
-
-def _starts(codes: str) -> range:
-    return range(len(codes) - RUN + 1)
-
-
-def _unchanged(old: str, new: str) -> Iterator[tuple[int, int, int]]:
-    """Stretches that stayed in place, by their old start, new start and length.
-
-    They grow from both ends and from runs that each side has once, so a paste never passes for its original.
-    """
-    head = len(commonprefix([old, new]))
-    tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))
-    yield 0, 0, head
-    yield len(old) - tail, len(new) - tail, tail
-    old, new = old[head : len(old) - tail], new[head : len(new) - tail]
-    old_runs, new_runs = ([codes[start : start + RUN] for start in _starts(codes)] for codes in (old, new))
-    old_counts, new_counts = Counter(old_runs), Counter(new_runs)
-    old_starts = dict(zip(old_runs, _starts(old), strict=True))
-    done, free = 0, [*old, ""]  # a code of the old side can stay in one place only
-    for start, run in enumerate(new_runs):
-        if start < done or not new_counts[run] == 1 == old_counts.get(run) or not free[old_starts[run]]:
-            continue
-        shift, end = old_starts[run] - start, start
-        while start > done and new[start - 1] == free[start - 1 + shift]:
-            start -= 1
-        while end < len(new) and new[end] == free[end + shift]:
-            end += 1
-        free[start + shift : end + shift] = [""] * (end - start)
-        yield head + start + shift, head + start, end - start
-        done = end
-
-
-def _settle(unpaid: bytearray, start: int, length: int) -> None:
-    count = max(0, length - RUN + 1)
-    unpaid[start : start + count] = bytes(count)
-
-
-def _open_runs(placed: FunctionInFile, flags: bytearray) -> Iterator[tuple[int, str]]:
-    for match in re.finditer(rb"\x01+", bytes(flags)):
-        codes = shape(placed.body.codes[match.start() : match.end() + RUN])
-        for offset, start in enumerate(range(*match.span())):
-            yield start, codes[offset : offset + RUN]
-
-
-def _pay(placed: FunctionInFile, unpaid: bytearray, spare: Counter[str]) -> None:
-    for start, run in _open_runs(placed, unpaid) if spare else ():
-        if spare.get(run):
-            spare[run] -= 1
-            unpaid[start] = 0
+RUN = 10  # tokens
 
 
 def added_runs(
     before: Sequence[FunctionInFile], after: Sequence[FunctionInFile], origins: Mapping[FunctionInFile, FunctionInFile]
 ) -> dict[FunctionInFile, bytes]:
-    """For each function, 1 at every position where a run starts that the base did not pay for."""
-    unspent, unpaid = (
-        {one: bytearray(b"\1" * len(_starts(one.body.codes))) for one in side} for side in (before, after)
-    )
-    heirs = {origins[new]: new for new in after if origins.get(new) in unspent}
+    """Gives the marks of each function at head. Code is looked for in place, then in its function, then anywhere."""
+    old_marks, new_marks = _all_left_over(before), _all_left_over(after)
+    heirs = {origins[new]: new for new in after if origins.get(new) in old_marks}
     for old, new in heirs.items():
-        for old_start, new_start, length in _unchanged(old.body.codes, new.body.codes):
-            _settle(unspent[old], old_start, length)
-            _settle(unpaid[new], new_start, length)
+        for run in _in_place(old.body.codes, new.body.codes):
+            _clear(old_marks[old], run.there, run.length)
+            _clear(new_marks[new], run.here, run.length)
     removed: Counter[str] = Counter()
     for old in before:
-        spare = Counter(run for _, run in _open_runs(old, unspent[old]))
+        lost = Counter(run for _, run in _left_over(old, old_marks[old]))
         if old in heirs:
-            _pay(heirs[old], unpaid[heirs[old]], spare)
-        removed.update(+spare)
+            _account_for(heirs[old], new_marks[heirs[old]], lost)
+        removed.update(+lost)
     for new in after:
-        _pay(new, unpaid[new], removed)
-    return {new: bytes(flags) for new, flags in unpaid.items()}
+        _account_for(new, new_marks[new], removed)
+    return {new: bytes(marks) for new, marks in new_marks.items()}
 
 
-def stretches(added: bytes) -> list[range]:
-    """The ranges of codes that are mostly added. Short runs recur by chance, so a small gap does not end one."""
-    found = re.finditer(rb"\x01+(?:\x00{1,%d}\x01+)*" % RUN, added)
+def stretches(marks: bytes) -> list[range]:
+    """Lists the ranges of tokens that are mostly added. Short runs recur by chance, so a small gap does not end one."""
+    found = re.finditer(rb"\x01+(?:\x00{1,%d}\x01+)*" % RUN, marks)
     return [range(match.start(), match.end() + RUN - 1) for match in found]
 
 
-def added_share(added: bytes, extent: range) -> float:
-    inside = added[extent.start : max(0, extent.stop - RUN + 1)]
+def added_share(marks: bytes, stretch: range) -> float:
+    inside = marks[stretch.start : max(0, stretch.stop - RUN + 1)]
     return inside.count(1) / len(inside) if inside else 0.0
+
+
+def _runs_of(codes: str) -> list[str]:
+    return [codes[start : start + RUN] for start in range(len(codes) - RUN + 1)]
+
+
+def _all_left_over(functions: Sequence[FunctionInFile]) -> dict[FunctionInFile, bytearray]:
+    return {one: bytearray(b"\1" * (len(one.body.codes) - RUN + 1)) for one in functions}
+
+
+def _in_place(old: str, new: str) -> Iterator[Run]:
+    """Yields what stayed where it was, with `here` in the new code and `there` in the old.
+
+    It grows from both ends and from runs that each side has once, so a paste never passes for its original.
+    """
+    head = len(commonprefix([old, new]))
+    tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))
+    yield Run(0, 0, head)
+    yield Run(len(new) - tail, len(old) - tail, tail)
+    old, new = old[head : len(old) - tail], new[head : len(new) - tail]
+    old_runs, new_runs = _runs_of(old), _runs_of(new)
+    old_counts, new_counts = Counter(old_runs), Counter(new_runs)
+    old_starts = {run: start for start, run in enumerate(old_runs)}
+    done, unused = 0, [*old, ""]  # a token of the old side can stay in one place only
+    for start, run in enumerate(new_runs):
+        is_unique = new_counts[run] == 1 and old_counts[run] == 1
+        if start < done or not is_unique or not unused[old_starts[run]]:
+            continue
+        shift, end = old_starts[run] - start, start
+        while start > done and new[start - 1] == unused[start - 1 + shift]:
+            start -= 1
+        while end < len(new) and new[end] == unused[end + shift]:
+            end += 1
+        unused[start + shift : end + shift] = [""] * (end - start)
+        yield Run(head + start, head + start + shift, end - start)
+        done = end
+
+
+def _clear(marks: bytearray, start: int, length: int) -> None:
+    count = max(0, length - RUN + 1)
+    marks[start : start + count] = bytes(count)
+
+
+def _left_over(one: FunctionInFile, marks: bytearray) -> Iterator[tuple[int, str]]:
+    """Yields the position and the shape of each marked run."""
+    for match in re.finditer(rb"\x01+", bytes(marks)):
+        codes = shape(one.body.codes[match.start() : match.end() + RUN])
+        for offset, start in enumerate(range(*match.span())):
+            yield start, codes[offset : offset + RUN]
+
+
+def _account_for(one: FunctionInFile, marks: bytearray, removed: Counter[str]) -> None:
+    """Clears the mark of each run that is among the `removed` ones, and uses that one up."""
+    if not removed:
+        return
+    for start, run in _left_over(one, marks):
+        if removed.get(run):
+            removed[run] -= 1
+            marks[start] = 0

@@ -52,7 +52,7 @@ def _is_whole(match: re.Match[str]) -> bool:
 
 
 def _is_never_read(match: re.Match[str]) -> bool:
-    """A local that is given a value."""
+    """Tells whether the local that a statement sets is used nowhere else."""
     return match.string.count(match[1]) == 1 and _is_whole(match)
 
 

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
-from math import log
 
 from theseus_guard.model import FunctionInFile
-from theseus_guard.source.words import stems_of
+from theseus_guard.source.words import rarity, stems_of
 
 # Words by which programmers mean one thing.
 _SYNONYMS = (
@@ -41,7 +40,7 @@ _USUAL_WORDS = 25  # in a body; a longer one holds any word by chance
 
 
 def summary(doc: str) -> str:
-    """The first sentence."""
+    """Gives the first sentence."""
     return re.split(r"(?<=[.!?])\s|\s(?:Args:|Returns:|@\w)", doc)[0]
 
 
@@ -51,49 +50,49 @@ def _meanings(word: str) -> dict[str, float]:
     return {other: _SYNONYM for stems in rows for other in stems} | {word: 1.0}
 
 
-def _fields(placed: FunctionInFile) -> list[tuple[float, set[str]]]:
-    function, body = placed.function, stems_of(f"{placed.body.vocabulary} {placed.body.local_names}")
+def _fields(one: FunctionInFile) -> list[tuple[float, set[str]]]:
+    function, body = one.function, stems_of(f"{one.body.vocabulary} {one.body.local_names}")
     return [
         (_IN_NAME, stems_of(function.name)),
         (_IN_SUMMARY, stems_of(summary(function.doc))),
         (_IN_HEADING, stems_of(f"{function.qualified} {function.signature} {function.doc}")),
-        (_IN_BODY * min(1.0, (_USUAL_WORDS / max(1, len(body))) ** 0.5), body | stems_of(placed.path)),
+        (_IN_BODY * min(1.0, (_USUAL_WORDS / max(1, len(body))) ** 0.5), body | stems_of(one.path)),
     ]
 
 
-def _text(placed: FunctionInFile) -> str:
-    function, body = placed.function, placed.body
+def _text(one: FunctionInFile) -> str:
+    function, body = one.function, one.body
     return f"{function.qualified} {function.signature} {function.doc} {body.vocabulary} {body.local_names}".lower()
 
 
 def by_purpose(words: str, functions: Sequence[FunctionInFile]) -> list[FunctionInFile]:
-    """Best first. Each answers a fair part of the words, counted by their rarity."""
+    """Lists the functions that answer a fair part of the words, counted by their rarity. The best comes first."""
     asked = {word: _meanings(word) for word in sorted(stems_of(words))}
     spellings = {spelling for meanings in asked.values() for spelling in meanings}
     may_answer = re.compile("|".join(map(re.escape, spellings)) or "(?!)").search
-    answers = {placed: _answers(asked.values(), _fields(placed)) for placed in functions if may_answer(_text(placed))}
+    answers = {one: _answers(asked.values(), _fields(one)) for one in functions if may_answer(_text(one))}
     holders = [sum(map(bool, column)) for column in zip(*answers.values(), strict=True)]
     # A word that no function has says nothing about which of them is meant.
-    rarities = [log(1 + len(functions) / count) if count else 0.0 for count in holders]
-    scored = ((_score(placed, weights, rarities, spellings), placed) for placed, weights in answers.items())
-    return [placed for score, placed in sorted(scored, key=lambda row: (-row[0], row[1].place)) if score]
+    rarities = [rarity(count, len(functions)) if count else 0.0 for count in holders]
+    scored = ((_score(one, weights, rarities, spellings), one) for one, weights in answers.items())
+    return [one for score, one in sorted(scored, key=lambda row: (-row[0], row[1].place)) if score]
 
 
-def _score(placed: FunctionInFile, weights: Sequence[float], rarities: Sequence[float], spellings: set[str]) -> float:
-    answered = [rarity for rarity, weight in zip(rarities, weights, strict=True) if weight]
+def _score(one: FunctionInFile, weights: Sequence[float], rarities: Sequence[float], spellings: set[str]) -> float:
+    answered = [bits for bits, weight in zip(rarities, weights, strict=True) if weight]
     if (
         not answered
         or 3 * len(answered) < len(weights)
         or sum(answered) < min(0.5, _WORDS_ANSWERED / len(weights)) * sum(rarities)
     ):
         return 0.0
-    name = stems_of(placed.function.name)
+    name = stems_of(one.function.name)
     only_that = len(name & spellings) / max(1, len(name))  # `retry` before `retry_upload_in_background`
     return sum(map(float.__mul__, rarities, weights)) * sum(answered) / sum(rarities) * (1 + only_that / 2)
 
 
 def _answers(asked: Iterable[dict[str, float]], fields: list[tuple[float, set[str]]]) -> list[float]:
-    """For each word, the weight of the best place that has it."""
+    """Gives for each word the weight of the best place that has it."""
     return [
         max(
             (weight * trust for weight, held in fields for word, trust in meanings.items() if word in held), default=0.0

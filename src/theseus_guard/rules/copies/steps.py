@@ -81,7 +81,7 @@ def _is_plain(change: Change) -> bool:
 
 def _traces_to_a_new_function(latest: Comparison, copy: FunctionInFile, twin: FunctionInFile) -> bool:
     # A copy that has had its present body before is being put back, as by a revert.
-    keys = {key for placed in (copy, twin) for key in clones.twin_keys(placed.body, latest.settings)}
+    keys = {key for one in (copy, twin) for key in clones.twin_keys(one.body, latest.settings)}
     changes, step = changes_up_to(latest.base, _RECENT_COMMITS), latest
     while step.is_untouched(twin):
         earlier_copy, earlier_twin = step.origin(copy), step.origin(twin)
