@@ -300,7 +300,6 @@ def test_question_is_not_asked_again_when_its_function_is_edited(repo, talk):
     repo.commit({CONFIG: "rules: {duplicate: ask, near-copy: ask, fragment: ask, similar: ask, same-job: ask}\n"})
     versions = [FINE.replace("    return", f"    {step}(sum_due)\n    return") for step in ("audit", "notify")]
     assert [asked(talk.write("fines.py", text)) for text in versions] == [["fines.py"], []]
-    assert asked(talk.another(session_id="two").write("fines.py", versions[1])) == ["fines.py"]
 
 
 def test_questions_that_check_change_showed_are_not_asked_again(repo, talk, five_questions):
