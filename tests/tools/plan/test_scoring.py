@@ -6,6 +6,7 @@ import re
 import pytest
 
 from scratch import CONFIG, areas
+from sources import BARE_LABEL, LABEL
 from theseus_guard.repo.workspace import Workspace
 from theseus_guard.tools.plan.scoring import report_with_held_ticket
 
@@ -33,6 +34,13 @@ def got(report):
 
 def ticks(report):
     return {item["text"]: item["done"] for item in report["move"]["checklist"]}
+
+
+def test_a_lost_reason_counts_though_it_is_only_a_question(shop, report):
+    base = shop.repo.commit({"jobs/label.py": LABEL})
+    ticket = shop.run("ticket", shop.target())
+    shop.repo.commit({"jobs/label.py": BARE_LABEL.replace("=5", "=9")})
+    assert got(report(ticket, base=base))["reasons_lost"] == (1, False)
 
 
 def test_the_checklist_is_told_that_a_site_stays(shop, report):

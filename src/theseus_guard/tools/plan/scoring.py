@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 
+from theseus_guard import gate
 from theseus_guard.messages import say
 from theseus_guard.model import TheseusError
 from theseus_guard.repo.change import Change
@@ -55,13 +56,13 @@ def _sites(change: Change, count: Count) -> Measured:
     return Measured(len(count.left), say("{}, now at {}", was, places) if places else was)
 
 
-def _reasons_lost(change: Change, report: Report, count: Count) -> Measured:
-    """Copies that became one need their reason once, beside the site that is left."""
+def _reasons_lost(change: Change, count: Count) -> Measured:
+    """Copies that became one need their reason once, beside the site that is left. A question counts too."""
     homes = {place.path for place in count.left}
     kept = [" ".join(reason.text.split()) for path in homes for reason in reasons_in(change.head, path)]
     lost = [
         f"{found.path}:{found.line}"
-        for found in report.findings
+        for found in gate.judge([change], ["reasons"], questions=True)
         if found.rule.startswith("reason-") and found.level != "accepted"
         if found.rule == "reason-dropped" or not any(found.message.quote.rstrip("…") in text for text in kept)
     ]
@@ -76,7 +77,7 @@ def _meters(change: Change, report: Report, count: Count) -> dict[str, Callable[
         "sites": lambda: _sites(change, count),
         "knots_tied": lambda: _tally([" ↔ ".join(knot.areas) for knot, _ in report.knots.tied]),
         "map_edits": lambda: Measured(0 if same_map else max(1, len(report.map_edits))),
-        "reasons_lost": lambda: _reasons_lost(change, report, count),
+        "reasons_lost": lambda: _reasons_lost(change, count),
         "moved_code_edited": lambda: _tally(
             sorted(name for name, is_same in moved_code(change).items() if not is_same)
         ),
