@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from theseus_guard.repo.change import Change
+from theseus_guard.rules.reasons.documents import Container
 from theseus_guard.rules.reasons.fates import Loss
 from theseus_guard.rules.reasons.rewording import is_given_by
 from theseus_guard.rules.reasons.text import content_of
@@ -39,9 +41,14 @@ def _names_in_comment(loss: Loss) -> set[str]:
     reason, text = loss.reason, loss.reason.prose.said
     quoted = _NAME.findall(" ".join(re.findall(r"`([^`]+)`", text)))
     spelled = [word for word in _NAME.findall(text) if re.search(r"[a-z][A-Z]|[A-Za-z]_[A-Za-z]", word)]
-    is_in_the_same_function = loss.is_only_edit and reason.container.scope.kind == "function"
-    own_code = [reason.container.code] if is_in_the_same_function else reason.code
-    return {*quoted, *spelled} - {t.spelling(token) for piece in own_code for token in piece}
+    if loss.is_only_edit and reason.container.scope.kind == "function":
+        return {*quoted, *spelled} - _names_in_function(reason.container)
+    return {*quoted, *spelled} - {t.spelling(token) for piece in reason.code for token in piece}
+
+
+@lru_cache(maxsize=8)
+def _names_in_function(function: Container) -> frozenset[str]:
+    return frozenset(map(t.spelling, function.code))
 
 
 def _deleted_among(change: Change, names: set[str]) -> set[str]:

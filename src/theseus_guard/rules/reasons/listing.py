@@ -1,4 +1,4 @@
-"""The reasons of one file, for whoever is about to edit it."""
+"""Lists the reasons of one file, for whoever is about to edit it."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""A reason that one side of a merge added, and that resolving the conflict lost.
+"""Finds a reason that one side of a merge added, and that resolving the conflict lost.
 
 It is in no other parent, and not in the base of a range, so the usual comparison never sees it go.
 """
@@ -28,11 +28,10 @@ def check(changes: Sequence[Change]) -> Iterator[Finding]:
 
 
 def merged_sides(changes: Sequence[Change]) -> Iterator[MergedSide]:
-    """Of the merge that is being committed, or of each one in the range. Only those that lost some comment."""
+    """Lists the sides that lost a comment, in the merge that is being committed or in each merge of the range."""
     head, bases = changes[0].head, [change.base.commit for change in changes if change.base.commit]
     if head.commit is None and len(bases) > 1:
-        sides = (_side(change, bases) for change in changes)
-        yield from filter(None, sides)
+        yield from filter(None, [_side(change, bases) for change in changes])
     elif head.commit and bases:
         yield from _committed_sides(changes[0], head.commit, bases)
 
@@ -48,7 +47,8 @@ def _committed_sides(change: Change, tip: str, bases: Sequence[str]) -> Iterator
             continue
         merged = change.head if merge == tip else change_from(merge, change.head).base
         for parent in sides:
-            if side := _side(change_from(parent, merged), parents):
+            side = _side(change_from(parent, merged), parents)
+            if side:
                 yield side if merge == tip else side._replace(change=change_from(parent, change.head))
 
 
@@ -59,13 +59,13 @@ def _side(to_merge: Change, parents: Sequence[str]) -> MergedSide | None:
     if start is None or start == side.commit:
         return None
     ancestor = change_from(start, side)
-    edited = (file for file in ancestor.files if file.path in to_merge.paths and side.is_parsed(file.path))
-    paths = frozenset(
-        file.path
-        for file in edited
-        if to_merge.comment_edits(file.path)[0].keys() - _remarks(ancestor.base, file.old_path)
-    )
-    return MergedSide(to_merge, ancestor, paths) if paths else None
+    paths = set()
+    for file in ancestor.files:
+        if file.path in to_merge.paths and side.is_parsed(file.path):
+            lost, _ = to_merge.comment_edits(file.path)
+            if lost.keys() - _remarks(ancestor.base, file.old_path):
+                paths.add(file.path)
+    return MergedSide(to_merge, ancestor, frozenset(paths)) if paths else None
 
 
 def _remarks(snapshot: Snapshot, path: str) -> set[str]:

@@ -12,7 +12,7 @@ class Row(NamedTuple):
 
 
 class Rows:
-    """Any of some patterns. They are compiled when first used, as most runs need few of them."""
+    """Matches any of some patterns. They are compiled when first used, as most runs need few of them."""
 
     def __init__(self, *rows: Row, around: str = "{}") -> None:
         self.rows, self.around = rows, around
@@ -32,5 +32,5 @@ class Rows:
 
 
 def phrases(*rows: Row) -> Rows:
-    """Whole words. They are searched for in text that is in lower case and has single spaces."""
+    """Matches whole words. They are searched for in text that is in lower case and has single spaces."""
     return Rows(*rows, around=r"(?<![\w-]){}(?!\w)")

@@ -124,12 +124,12 @@ class Attacher:
         return Comment(line_of(first), end_line_of(last), text, self._written(block), kind, scope, governs)
 
     def _is_between_elements(self, holder: int) -> bool:
-        """As in `{/* why */}`, whose braces give no tokens."""
+        """Tells a comment that stands between JSX elements, as in `{/* why */}`. Its braces give no tokens."""
         span = self._spans[holder]
         return span.start == span.end and span.parent in self._reader.markup
 
     def _next_element(self, last: "Node", parent: int) -> tuple[int, ...]:
-        """With none after it, the one before it, or else the element that holds it."""
+        """Finds the JSX element after a comment. Without one, it takes the element before, or else the one around."""
         elements = [index for index in self._children[parent] if index in self._reader.markup]
         position = bisect_left(elements, end_line_of(last), key=lambda index: self._spans[index].line)
         return tuple(elements[position : position + 1] or elements[-1:] or [parent])
@@ -141,7 +141,7 @@ class Attacher:
         return not self._language.doc_comments and span.parent == 0 and (word in heading or t.KEY + word in heading)
 
     def _is_item(self, index: int) -> bool:
-        """A statement, or an element of a bracketed list: something that a comment can be about."""
+        """An item is something that a comment can be about: a statement, or an element of a bracketed list."""
         span = self._spans[index]
         if span.statement or span.parent == 0 or index in self._reader.markup:
             return True
@@ -179,7 +179,7 @@ class Attacher:
         return dedented and following.start >= self._spans[parent].end - 1
 
     def _paragraph(self, first: int) -> tuple[int, ...]:
-        """`first` and the items after it, up to the next blank line or comment."""
+        """Gives `first` and the items after it, up to the next blank line or comment."""
         if first <= 0:
             return ()
         if first in self._reader.markup:

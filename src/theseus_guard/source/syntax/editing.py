@@ -22,7 +22,7 @@ def source_lines(language: Language, content: bytes) -> list[str]:
 
 
 def edited_lines(lines: Sequence[str], insertion: Insertion) -> tuple[range, list[str]]:
-    """The positions in `lines` that an insertion replaces, and what takes their place."""
+    """Gives the positions in `lines` that an insertion replaces, and what takes their place."""
     index = insertion.line - 1
     if not insertion.trailing:
         return range(index, index + insertion.replaces), insertion.text.split("\n")
@@ -33,7 +33,7 @@ def edited_lines(lines: Sequence[str], insertion: Insertion) -> tuple[range, lis
 
 
 def raw_lines(language: Language, content: bytes) -> list[bytes]:
-    """Numbered as `source_lines` are, each with its own ending. A lone CR ends one only where the language says so."""
+    """Splits as `source_lines` does, and keeps each ending. A lone CR ends a line only where the language says so."""
     if len(source_lines(language, content)) == content.count(b"\n") + 1:
         return BytesIO(content).readlines()
     return content.splitlines(keepends=True)
@@ -44,7 +44,7 @@ def _ending(line: bytes) -> bytes:
 
 
 def _replacement(raw: Sequence[bytes], insertion: Insertion, encoding: str) -> tuple[int, int, list[bytes]]:
-    """The start and end of the lines that are replaced, and the new ones. Each of `raw` has an ending."""
+    """Gives the start and end of the lines that are replaced, and the new ones. Each of `raw` has an ending."""
     start = insertion.line - 1
     ending = _ending(raw[min(start, len(raw) - 1)])
     if not insertion.trailing:
