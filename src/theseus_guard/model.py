@@ -107,6 +107,8 @@ class Facts(NamedTuple):
     callbacks: tuple[Function, ...] = ()  # anonymous functions outside any other, named after what holds them
     data: tuple[Data, ...] = ()
     is_unclosed: bool = False  # the error is a string or a comment that has no end
+    not_code: str | None = None  # the offsets of comments, docstrings and imports; None where that takes an outline
+    comment_lines: int = 0
 
 
 class Span(NamedTuple):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from theseus_guard.model import Place
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.snapshot import Snapshot
+from theseus_guard.source.syntax.outline import code_lines_of
 from theseus_guard.source.words import ascii_words_in
 
 Line = tuple[int, str]
@@ -23,7 +24,10 @@ class Copy(NamedTuple):
 
 
 def counted_lines(snapshot: Snapshot, path: str) -> list[Line]:
-    """Kept in the cache, since an outline is slow to make."""
+    """A file with an error or with inline tests takes an outline. That is slow, so its result is cached."""
+    not_code = snapshot.facts(path).not_code
+    if not_code is not None:
+        return code_lines_of(snapshot.language(path), snapshot.content(path), not_code)
     topic = f"lines:{snapshot.language(path).name}:{snapshot.settings.include_tests}"
     return list(map(tuple, snapshot.remember(topic, path, lambda _: snapshot.outline(path).code_lines)))
 

@@ -24,7 +24,13 @@ def cited_tickets(snapshot: Snapshot, path: str) -> frozenset[str]:
 
 
 def _all_comments(snapshot: Snapshot, path: str) -> tuple[str, int]:
-    """Gives the text of all comments and their number of lines. Both are cached, since they take a close reading."""
+    """Gives the text of all comments and their number of lines.
+
+    A file with an error or with inline tests takes a close reading, whose result is cached.
+    """
+    facts, marker = snapshot.facts(path), snapshot.language(path).line_comment
+    if facts.not_code is not None:
+        return "\n\n".join(remark.removeprefix(marker) for remark in facts.remarks), facts.comment_lines
 
     def read(content: bytes) -> tuple[str, int]:
         comments = snapshot.outline(path).comments

@@ -23,17 +23,15 @@ class CloseReader(Walker):
         super().__init__(syntax, actions, source, root)
         self._include_tests = include_tests
         self._statement_kinds = frozenset(syntax.statements.split())
-        self._import_kinds = frozenset(syntax.imports.split())
         self._decoration_kinds = frozenset(syntax.decorations.split())
         self._annotation_kinds = frozenset(syntax.annotations.split())
-        self._noted_kinds = self._import_kinds | self._decoration_kinds | self._annotation_kinds | _MARKUP
+        self._noted_kinds = self._decoration_kinds | self._annotation_kinds | _MARKUP
         self._signature_starts: dict[Unit, int] = {}
         self._parent = -1
         self._scope = 0
         self.token_lines = [0]
         self.spans: list[Span] = []
         self.scopes = [Scope("", "module", 0, 0, 1, 1)]
-        self.not_code: list[Node] = []
         self.decorations: set[int] = set()
         self.markup: set[int] = set()  # the spans of JSX elements and attributes
         self.annotations: set[int] = set()  # token indexes
@@ -69,8 +67,6 @@ class CloseReader(Walker):
 
     def _note(self, node: "Node", index: int) -> None:
         kind, span = node.type, self.spans[index]
-        if kind in self._import_kinds:
-            self.not_code.append(node)
         if kind in self._decoration_kinds:
             self.decorations.add(index)
         if kind in _MARKUP:
@@ -105,9 +101,6 @@ class CloseReader(Walker):
         """A reader may find a comment inside a token, where no visit comes."""
         super().comment(node)
         self.holders[node.id] = (self._parent, self._scope)
-
-    def leave_out(self, node: "Node") -> None:
-        self.not_code.append(node)
 
     def enter_scope(self, node: "Node", kind: Literal["class", "function"]) -> int:
         outer, self._scope = self._scope, len(self.scopes)

@@ -13,7 +13,7 @@ from theseus_guard.source.syntax.parsing import walked
 from theseus_guard.source.syntax.privacy import is_private
 from theseus_guard.source.syntax.table import Language
 from theseus_guard.source.syntax.unclosed import unclosed_row
-from theseus_guard.source.syntax.walker import Unit, Walker, end_line_of, line_of, text_of
+from theseus_guard.source.syntax.walker import Unit, Walker, end_line_of, line_of, not_code_in, text_of
 
 _DEEPEST_BODY = 16  # each body holds all that lie deeper, so without a limit the work is quadratic
 
@@ -33,6 +33,8 @@ def read_facts(language: Language, content: bytes, despite_header: bool = False)
             from theseus_guard.source.syntax.broken import salvaged
 
             facts = salvaged(language, source, walker, facts, lambda piece: _facts(language, walked(language, piece)))
+        elif not any(one.test for one in facts.functions) and not any(one.test for one in facts.imports):
+            facts = facts._replace(not_code=" ".join(f"{start} {end}" for start, end in not_code_in(walker)))
         if facts.broken or language.markup or language.prepare:
             facts = _with_every_comment(language, content, facts)
     except parsing.RefusedError as refusal:
@@ -63,6 +65,7 @@ def _facts(language: Language, walker: Walker) -> Facts:
         error_line=parsing.first_error_line(walker.module.node) or walker.suspect_line,
         callbacks=tuple(callbacks),
         data=tuple(data_in(walker)),
+        comment_lines=len({line for node in walker.comments for line in range(line_of(node), end_line_of(node) + 1)}),
     )
 
 

@@ -10,10 +10,10 @@ from theseus_guard.source.syntax.close_reader import CloseReader
 from theseus_guard.source.syntax.comments import Attacher
 from theseus_guard.source.syntax.plain_lines import plain_parts
 from theseus_guard.source.syntax.table import Language
-from theseus_guard.source.syntax.walker import end_line_of
+from theseus_guard.source.syntax.walker import end_line_of, not_code_in
 
 if TYPE_CHECKING:
-    from tree_sitter import Node
+    pass
 
 EMPTY = Outline([], [], [], [], [], [])
 
@@ -70,7 +70,7 @@ def _outline(language: Language, source: bytes, include_tests: bool) -> Outline:
         reader.visit((root,))
     reader.scopes[0] = Scope("", "module", 0, len(reader.tokens), 1, end_line_of(root))
     comments = sorted(Attacher(language, reader, source).comments())
-    code_lines = _code_lines(source, [*reader.comments, *reader.docstrings, *reader.not_code])
+    code_lines = _code_lines(source, not_code_in(reader))
     return Outline(
         reader.tokens,
         reader.token_lines,
@@ -83,9 +83,16 @@ def _outline(language: Language, source: bytes, include_tests: bool) -> Outline:
     )
 
 
-def _code_lines(source: bytes, left_out: Sequence["Node"]) -> list[tuple[int, str]]:
+def code_lines_of(language: Language, content: bytes, not_code: str) -> list[tuple[int, str]]:
+    """Gives `Outline.code_lines` from `Facts.not_code`, with no parse."""
+    offsets = list(map(int, not_code.split()))
+    source = parsing.decoded(parsing.dialect_of(language, content), content)
+    return _code_lines(source, list(zip(offsets[::2], offsets[1::2], strict=True)))
+
+
+def _code_lines(source: bytes, left_out: Sequence[tuple[int, int]]) -> list[tuple[int, str]]:
     pieces, position = [], 0
-    for start, end in sorted(node.byte_range for node in left_out):
+    for start, end in left_out:
         start = max(start, position)
         pieces += [source[position:start], b"\n" * source.count(b"\n", start, end)]
         position = max(position, end)

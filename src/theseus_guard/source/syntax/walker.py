@@ -30,13 +30,15 @@ class _Role(NamedTuple):
     statement: bool  # it counts towards the size of its function
     decision: bool  # it adds to the complexity
     branch: bool  # it makes a tiny function a rule
+    imports: bool  # it is no line of code
     binds: str | None  # the field whose names become locals
     read: Reader | None  # reads it, in place of a visit to its children
     closers: tuple[bytes, ...]  # the marks that follow its tokens
 
     @property
     def only_reads(self) -> bool:
-        return not (self.statement or self.decision or self.branch or self.closers) and self.binds is None
+        has_a_role = self.statement or self.decision or self.branch or self.imports or self.closers
+        return not has_a_role and self.binds is None
 
 
 class Unit:
@@ -141,6 +143,7 @@ def _action(kind: str, named: bool, syntax: Syntax, annotations: bool) -> object
         statement=among(syntax.statements),
         decision=among(syntax.decisions),
         branch=among(syntax.branches),
+        imports=among(syntax.imports),
         binds=syntax.binders.get(key),
         read=read,
         closers=tuple(token for kinds, token in endings if among(kinds)),
@@ -179,6 +182,7 @@ class Walker:
         self.imports: list[Import] = []
         self.comments: list[Node] = []
         self.docstrings: list[Node] = []
+        self.not_code: list[Node] = []
         self.path: list[str] = []  # the enclosing classes and named functions
         self.modules: list[str] = []  # the enclosing inline modules
         self.suspect_line = 0
@@ -205,12 +209,14 @@ class Walker:
                 action(self, node)
 
     def _play(self, role: _Role, node: "Node") -> None:
-        statement, decision, branch, binds, read, closers = role
+        statement, decision, branch, imports, binds, read, closers = role
         unit, before = self.unit, len(self.tokens)
         if decision:
             unit.decisions += 1
         if branch:
             unit.branches = True
+        if imports:
+            self.leave_out(node)
         if binds is not None and unit is not self.module:
             unit.bound.update(self.bound_names(select(node, binds) if binds else node.children))
         if read is not None:
@@ -426,7 +432,10 @@ class Walker:
         for name in unit.parameters:
             self.tokens += (t.PARAMETER, name)
 
-    # Only an outline keeps scopes and tells code from imports.
+    def leave_out(self, node: "Node") -> None:
+        self.not_code.append(node)
+
+    # Only an outline keeps scopes.
 
     def enter_scope(self, node: "Node", kind: Literal["class", "function"]) -> int:
         return 0
@@ -434,5 +443,7 @@ class Walker:
     def leave_scope(self, outer: int) -> None:
         pass
 
-    def leave_out(self, node: "Node") -> None:
-        pass
+
+def not_code_in(walker: Walker) -> list[tuple[int, int]]:
+    """Gives the byte range of each comment, docstring and import, in order."""
+    return sorted(node.byte_range for node in (*walker.comments, *walker.docstrings, *walker.not_code))
