@@ -31,7 +31,10 @@ def finding(mend, rule="duplicate"):
                 "Keep this one, and call it in place of fee in a.py."
             ],
         ),
-        (Mend("export", "", (), TWIN), ["No file for shared code is open to both places, so it needs a new one."]),
+        (
+            Mend("export", "", (), TWIN),
+            ["Keep one copy in a new file: there is no file for shared code that both places may import."],
+        ),
         (
             Mend("parameterise", "a.py", (Difference("4", "2"), Difference("log()", "")), TWIN),
             ["Keep one function in a.py, and pass in what differs.", "Differs: 4 here, 2 there", "Only here: log()"],

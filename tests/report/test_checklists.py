@@ -122,8 +122,6 @@ def test_what_decorates_moved_code_is_part_of_it(repo, suffix, template, arrives
 @pytest.mark.parametrize(
     ("edit", "why"),
     [
-        ({"b/m.py": "# @generated\n" + DONE}, "b/m.py is newly marked as generated"),
-        ({".gitattributes": "b/* linguist-generated\n"}, "b/m.py is newly marked as generated"),
         ({"b/m.py": "DONE = {(\n"}, "b/m.py cannot be fully read"),
         ({"b/m.py": None, "vendor/n.py": DONE}, "vendor/n.py is now out of scope"),
         ({"b/m.py": None, "vendor/m.py": SLUG * 5 + DONE}, "vendor/m.py is now out of scope"),

@@ -93,6 +93,26 @@ def test_headline(comment, name):
     assert comment({"a.py": LARGE} | before, after).split("\n")[2] == f"{expected} No knot tied; no reason lost."
 
 
+@pytest.mark.parametrize(("added", "is_named"), [(199, False), (200, True)])
+def test_a_function_that_grew_by_hundreds_of_lines_is_named(repo, added, is_named):
+    source = "cli.action(() => {{\n  start();\n{}}});\n"
+    repo.commit({"a.js": source.format("")})
+    repo.stage({"a.js": source.format("".join(f"  step{number}();\n" for number in range(added)))})
+    comment = repo.theseus("report", "--format", "markdown").stdout
+    assert ("- `cli.action()`: complexity 1 → 1, 3 → 203 lines" in comment) == is_named
+
+
+def test_a_value_that_cannot_be_shared_gets_no_row(repo):
+    source = 'KINDS = ["late", "lost", "torn"]\n\n\ndef is_due(loan):\n    return loan.state == "overdue"\n'
+    manifests = {f"{name}/pyproject.toml": f'[project]\nname = "{name}"\n' for name in "ab"}
+    repo.commit({"a/x.py": source, **manifests})
+    repo.stage({"b/x.py": source})
+    assert [
+        (one["detector"], one["home"]) for one in repo.json("report")["decisions"] if one["detector"] == "string-set"
+    ] == [("string-set", None)]
+    assert "gained sites" not in repo.theseus("report", "--format", "markdown").stdout
+
+
 def test_small_clean_change_gets_three_lines(comment):
     before = {CONFIG: areas(web="web/", db="db/"), "web/a.py": lines("a", 4), "db/b.py": lines("b", 9)}
     assert comment(before, {"web/a.py": lines("a", 5), "db/b.py": lines("b", 10)}).split("\n\n") == [

@@ -39,7 +39,10 @@ def advice(finding: Finding) -> list[Message]:
         if part.rule != "same-job" or part.mend.kind == "parameterise":
             differences.update(dict.fromkeys(part.mend.differences))
     lines = list(steps)
-    if len(steps) > 1:
+    plans = {(part.mend.home, part.mend.kind in ("call", "export")) for part in parts if part.mend}
+    if len(plans) == 1 and not plans.pop()[1]:
+        lines = lines[:1]  # one function in one file serves them all
+    elif len(steps) > 1:
         lines = [say("At {}: {}", f"{part.path}:{part.line}", step) for step, part in steps.items()]
     return _first(lines, _SHOWN_STEPS, "places") + _first(
         list(map(_difference, differences)), _SHOWN_DIFFERENCES, "differences"
@@ -62,7 +65,8 @@ def _step(finding: Finding, mend: Mend, with_import: bool) -> Message:
     if finding.rule == "copied-data" and mend.home:
         return say("{}Keep one definition in {}, and use it in both places.", _obstacle(mend), mend.home)
     step = step_for(finding.path, mend if with_import else mend._replace(import_line=""))
-    return say("If they do one job: {}", step) if finding.rule == "same-job" and mend.kind != "call" else step
+    is_doubtful = finding.rule == "same-job" and mend.kind not in ("call", "export")
+    return say("If they do one job, merge them. {}", step) if is_doubtful else step
 
 
 def step_for(path: str, mend: Mend) -> Message:
@@ -83,7 +87,7 @@ def _obstacle(mend: Mend) -> Message:
 def _merging(path: str, mend: Mend) -> Message:
     home, name = mend.home, mend.twin.name
     if not home:
-        return say("No file for shared code is open to both places, so it needs a new one.")
+        return say("Keep one copy in a new file: there is no file for shared code that both places may import.")
     if mend.kind == "parameterise":
         return say("Keep one function in {}, and pass in what differs.", home)
     if mend.kind == "extract" and mend.differences:

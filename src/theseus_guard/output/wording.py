@@ -180,7 +180,7 @@ def grown_decisions(report: "Report") -> list["DecisionChange"]:
     """Gives those whose advice holds, the greatest change first. What is a finding already is not told twice."""
     is_told = _told_by(report.findings)
     grown = [change for change in report.decisions if change.after in report.overview.reuses]
-    return [change for change in grown if not any(is_told(site.place) for site in change.gained)]
+    return [change for change in grown if not any(is_told(site.span) for site in change.gained)]
 
 
 def thinned_decisions(report: "Report") -> list["DecisionChange"]:

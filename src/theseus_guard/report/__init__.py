@@ -135,8 +135,9 @@ def _unseen(change: Change) -> list[str]:
     why |= dict.fromkeys(_not_read(change), "is in a language that is not parsed")
     why |= dict.fromkeys(_out_of_scope(change), "is now out of scope")
     # Asked directly, since the settings can switch these findings off.
-    for path in (notice.path for notice in notices.check(change) if notice.rule == "unreadable"):
-        why[path] = "cannot be fully read" if change.head.is_source(path) else "is newly marked as generated"
+    for notice in notices.check(change):
+        if notice.rule == "unreadable":
+            why[notice.path] = "cannot be fully read"
     return [say("{} {}", path, say(cause)) for path, cause in sorted(why.items())]
 
 

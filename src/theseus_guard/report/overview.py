@@ -60,9 +60,14 @@ def _extent(git: Git, change: Change) -> Extent | None:
 
 
 def _worst_by_name(snapshot: Snapshot, paths: Iterable[str]) -> dict[tuple[str, str], Function]:
-    """Overloads share a name, and so do the anonymous functions of one scope."""
-    units = ((file.path, unit) for file in file_shapes(snapshot, paths) for unit in file.units)
-    return {(path, unit.qualified): unit for path, unit in sorted(units, key=lambda row: row[1].complexity)}
+    """Overloads share a name. An anonymous function goes by what holds it, or else shares the name of its scope."""
+    worst: dict[tuple[str, str], Function] = {}
+    for file in file_shapes(snapshot, paths):
+        holders = {(one.line, one.end_line): one.qualified for one in snapshot.facts(file.path).callbacks}
+        for unit in sorted(file.units, key=lambda unit: unit.complexity):
+            if unit.name != MODULE:
+                worst[file.path, holders.get((unit.line, unit.end_line), unit.qualified)] = unit
+    return worst
 
 
 def _worse(change: Change) -> list[Worse]:
@@ -76,7 +81,7 @@ def _worse(change: Change) -> list[Worse]:
         else:
             one = Worse(place, before.complexity, unit.complexity, length(before))
             limit = max(COMPLEX + 1, before.complexity + _MUCH_WORSE)
-        if unit.name != MODULE and (unit.complexity >= limit or one.is_much_longer):
+        if unit.complexity >= limit or one.is_much_longer:
             found.append(one)
     return sorted(found, key=lambda one: (not one.is_much_longer, -one.after, one.place))
 

@@ -43,6 +43,7 @@ def mend(finding_in):
             FEE.replace("> 3", "< 3"),
             ("extract", ("if days < 3 and not loan.waived:", "if days > 3 and not loan.waived:")),
         ),
+        (FEE, FEE.replace("25", "25, key"), ("parameterise", ("return min(owed, 25, key)", "return min(owed, 25)"))),
         (FEE, FEE.replace("25", "law.cap"), ("parameterise", ("law.cap", "25"))),
         (FEE, FEE.replace("min(", "max("), ("parameterise", ("max", "min"))),
         (

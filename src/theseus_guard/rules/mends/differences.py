@@ -8,6 +8,7 @@ from theseus_guard.rules.mends.reading import Reading
 from theseus_guard.source.definitions.excerpts import Excerpt
 from theseus_guard.source.syntax.codes import END_STATEMENT, is_operand
 
+_HOLES_COMPARED = 50  # each with every other, so that a value is not shown again beside its line
 _LONGEST_TEXT = 400  # of one side of a difference
 
 
@@ -15,17 +16,27 @@ def differences_between(reading: Reading, place: Place, twin: Place) -> tuple[li
     """Also says whether any of them is in the code itself, and so could not be passed as an argument."""
     here, there = (Excerpt(reading.module(one.path), reading.function_around(one), one.lines) for one in (place, twin))
     holes = _joined([_narrowed(hole, here.codes, there.codes) for hole in holes_between(here.codes, there.codes)])
+    shown = [_as_shown(hole, here, there) for hole in holes]
     differences = []
-    for hole in holes:
-        if hole.kind != "code":
-            pair = here.text(hole.here), there.text(hole.there)
-        elif hole.here and hole.there:
-            pair = here.text(here.whole_lines(hole.here)), there.text(there.whole_lines(hole.there))
-        else:
-            pair = here.text(_as_statements(here, hole.here)), there.text(_as_statements(there, hole.there))
-        if pair[0] != pair[1]:
-            differences.append(Difference(*pair))
+    for own, other in shown:
+        is_inside_another = any(
+            own and own != wider and own.start in wider and own[-1] in wider for wider, _ in shown[:_HOLES_COMPARED]
+        )
+        difference = Difference(here.text(own), there.text(other))
+        if difference.here != difference.there and not is_inside_another:
+            differences.append(difference)
     return differences, any(hole.kind == "code" for hole in holes)
+
+
+def _as_shown(hole: Hole, here: Excerpt, there: Excerpt) -> tuple[range, range]:
+    """A name or a value is shown by itself, and so are added statements. All else needs the lines around it."""
+    if hole.kind != "code" and here.stands_alone(hole.here) and there.stands_alone(hole.there):
+        return hole.here, hole.there
+    if not hole.there and (statements := _as_statements(here, hole.here)):
+        return statements, hole.there
+    if not hole.here and (statements := _as_statements(there, hole.there)):
+        return hole.here, statements
+    return here.whole_lines(hole.here), there.whole_lines(hole.there)
 
 
 def _narrowed(hole: Hole, here: str, there: str) -> Hole:
@@ -50,19 +61,19 @@ def _joined(holes: list[Hole]) -> list[Hole]:
     return joined
 
 
-def _as_statements(excerpt: Excerpt, added: range) -> range:
+def _as_statements(excerpt: Excerpt, added: range) -> range | None:
     """Where added code ends as the code before it does, the aligner may cut it anywhere. This cuts at a statement."""
-    codes = excerpt.codes
+    codes = END_STATEMENT + excerpt.codes  # so each position here is that of the code before it
     for step in (1, -1):
         start, stop = added.start, added.stop
-        while added and start > 0 and stop < len(codes) and codes[start - 1] != END_STATEMENT:
-            leaving, entering = (start, stop) if step == 1 else (stop - 1, start - 1)
+        while codes[start] != END_STATEMENT and stop + 1 < len(codes):
+            leaving, entering = (start + 1, stop + 1) if step == 1 else (stop, start)
             if codes[leaving] != codes[entering]:
                 break
             start, stop = start + step, stop + step
-        if codes[start - 1 : start] in ("", END_STATEMENT):
+        if codes[start] == codes[stop] == END_STATEMENT:
             return range(start, stop)
-    return excerpt.whole_lines(added)
+    return None
 
 
 def shortened(difference: Difference) -> Difference:

@@ -23,6 +23,7 @@ class _Word(NamedTuple):
     code: str
     start: int
     end: int
+    is_in_a_string: bool = False  # it is a piece of a string that has code in it
 
 
 class Excerpt:
@@ -49,23 +50,34 @@ class Excerpt:
             pieces += [re.sub(rb"(?s)(#|//|/\*).*", b" ", gap), source[word.start : word.end]]
         return " ".join(b"".join(pieces).decode(errors="replace").split())
 
+    def stands_alone(self, positions: range) -> bool:
+        """Says whether these codes can be read without their line, as a name or a literal can."""
+        words = self._words[positions.start : positions.stop]
+        brackets = [self.codes.count(bracket, positions.start, positions.stop) for bracket in "()[]{}"]
+        return bool(words) and not any(word.is_in_a_string for word in words) and brackets[::2] == brackets[1::2]
+
     def whole_lines(self, positions: range) -> range:
-        """Widens a range of codes to the lines that they stand on."""
+        """Widens a range of codes to the lines that they stand on. An empty range between two lines stays empty."""
         start, stop = positions.start, positions.stop
-        while positions and start > 0 and self._are_on_one_line(start - 1, start):
+        if not positions and not self._are_on_one_line(start - 1, start):
+            return positions
+        while self._are_on_one_line(start - 1, start):
             start -= 1
-        while positions and stop < len(self._words) and self._are_on_one_line(stop - 1, stop):
+        while self._are_on_one_line(stop - 1, stop):
             stop += 1
         return range(start, stop)
 
     def _are_on_one_line(self, first: int, second: int) -> bool:
+        if first < 0 or second >= len(self._words):
+            return False
         return b"\n" not in self._module.source[self._words[first].end : self._words[second].start]
 
     def _words_of(self, node: "Node") -> Iterator[_Word]:
         if self._is_left_out(node):
             return
         if _is_plain_string(node):
-            yield _Word(codes.code_of(t.STRING + re.sub(rb"[\"'`]", b"", text_of(node))), *node.byte_range)
+            is_piece = node.parent is not None and "string" in node.parent.type
+            yield _Word(codes.code_of(t.STRING + re.sub(rb"[\"'`]", b"", text_of(node))), *node.byte_range, is_piece)
         elif node.type in _ASSERTIONS:
             yield from self._words_of(node.children[0])
         elif node.children:
