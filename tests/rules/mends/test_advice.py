@@ -44,6 +44,9 @@ def mend(finding_in):
             ("extract", ("if days < 3 and not loan.waived:", "if days > 3 and not loan.waived:")),
         ),
         (FEE, FEE.replace("25", "25, key"), ("parameterise", ("return min(owed, 25, key)", "return min(owed, 25)"))),
+        ("@route\n" + FEE, "@route\n" + FEE, ("extract",)),
+        (FEE.replace("25", r"'a\n'"), FEE.replace("25", r"'b\n'"), ("parameterise", (r"'b\n'", r"'a\n'"))),
+        (FEE + "N = 1" + " + 1" * 3000, FEE, ("call",)),
         (FEE, FEE.replace("25", "law.cap"), ("parameterise", ("law.cap", "25"))),
         (FEE, FEE.replace("min(", "max("), ("parameterise", ("max", "min"))),
         (
@@ -143,6 +146,22 @@ def test_python(mend, old, new, expected):
 )
 def test_typescript(mend, old, new, expected):
     assert mend({"old.ts": old, "new.ts": new}, "new.ts:slug", "old.ts:slug") == expected
+
+
+@pytest.mark.parametrize(
+    ("suffix", "source"),
+    [
+        ("py", 'def f(NAME):\n    return f"{NAME=}"\n'),
+        ("py", 'def f(n):\n    return f"{n:WIDTHd}"\n'),
+        ("js", "export function f(NAME) {\n  return { NAME };\n}\n"),
+        ("js", "export function f({ NAME }) {\n  return NAME;\n}\n"),
+    ],
+)
+def test_what_looks_like_a_renamed_local_or_layout_can_be_behaviour(mend, suffix, source):
+    old, new = (source.replace("NAME", name).replace("WIDTH", width) for name, width in ("a1", "b2"))
+    assert mend({f"a.{suffix}": old, f"b.{suffix}": old}, f"b.{suffix}:f", f"a.{suffix}:f") == ("call",)
+    kind, (here, there), *_ = mend({f"a.{suffix}": old, f"b.{suffix}": new}, f"b.{suffix}:f", f"a.{suffix}:f")
+    assert (kind, here == there) == ("parameterise", False)
 
 
 @pytest.mark.parametrize(

@@ -77,12 +77,8 @@ class Adviser:
 
     def _can_be_called(self, place: Place, there: Side) -> bool:
         module, function = there
-        here = self._reading.module(place.path)
-        if function.around and module.path != place.path:
-            return False
-        if here.shares_names_with(module.path) and function.is_visible_from(
-            place, self._reading.function_around(place)
-        ):
+        is_in_scope = module.path == place.path if function.around else module.shares_names_with(place.path)
+        if is_in_scope and function.is_visible_from(place, self._reading.function_around(place)):
             return True
         if function.around:
             return False

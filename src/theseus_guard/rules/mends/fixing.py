@@ -8,8 +8,8 @@ from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rules.mends.homes import Homes
 from theseus_guard.rules.mends.reading import Reading
 from theseus_guard.rules.mends.sameness import Proof, Side
+from theseus_guard.source.definitions.definition import Definition
 from theseus_guard.source.definitions.editable import DeclinedError, EditableModule
-from theseus_guard.source.definitions.module import Definition
 from theseus_guard.source.definitions.replacing import replace_copy
 from theseus_guard.source.languages.import_lines import loaded_with
 
@@ -152,7 +152,7 @@ def fix_copies(findings: Iterable[Finding], judged: Snapshot, head: Snapshot) ->
         copy = Copy.of(finding, reading)
         try:
             if copy is None:
-                raise DeclinedError(_why_not_a_plain_call(finding))
+                raise DeclinedError(_why_not_a_plain_call(finding, reading))
             edited = Fixer(homes).edited(copy)
             for module in edited:
                 module.verify(homes.snapshot.content(module.path))
@@ -166,16 +166,22 @@ def fix_copies(findings: Iterable[Finding], judged: Snapshot, head: Snapshot) ->
     return fixes
 
 
-def _why_not_a_plain_call(finding: Finding) -> str:
+def _why_not_a_plain_call(finding: Finding, reading: Reading) -> str:
     mend = finding.mend
-    if mend is None or (mend.kind == "extract" and not mend.differences):
-        return "it is no whole function that could be shared as it stands"
+    function = reading.function_around(finding.place) if reading.can_read(finding.path) else None
+    if mend is None or function is None or not mend.signature or not function.is_all_in(finding.place):
+        return "it is no copy of a whole function"
     if mend.differences:
         here, there = mend.differences[0]
         return f"it has {here or 'nothing'} where its twin has {there or 'nothing'}"
-    if mend.home != mend.twin.path:
-        return f"{finding.path} may not import {mend.twin.path}"
-    return "it is only a part of a function"
+    causes = {
+        "it has a decorator": function.is_decorated,
+        "it is a method, or uses its own object": function.needs_an_object,
+        "it has a default that keeps state between calls": reading.module(finding.path).keeps_state(function),
+        f"it may not import {mend.twin.path} ({mend.obstacle})": bool(mend.obstacle),
+    }
+    elsewhere = f"the one copy should live in {mend.home or 'a new file'}"
+    return next((cause for cause, holds in causes.items() if holds), elsewhere)
 
 
 def with_contents(snapshot: Snapshot, contents: dict[str, bytes]) -> Snapshot:

@@ -8,7 +8,8 @@ from theseus_guard.model import Import, Place
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rules.areas.knots import edges_of
 from theseus_guard.source.definitions import read_module
-from theseus_guard.source.definitions.module import Definition, Module
+from theseus_guard.source.definitions.definition import Definition
+from theseus_guard.source.definitions.module import Module
 from theseus_guard.source.languages.import_lines import import_source, loaded_with
 
 _MODULES_KEPT = 64  # each holds a syntax tree

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from theseus_guard.model import Difference
 from theseus_guard.rules.mends.reading import Reading
-from theseus_guard.source.definitions.module import Definition, Module
+from theseus_guard.source.definitions.definition import Definition
+from theseus_guard.source.definitions.module import Module
 from theseus_guard.source.definitions.spelling import Spelling
 
 
@@ -22,17 +23,15 @@ class Proof:
         self._assumed: set[str] = set()  # names under proof, so that functions may call each other
 
     def has_same_code(self) -> bool:
-        one, other = self.here.function, self.there.function
-        types, other_types = one.spelling.types, other.spelling.types
-        return one.code == other.code and (types == other_types or not types or not other_types)
+        return self.here.function.has_code_of(self.there.function)
 
     def first_difference(self) -> Difference:
         """Gives the first lines at which two functions that are not the same code differ."""
         one, other = self.here.function.spelling, self.there.function.spelling
         agreeing = len(commonprefix([one.code, other.code]))
-        if self.here.function.code == self.there.function.code:
+        if one.types != other.types and self.here.function.code == self.there.function.code:
             return Difference(" ".join(one.types), " ".join(other.types))
-        if all(code[agreeing:][:1] and code[agreeing].startswith("$") for code in (one.code, other.code)):
+        if all("".join(code[agreeing : agreeing + 1]).startswith("$") for code in (one.code, other.code)):
             return Difference(self.here.function.heading, self.there.function.heading)  # the order of parameters
         texts = []
         for module, function in (self.here, self.there):
@@ -43,7 +42,8 @@ class Proof:
     def shares_its_state(self) -> bool:
         """Says whether both would work on the same object, and neither remembers anything of its own."""
         (module, function), (other_module, other) = self.here, self.there
-        if module.keeps_state(function) or other_module.keeps_state(other):
+        # A decorator may register a function, or cache its results.
+        if module.keeps_state(function) or other_module.keeps_state(other) or other.is_decorated:
             return False
         is_same_type = module.shares_names_with(other_module.path) and function.owner == other.owner
         return is_same_type or not other.needs_an_object
@@ -76,6 +76,8 @@ class Proof:
         (module, function), (other_module, other) = self.here, self.there
         if name in function.outer_names or name in other.outer_names:
             return module.path == other_module.path and function.around == other.around
+        if module.path == other_module.path and function.owner != other.owner:
+            return len(module.bindings.get(name, ())) < 2  # each type may declare its own
         return self._is_same_in_files(name)
 
     def _is_same_in_files(self, name: str) -> bool:
@@ -119,7 +121,7 @@ class Proof:
         if function and other_function:
             inner = Proof(self._reading, Side(one, function), Side(other, other_function))
             inner._assumed = self._assumed
-            is_plain = not function.is_decorated and inner.shares_its_state() and inner.has_same_code()
+            is_plain = inner.shares_its_state() and inner.has_same_code()
             return is_plain and not inner.names_that_differ()
         spellings = []
         for module in (one, other):

@@ -8,7 +8,8 @@ from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from theseus_guard.model import Import
-from theseus_guard.source.definitions.module import Binding, Definition, Module, is_within
+from theseus_guard.source.definitions.definition import Definition
+from theseus_guard.source.definitions.module import Binding, Module, is_within
 from theseus_guard.source.syntax.editing import raw_lines
 from theseus_guard.source.syntax.walker import end_line_of, line_of, word_of
 

@@ -1,12 +1,12 @@
 """A piece of a file as codes for the aligner, each of which leads back to its text as it is written."""
 
 import re
-from collections.abc import Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from theseus_guard.source import tokens as t
-from theseus_guard.source.definitions.module import Definition, Module
+from theseus_guard.source.definitions.definition import Definition
+from theseus_guard.source.definitions.module import Module
 from theseus_guard.source.definitions.spelling import is_variable
 from theseus_guard.source.syntax import codes
 from theseus_guard.source.syntax.parsing import deep_recursion
@@ -32,12 +32,15 @@ class Excerpt:
     def __init__(self, module: Module, function: Definition | None, lines: range) -> None:
         self._module, self._function, self._lines = module, function, lines
         self._local_names = function.local_names | function.outer_names if function else set()
+        self._docstrings = set(module.walker.docstrings)
         self._word_before = ""
         nodes = [function.unit.body if function else module.root]
         if function and nodes[0].children and nodes[0].children[0].type == "{":
             nodes = nodes[0].children[1:-1]
+        words: list[_Word] = []
         with deep_recursion():
-            words = [word for node in nodes for word in self._words_of(node)]
+            for node in nodes:
+                self._read(node, words)
         self._words = [word for word, after in pairwise(words) if not _is_spare(word, after)] + words[-1:]
         self.codes = "".join(word.code for word in self._words)
 
@@ -72,23 +75,22 @@ class Excerpt:
             return False
         return b"\n" not in self._module.source[self._words[first].end : self._words[second].start]
 
-    def _words_of(self, node: "Node") -> Iterator[_Word]:
+    def _read(self, node: "Node", words: list[_Word]) -> None:
         if self._is_left_out(node):
             return
         if _is_plain_string(node):
-            is_piece = node.parent is not None and "string" in node.parent.type
-            yield _Word(codes.code_of(t.STRING + re.sub(rb"[\"'`]", b"", text_of(node))), *node.byte_range, is_piece)
-        elif node.type in _ASSERTIONS:
-            yield from self._words_of(node.children[0])
+            code = codes.code_of(t.STRING + re.sub(rb"[\"'`]", b"", text_of(node)))
+            words.append(_Word(code, *node.byte_range, node.parent is not None and "string" in node.parent.type))
         elif node.children:
-            for child in node.children:
-                yield from self._words_of(child)
+            children = node.children[:1] if node.type in _ASSERTIONS else node.children
+            for child in children:
+                self._read(child, words)
         elif text_of(node).strip():
-            yield _Word(self._code(node), *node.byte_range)
+            words.append(_Word(self._code(node), *node.byte_range))
             self._word_before = word_of(node)
         is_statement = node.type in self._module.language.syntax.statements.split()
         if is_statement and line_of(node) in self._lines and end_line_of(node) in self._lines:
-            yield _Word(codes.END_STATEMENT, node.end_byte, node.end_byte)
+            words.append(_Word(codes.END_STATEMENT, node.end_byte, node.end_byte))
 
     def _is_left_out(self, node: "Node") -> bool:
         syntax = self._module.language.syntax
@@ -96,7 +98,7 @@ class Excerpt:
             return True
         if self._function and node.type in syntax.annotations.split():
             return True
-        return node.type in (*_UNSEEN, *syntax.comments.split()) or node in self._module.walker.docstrings
+        return node.type in (*_UNSEEN, *syntax.comments.split()) or node in self._docstrings
 
     def _code(self, leaf: "Node") -> str:
         syntax, text = self._module.language.syntax, b" ".join(text_of(leaf).split())

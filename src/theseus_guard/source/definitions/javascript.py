@@ -7,8 +7,9 @@ from itertools import chain
 from typing import TYPE_CHECKING, Self
 
 from theseus_guard.model import Import
+from theseus_guard.source.definitions.definition import Definition
 from theseus_guard.source.definitions.editable import DeclinedError, Edit, EditableModule, Replacement
-from theseus_guard.source.definitions.module import Binding, Definition
+from theseus_guard.source.definitions.module import Binding, descendants
 from theseus_guard.source.syntax.walker import code_children, word_of
 
 if TYPE_CHECKING:
@@ -41,12 +42,14 @@ def _is_part_of_node(package: str) -> bool:
     return package.startswith("node:") or package.partition("/")[0] in ("fs", "path", "os", "child_process", "crypto")
 
 
-def _is_immutable(node: "Node") -> bool:
-    if node.type == "as_expression" and word_of(node.children[-1]) == "const":
-        return not re.search(r"[\w)]\(", word_of(node))
-    if node.type == "regex_flags":
-        return not re.search("[gy]", word_of(node))  # these make it remember where it stopped
-    return node.type not in _MUTABLE and all(map(_is_immutable, node.named_children))
+def _is_immutable(value: "Node") -> bool:
+    if value.type == "as_expression" and word_of(value.children[-1]) == "const":
+        return not any(node.type.endswith(("call_expression", "new_expression")) for node in descendants(value))
+    for node in descendants(value):
+        # The flags `g` and `y` make a pattern remember where it stopped.
+        if node.type in _MUTABLE or (node.type == "regex_flags" and re.search("[gy]", word_of(node))):
+            return False
+    return True
 
 
 def _has_an_effect(node: "Node") -> bool:
@@ -154,21 +157,19 @@ class JavaScriptModule(EditableModule):
     def can_be_imported(self) -> bool:
         return self.language.markup is None and not re.search(_FRAMEWORK_FILES, self.path)
 
-    def _run_on_import(self, node: "Node") -> Iterator["Node"]:
+    def _run_on_import(self, node: "Node") -> list["Node"]:
+        """Gives the children that run when the node does, if its file is imported."""
         is_guarded = node.type == "if_statement" and re.search(r"require\.main|meta\.main", word_of(node.children[1]))
         is_field = node.type.endswith("field_definition") and not re.match(r"[^=]*\bstatic\b", word_of(node))
-        if not is_guarded and not is_field and node.type not in self.language.syntax.functions.split():
-            yield node
-            for child in node.named_children:
-                yield from self._run_on_import(child)
+        return [] if is_guarded or is_field or node in self._units else node.named_children
 
     def first_work(self) -> "Node | None":
-        return next(filter(_has_an_effect, self._run_on_import(self.root)), None)
+        return next(filter(_has_an_effect, descendants(self.root, self._run_on_import)), None)
 
-    @property
+    @cached_property
     def is_script(self) -> bool:
         """Says whether a statement calls one of the file's own functions, prints, or starts a server or a page."""
-        for node in self._run_on_import(self.root):
+        for node in descendants(self.root, self._run_on_import):
             if node.type == "call_expression":
                 callee, is_bare = word_of(node.children[0]), self.statement_of(node).type == "expression_statement"
                 starts = re.search(r"^(console\.log|process\.exit)$|\.(listen|render|parse|parseAsync)$", callee)

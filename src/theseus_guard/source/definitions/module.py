@@ -3,11 +3,13 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from theseus_guard.model import Import, Place
+from theseus_guard.source import tokens
+from theseus_guard.source.definitions.definition import Definition
 from theseus_guard.source.definitions.spelling import Spelling
 from theseus_guard.source.syntax import parsing
 from theseus_guard.source.syntax.selectors import select
@@ -17,11 +19,6 @@ from theseus_guard.source.syntax.walker import Unit, code_children, end_line_of,
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-# These words say who may call a function or how it is written, and not what it does.
-_NO_BEHAVIOUR = frozenset(
-    "public private protected internal fileprivate pub crate <visibility_modifier> <modifier> <modifiers> "
-    "function =>".split()
-)
 # By family of languages: what the heading of a function holds if other files cannot call it.
 _PRIVATE = {
     "go": r"^func (\(.*?\) )?[^A-Z(]",
@@ -31,8 +28,6 @@ _PRIVATE = {
     "shell": "",
 }
 _PRIVATE_ELSEWHERE = r"\b(private|fileprivate|protected)\b"
-_STATIC = r"\bstatic(method)?\b|^def self\.|\bfn (?!.*\bself\b)"
-_SELVES = frozenset("self this super Self cls base".split())
 _OUTSIDE_THE_FUNCTION = ("decorator", "type_annotation")
 _DECLARING_FIELDS = ("name", "declarator", "left", "pattern")
 _GO_PREDECLARED = frozenset(
@@ -45,77 +40,13 @@ def is_within(node: "Node", outer: "Node") -> bool:
     return outer.start_byte <= node.start_byte < outer.end_byte
 
 
-def _behaviour(spelling: Spelling) -> list[str]:
-    return [word for word in spelling.code if word not in _NO_BEHAVIOUR]
-
-
-class Definition(NamedTuple):
-    """A function. The name of an anonymous one is empty."""
-
-    unit: Unit
-    node: "Node"  # with its decorators, or the declaration that names it
-    heading: str  # all before its body, on one line
-    spelling: Spelling
-    heading_spelling: Spelling
-    local_names: set[str]
-    around: list[Unit]  # the functions that hold it, outermost first
-
-    @property
-    def name(self) -> str:
-        return self.unit.name
-
-    @property
-    def owner(self) -> str:
-        """Gives the qualified name of the type or function around it."""
-        return self.unit.qualified.rpartition(".")[0]
-
-    @property
-    def lines(self) -> range:
-        return range(line_of(self.node), end_line_of(self.node) + 1)
-
-    @property
-    def parameters(self) -> list[str]:
-        return [name.decode() for name in self.unit.parameters]
-
-    @property
-    def code(self) -> list[str]:
-        return _behaviour(self.spelling)
-
-    def has_heading_of(self, other: "Definition") -> bool:
-        """Compares parameters, defaults and decorators, and the types if both give any."""
-        own, others = self.heading_spelling, other.heading_spelling
-        if own.types and others.types and own.types != others.types:
-            return False
-        return _behaviour(own) == _behaviour(others)
-
-    @property
-    def outer_names(self) -> set[str]:
-        """Gives the locals of the functions around it."""
-        return {name.decode() for outer in self.around for name in (*outer.bound, *outer.parameters)}
-
-    @property
-    def needs_an_object(self) -> bool:
-        """Says whether it is a method of an instance, or speaks of its own type."""
-        is_instance_method = self.unit.method and not re.search(_STATIC, self.heading)
-        return is_instance_method or not _SELVES.isdisjoint(self.spelling.code)
-
-    @property
-    def is_decorated(self) -> bool:
-        return self.heading.startswith("@")
-
-    def is_visible_from(self, place: Place, caller: "Definition | None") -> bool:
-        """Says whether code in the same file or package can call it, however private it is."""
-        if self.around:
-            return line_of(self.around[-1].node) <= place.line <= end_line_of(self.around[-1].node)
-        return not self.owner or (caller is not None and f"{caller.owner}.".startswith(f"{self.owner}."))
-
-    def is_all_in(self, place: Place) -> bool:
-        """Says whether these lines hold every statement of its body."""
-        statements = [self.unit.body]
-        if self.unit.body.type.endswith(("block", "body", "statement")):
-            comments = [node for _, node in self.spelling.comments]
-            statements = [node for node in code_children(self.unit.body) if node not in comments] or statements
-        return place.line <= line_of(statements[0]) and end_line_of(statements[-1]) <= place.end_line
+def descendants(node: "Node", children_of: Callable[["Node"], Iterable["Node"]] = code_children) -> Iterator["Node"]:
+    """Gives a node and all below it, in the order of the text. It does not recurse, as a tree can be very deep."""
+    waiting = [node]
+    while waiting:
+        node = waiting.pop()
+        yield node
+        waiting += reversed(list(children_of(node)))
 
 
 class Binding(NamedTuple):
@@ -136,6 +67,7 @@ class Module:
     needs_a_search_path = False  # a script finds such a file only in its own folder, or in a package
 
     def __init__(self, language: Language, path: str, content: bytes) -> None:
+        language = parsing.dialect_of(language, content)
         self.language, self.path, self.content = language, path, content
         self.source = parsing.decoded(language, content)
         self.walker = parsing.walked(language, self.source)
@@ -180,6 +112,7 @@ class Module:
             heading=" ".join(self.source[node.start_byte : unit.body.start_byte].decode().split()),
             spelling=Spelling(self.walker, parts, local_names),
             heading_spelling=Spelling(self.walker, heading, local_names),
+            fixed_tokens=[one for one in self.walker.tokens[unit.start : unit.end] if not tokens.is_name(one)],
             local_names=local_names,
             around=around,
         )
@@ -316,7 +249,7 @@ class Module:
     def can_be_imported(self) -> bool:
         return self.language.family != "go" or not re.search(rb"(?m)^package main\b", self.source)
 
-    @property
+    @cached_property
     def is_script(self) -> bool:
         """Says whether importing the file would run it as a program."""
         return False

@@ -5,11 +5,13 @@ import inspect
 import re
 import sys
 from collections.abc import Collection, Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from theseus_guard.model import Import
+from theseus_guard.source.definitions.definition import Definition
 from theseus_guard.source.definitions.editable import DeclinedError, Edit, EditableModule, Replacement
-from theseus_guard.source.definitions.module import Binding, Definition
+from theseus_guard.source.definitions.module import Binding, descendants
 from theseus_guard.source.languages.python import cst
 from theseus_guard.source.syntax.walker import code_children, word_of
 
@@ -36,12 +38,21 @@ def _last_name(node: "Node | None") -> str:
     return word_of(node).rpartition(".")[2].lstrip("@")
 
 
-def _is_immutable(node: "Node") -> bool:
-    if node.type in _MUTABLE or node.type.endswith("comprehension"):
-        return False
-    if node.type == "call":
-        return _last_name(node.child_by_field_name("function")) in _MAKE_A_CONSTANT
-    return all(map(_is_immutable, node.named_children))
+def _is_immutable(value: "Node") -> bool:
+    for node in descendants(value, lambda node: () if node.type == "call" else node.named_children):
+        if node.type in _MUTABLE or node.type.endswith("comprehension"):
+            return False
+        if node.type == "call" and _last_name(node.children[0]) not in _MAKE_A_CONSTANT:
+            return False
+    return True
+
+
+def _run_on_import(node: "Node") -> list["Node"]:
+    """Gives the children that run when the node does, if its file is imported."""
+    skipped = node.child_by_field_name("body") if node.type in ("function_definition", "lambda") else None
+    if node.type == "if_statement" and re.fullmatch(_NOT_ON_IMPORT, word_of(node.named_children[0])):
+        skipped = node.child_by_field_name("consequence")
+    return [child for child in node.named_children if child != skipped]
 
 
 def _has_an_effect(node: "Node") -> bool:
@@ -55,7 +66,7 @@ def _has_an_effect(node: "Node") -> bool:
 
 
 class PythonModule(EditableModule):
-    names_of_the_file = frozenset("__name__ __file__ __package__ __spec__ __doc__ globals eval exec".split())
+    names_of_the_file = frozenset("__name__ __file__ __package__ __spec__ __doc__ globals locals eval exec".split())
     has_keyword_arguments = needs_a_search_path = True
 
     def _members_are_in_scope(self, node: "Node") -> bool:
@@ -111,22 +122,13 @@ class PythonModule(EditableModule):
         name = self.path.rpartition("/")[2]
         return name.endswith(".py") and name[:-3].isidentifier() and name != "__main__.py"
 
-    def _run_on_import(self, node: "Node") -> Iterator["Node"]:
-        yield node
-        skipped = [node.child_by_field_name("body")] if node.type in ("function_definition", "lambda") else []
-        if node.type == "if_statement" and re.fullmatch(_NOT_ON_IMPORT, word_of(node.named_children[0])):
-            skipped = [node.child_by_field_name("consequence")]
-        for child in node.named_children:
-            if child not in skipped:
-                yield from self._run_on_import(child)
-
     def first_work(self) -> "Node | None":
-        return next(filter(_has_an_effect, self._run_on_import(self.root)), None)
+        return next(filter(_has_an_effect, descendants(self.root, _run_on_import)), None)
 
-    @property
+    @cached_property
     def is_script(self) -> bool:
         """Says whether a statement calls one of the file's own functions, prints, or reads the command line."""
-        for node in self._run_on_import(self.root):
+        for node in descendants(self.root, _run_on_import):
             if node.type == "call" and node.parent:
                 callee = word_of(node.child_by_field_name("function"))
                 runs_own_code = node.parent.type == "expression_statement" and self.top_level_function(callee)

@@ -8,8 +8,9 @@ import re
 from collections.abc import Collection
 from typing import TYPE_CHECKING, TypeVar
 
+from theseus_guard.source.definitions.definition import Definition
 from theseus_guard.source.definitions.editable import DeclinedError, Edit, EditableModule, Replacement
-from theseus_guard.source.definitions.module import Definition, is_within
+from theseus_guard.source.definitions.module import is_within
 from theseus_guard.source.definitions.spelling import Spelling
 from theseus_guard.source.syntax.walker import line_of, word_of
 

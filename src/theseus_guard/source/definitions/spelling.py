@@ -19,6 +19,7 @@ _LAYOUT = ("(", ")", ",", ";", "line_continuation", "empty_statement")
 _QUOTES = ("'", "string_start", "string_end")
 _BEFORE_A_MEMBER = (".", "?.", "->", "::", "&.")
 _TYPES = ("type_identifier", "predefined_type")
+_OWN_TYPE = ("super", "Self")
 
 
 class Spelling:
@@ -28,40 +29,44 @@ class Spelling:
         self.types: list[str] = []  # the words of the annotations
         self.free_names: dict[str, None] = {}  # in the order of their first use
         self.comments: list[tuple[int, Node]] = []  # each with the length of `code` before it
-        self._syntax, self._docstrings = walker.syntax, walker.docstrings
-        self._local_names = {name.removeprefix("$") for name in local_names}
+        self.uses_self = False  # it names the object or the type that holds it
+        self._syntax, self._docstrings = walker.syntax, set(walker.docstrings)
         self._numbers: dict[str, int] = {}
         self._last_word = ""
         with deep_recursion():
             for node in nodes:
-                self._read(node, is_type=False)
+                self._read(node, {name.removeprefix("$") for name in local_names}, is_type=False)
 
-    def _read(self, node: "Node", is_type: bool) -> None:
-        kind, syntax = node.type, self._syntax
-        if kind in syntax.comments.split() or node in self._docstrings:
+    def _read(self, node: "Node", local_names: Collection[str], is_type: bool) -> None:
+        kind = node.type
+        if kind in self._syntax.comments.split() or node in self._docstrings:
             self.comments.append((len(self.code), node))
             return
-        introduces_a_type = kind in (":", "->") and node.next_sibling is not None and node.next_sibling.type == "type"
-        is_type = is_type or introduces_a_type or kind in _TYPES or kind in syntax.annotations.split()
+        is_type = is_type or _is_a_type(node, self._syntax)
+        if _text_counts(node):
+            self._add(word_of(node), line_of(node))
         if not node.children:
-            self._read_word(node, is_type)
+            self._read_word(node, () if is_type else local_names, is_type)
             return
+        # In Python's `def fee(rate=rate)`, the second `rate` is not the parameter.
+        default = node.child_by_field_name("value") if kind.endswith("default_parameter") else None
         for child in node.children:
-            self._read(child, is_type)
+            self._read(child, () if child == default else local_names, is_type)
         if not is_type and not kind.startswith("parenthesized_") and "parameter" not in kind:
             self._add(f"<{kind}>", self.lines[-1] if self.lines else line_of(node))
 
-    def _read_word(self, node: "Node", is_type: bool) -> None:
+    def _read_word(self, node: "Node", local_names: Collection[str], is_type: bool) -> None:
         word = spelled = word_of(node)
-        if is_variable(node, self._syntax, self._last_word):
-            if word.removeprefix("$") in self._local_names and not is_type and not _is_default(node):
-                spelled = f"${self._numbers.setdefault(word, len(self._numbers))}"
-            else:
-                self.free_names[word] = None
+        is_name = is_variable(node, self._syntax, self._last_word)
+        if is_name and word.removeprefix("$") in local_names:
+            spelled = f"${self._numbers.setdefault(word, len(self._numbers))}"
+        elif is_name:
+            self.free_names[word] = None
         elif node.type in _QUOTES:
             spelled = word.replace("'", '"')
         elif node.type == "jsx_text":
             spelled = " ".join(filter(None, re.split(r"\s*\n\s*", word)))
+        self.uses_self |= spelled in (*self._syntax.selves.split(), *_OWN_TYPE) and "string" not in node.type
         self._last_word = word
         if not spelled or node.type in _LAYOUT:
             return
@@ -75,18 +80,25 @@ class Spelling:
         self.lines.append(line)
 
 
+def _is_a_type(node: "Node", syntax: Syntax) -> bool:
+    if node.type in (":", "->"):
+        return node.next_sibling is not None and node.next_sibling.type == "type"
+    return node.type in _TYPES or node.type in syntax.annotations.split()
+
+
+def _text_counts(node: "Node") -> bool:
+    """Says whether the node has text that its children lack, or that makes the name of a local matter."""
+    if node.type == "interpolation":
+        return any(child.type == "=" for child in node.children)  # Python's f"{count=}"
+    return node.type.startswith("shorthand_property") or (node.type == "string_content" and bool(node.children))
+
+
 def is_variable(node: "Node", syntax: Syntax, word_before: str) -> bool:
     """Tells a name that a scope gives its meaning from a member or the keyword of an argument."""
-    kind, parent = node.type, node.parent
+    kind = node.type
     if word_before in _BEFORE_A_MEMBER or kind in syntax.members.split():
         return False
-    if parent and parent.type == "keyword_argument" and parent.child(0) == node:
+    if "identifier" not in kind and kind not in ("constant", "variable_name", *syntax.names.split()):
         return False
-    return "identifier" in kind or kind in ("constant", "variable_name", *syntax.names.split())
-
-
-def _is_default(node: "Node") -> bool:
-    """In Python's `def fee(rate=rate)`, the second `rate` is not the parameter."""
-    while node.parent and not node.parent.type.endswith(("default_parameter", "_statement")):
-        node = node.parent
-    return node.parent is not None and node.parent.type.endswith("default_parameter") and node.prev_sibling is not None
+    parent = node.parent
+    return not (parent and parent.type == "keyword_argument" and parent.child(0) == node)
