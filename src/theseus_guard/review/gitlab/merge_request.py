@@ -94,6 +94,8 @@ class MergeRequest(Thread):
         def approval(user: dict[str, Any]) -> Approval:
             moment = approved_at.get(user["id"])
             seen = [commit for made_at, commit in versions if moment and made_at < moment]
+            # The author can read our token, and approve with it. A project's token is a bot's, which never counts.
+            # A personal one already lets its reader do all that its owner can, so its owner counts like anyone.
             account = self._client.users.get(user["id"], **_NO_WAITING).attributes
             own = [commit for commit, names in signatures.items() if any(_is_name_of(account, one) for one in names)]
             may_write = self._may_write(user["id"])
