@@ -55,20 +55,13 @@ def rank(workspace: Workspace, branches: Sequence[str], base: str | None, halfwa
     # The settings of an attempt are never read: they could exclude its code from the count of lines.
     trees = {name: Snapshot(workspace.store, commit, git.files(commit), rule) for name, commit in commits.items()}
     touched = {name: _changed(locks, tree) for name, tree in trees.items()}
-    eligible = [name for name in commits if not touched[name]]
+    eligible = {name: tree for name, tree in trees.items() if not touched[name]}
     with open_scratch(git, tell) as scratch:
-        runs = {}
-        for number, name in enumerate(eligible, 1):
-            scratch.stage = f"attempt {number}/{len(eligible)}, {name}"
-            runs[name] = _tested(scratch, trees[name], locks)
-        required = _locked_tests(scratch, start, list(runs.values()), locks)
-        attempts = [_attempt(name, run, start, required) for name, run in runs.items()]
+        attempts, warnings = _attempts(scratch, eligible, start, locks)
         dropped = lagging(attempts) if halfway else []
         attempts = [_mutated(scratch, each, rule) for each in attempts if each not in dropped]
-    order, warnings = _criteria(rule, attempts)
-    warnings += _doubts_about_the_start(start, locks, commits if base is None else {})
-    if locks and runs and not required:
-        warnings.append("no test in the reports is known to be from a locked file, so an attempt may have skipped them")
+    order, unapplied = _criteria(rule, attempts)
+    warnings += unapplied + _doubts_about_the_start(start, locks, commits if base is None else {})
     return Ranking(
         base=str(start.commit),
         rule=rule,
@@ -116,6 +109,21 @@ def _criteria(rule: Settings, attempts: Sequence[Attempt]) -> tuple[list[str], l
     order = [name for name in rule.rank_order if name != "mutation" or (rule.rank_mutation and not partial)]
     warning = f"mutation scores rank no attempt, because of a partial or missing score: {', '.join(partial)}"
     return order, [warning] if partial else []
+
+
+def _attempts(
+    scratch: Scratch, trees: Mapping[str, Snapshot], start: Snapshot, locks: Mapping[str, str]
+) -> tuple[list[Attempt], list[str]]:
+    """Runs the tests of each, and also gives warnings."""
+    runs = {}
+    for number, (name, tree) in enumerate(trees.items(), 1):
+        scratch.stage = f"attempt {number}/{len(trees)}, {name}"
+        runs[name] = _tested(scratch, tree, locks)
+    required = _locked_tests(scratch, start, list(runs.values()), locks)
+    warnings = []
+    if locks and runs and not required:
+        warnings.append("no test in the reports is known to be from a locked file, so an attempt may have skipped them")
+    return [_attempt(name, run, start, required) for name, run in runs.items()], warnings
 
 
 def _tested(scratch: Scratch, tree: Snapshot, locks: Mapping[str, str]) -> _Tested:

@@ -72,6 +72,10 @@ function leaf(value) {
   if (typeof value === "bigint") return `${value}n`;
   if (typeof value === "function") return /^class\b/.test(String(value)) ? `<class ${value.name}>` : "<function>";
   if (typeof value !== "object" || value === null) return Object.is(value, -0) ? "-0" : String(value);
+  return builtInLeaf(value);
+}
+
+function builtInLeaf(value) {
   if (types.isDate(value)) return `Date(${value.toJSON()})`;
   if (types.isRegExp(value)) return String(value);
   if (types.isBoxedPrimitive(value)) return `${kindOf(value)}(${leaf(value.valueOf())})`;

@@ -77,16 +77,20 @@ def _by_type(node: "Node | None", types: Mapping[str, "Node"], depth: int) -> st
         given = node.child_by_field_name("type_arguments")
         inner = [_by_type(child, types, depth) for child in code_children(given)] if given else []
         return _by_generic(field(node, "name"), inner)
-    if node.type == "union_type":
-        members = _union_members(node)
-        known = list(filter(None, (_by_type(member, types, depth) for member in members)))
+    children = _union_members(node) if node.type == "union_type" else code_children(node)
+    return _by_parts(node.type, [_by_type(child, types, depth) for child in children])
+
+
+def _by_parts(kind: str, parts: list[str | None]) -> str | None:
+    """Combines the guesses for the parts of a type."""
+    if kind == "union_type":
+        known = list(filter(None, parts))
         return _one_of(known) if set(known) - {"null", "undefined"} else None
-    parts = [_by_type(child, types, depth) for child in code_children(node)]
-    if node.type == "tuple_type":
+    if kind == "tuple_type":
         return f"[{', '.join(part or ANYTHING for part in parts)}]"
-    if node.type == "array_type":
+    if kind == "array_type":
         return parts[0] and _some(parts[0])
-    return parts[0] if node.type in ("type_annotation", "parenthesized_type", "readonly_type") else None
+    return parts[0] if kind in ("type_annotation", "parenthesized_type", "readonly_type") else None
 
 
 def _union_members(node: "Node") -> list["Node"]:
@@ -140,7 +144,7 @@ def _by_use(written: str, within: "Node", depth: int) -> str | None:
     """Gives an object with the members that are read from it, a list of what it yields, text or a number."""
     if depth > _DEEPEST:
         return None
-    users = [node.parent for node in descendants(within) if node.parent and _is_written(node, written)]
+    users = _users_of(written, within)
     members = {field(user, "property"): user for user in users if user.type == "member_expression"}
     if any(map(_TEXT_METHODS.fullmatch, members)):
         return TEXT
@@ -154,8 +158,14 @@ def _by_use(written: str, within: "Node", depth: int) -> str | None:
     return TEXT if members else _by_operation(users)
 
 
-def _is_written(node: "Node", written: str) -> bool:
-    return node.type in ("identifier", "member_expression") and word_of(node).replace("?.", ".") == written
+def _users_of(written: str, within: "Node") -> list["Node"]:
+    """Gives the node around each place where the expression is written."""
+    users = []
+    for node in descendants(within):
+        is_a_reference = node.type in ("identifier", "member_expression")
+        if is_a_reference and node.parent and word_of(node).replace("?.", ".") == written:
+            users.append(node.parent)
+    return users
 
 
 def _item(user: "Node", depth: int) -> str | None:
