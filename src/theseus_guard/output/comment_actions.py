@@ -82,7 +82,7 @@ def _way_out(page: Page, blocking: Sequence[Finding]) -> Section:
 
 
 def _varied_first(findings: Sequence[Finding]) -> list[Finding]:
-    """A few of each rule, so that one rule with many does not fold the others away."""
+    """Puts a few of each rule first, so that one rule with many does not fold the others away."""
     seen: Counter[str] = Counter()
     first, later = [], []
     for finding in findings:
@@ -120,7 +120,7 @@ def _decision_line(page: Page, report: "Report", change: "DecisionChange") -> st
 
 
 def _decisions(page: Page, report: "Report") -> Section:
-    """In view are those that an import would mend, then those with few sites. The rest are habits of the codebase."""
+    """Shows the decisions that an import would mend, then those with few sites. The rest are folded."""
     grown, in_view = wording.grown_decisions(report), []
     for change in grown:
         reuse = report.overview.reuses[change.after]
@@ -137,7 +137,7 @@ def _decisions(page: Page, report: "Report") -> Section:
 
 
 def lead_sections(page: Page, report: "Report") -> list[Section]:
-    """What no rule judges, and a reviewer may still want changed."""
+    """Lists what no rule judges, and a reviewer may still want changed."""
     return [
         page.section("Functions that got much worse", report.overview.worse, partial(_worse_line, page), 2 * _LEADS),
         page.section("Copied lines", wording.untold_copies(report)[0], partial(copy_line, page), _LEADS),

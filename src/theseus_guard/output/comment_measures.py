@@ -136,7 +136,7 @@ def _thinned(page: Page, change: "DecisionChange") -> str:
 
 
 def clean_up_section(page: Page, report: "Report") -> Section:
-    """It asks nothing of a reviewer, so it stands open only where it is the aim of the change."""
+    """Lists the decisions that lost sites. That asks nothing of a reviewer, so it is folded unless it is the aim."""
     title, thinned = wording.LOST_SITES, wording.thinned_decisions(report)
     if report.move == "consolidate":
         return page.section(title, thinned, partial(_thinned, page))

@@ -51,7 +51,7 @@ class Page(NamedTuple):
         return [*map(line, items[: self.items]), *self.left_out(len(items) - self.items)]
 
     def section(self, title: str, items: Sequence[T], line: Callable[[T], str], shown: int = OPEN_ITEMS) -> Section:
-        """The first few stand open."""
+        """Lists the items under a title, and folds all but the first few."""
         if not items:
             return []
         lines = self.listed(items, line)

@@ -30,7 +30,7 @@ def place_text(place: Place) -> str:
 
 
 def own_lines(finding: Finding) -> list[str]:
-    """Repository text that a person needs beside the message. The evidence of other rules repeats their places."""
+    """Gives the evidence that a person needs beside the message. That of other rules only repeats their places."""
     return list(finding.evidence) if finding.rule == "relabel" else []
 
 

@@ -9,7 +9,7 @@ _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069
 
 
 def inert(text: str) -> str:
-    """Repository text as one line that neither a terminal nor a CI log will act on."""
+    """Makes repository text one line that neither a terminal nor a CI log will act on."""
 
     def escaped(match: re.Match[str]) -> str:
         code = ord(match[0][-1])
@@ -38,7 +38,7 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 
 def table(rows: Sequence[Sequence[object]], indent: str = "  ") -> list[str]:
-    """Aligned columns: the first to the left, the others to the right."""
+    """Aligns the first column to the left, and the others to the right."""
     cells = [[inert(str(cell)) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return [

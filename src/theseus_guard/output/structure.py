@@ -21,7 +21,7 @@ def edge_marks(edge: Edge) -> str:
 
 
 def loosest_first(knots: Sequence[Knot]) -> list[Knot]:
-    """By the number of imports on which each hangs. One that runs through types alone comes after its equals."""
+    """Sorts knots by the fewest imports that would untie them. One made only by types comes after its equals."""
     return sorted(knots, key=lambda knot: (len(knot.thinner_side), knot.only_through_types))
 
 
@@ -49,7 +49,7 @@ def import_map_json(imports: ImportMap) -> dict[str, object]:
 
 
 def sides_of(knot: Knot) -> list[tuple[str, str, list[Edge]]]:
-    """From, to and the imports; the thinner side first."""
+    """Gives each side of a knot as its source, its target and its imports. The thinner side comes first."""
     first, second = knot.areas
     return sorted([(first, second, knot.forward), (second, first, knot.backward)], key=lambda side: len(side[2]))
 
@@ -76,7 +76,7 @@ def unresolved_lines(places: Sequence[Place]) -> list[str]:
 
 
 def _totals(imports: ImportMap, inferred: bool, unseen: Sequence[str]) -> list[str]:
-    """Where some dependencies cannot be read, no knot found is not no knot."""
+    """Where some dependencies cannot be read, there may be knots that were not found."""
     knots = imports.knots()
     found = counted(len(knots), "knot") if knots or not unseen else "no knot among the imports that can be read"
     ending = ", between areas inferred from folders." if inferred else "."
@@ -107,7 +107,7 @@ def _brief_knot(knot: Knot) -> list[str]:
 
 
 def import_map_screen(imports: ImportMap, inferred: bool, unseen: Sequence[str] = ()) -> str:
-    """All of it if that fits a screen, and else the knots that hang on the fewest imports."""
+    """Shows everything if that fits a screen, and else the knots that the fewest imports would untie."""
     whole = import_map_text(imports, inferred, unseen)
     if whole.count("\n") < _SCREEN_LINES:
         return whole

@@ -54,7 +54,7 @@ _MAP_EDITS = {
 
 
 def _size(report: "Report", quoted: Callable[[str], str]) -> list[str]:
-    """Lines of code first. What git counts is added where it would otherwise seem to belie them."""
+    """Counts the lines of code, and adds what git counts where that is much more."""
     total, removed, extent = report.verbatim.total, report.verbatim.removed, report.overview.extent
     sentences = []
     if total.added or removed:
@@ -91,7 +91,7 @@ def _losses(retention: Retention) -> str:
 
 
 def summary(report: "Report", strong: Callable[[str], str] = str, quoted: Callable[[str], str] = str) -> str:
-    """What kind of change it is, how large, what it tangled and what it lost."""
+    """Says what kind of change it is, how large, which knots it tied and what it lost."""
     character = strong(_CHARACTERS[report.verbatim.character])
     return " ".join([character, *_size(report, quoted), f"{_tangles(report)}; {_losses(report.retention)}."])
 
@@ -153,7 +153,7 @@ def decision(change: "DecisionChange", quoted: Callable[[str], str] = str) -> st
 
 
 def gone_sites(change: "DecisionChange") -> list["Site"]:
-    """The lost sites, less those that only strayed. Those go by name, since their file may have been renamed."""
+    """Gives the lost sites, less those that were only edited. They go by name, since a file may be renamed."""
     strayed = {site.name for site in change.strayed}
     return [site for site in change.lost if site.name not in strayed]
 

@@ -121,7 +121,7 @@ def _not_read(change: Change) -> list[str]:
 
 
 def _out_of_scope(change: Change) -> Iterator[str]:
-    """Where source files went that are no longer measured. Git calls a much edited one deleted and added."""
+    """Gives the new paths of source files that are no longer measured. Git calls a much edited one deleted."""
     deleted = {basename(path) for path in change.old_sources if path not in change.new_paths}
     heirs = {change.new_paths.get(path) for path in change.old_sources}
     for file in change.files:
@@ -142,14 +142,14 @@ def _unseen(change: Change) -> list[str]:
 
 
 def suggestions(change: Change, report: Report, findings: Sequence[Finding]) -> Mapping[str, Suggestion]:
-    """For each of `findings` that is a dropped reason, by its id: the edit that puts the reason back."""
+    """Gives the edit that puts each dropped reason back, by the id of its finding."""
     losses = {finding.related[0]: loss for finding, loss in with_findings(report.retention.losses)}
-    dropped = ((finding.id, losses.get(finding.related[0])) for finding in findings if finding.restorable)
-    return {
-        identity: _suggestion(change, insertion_in(change, loss, loss.survivor))
-        for identity, loss in dropped
-        if loss and loss.survivor
-    }
+    edits = {}
+    for finding in findings:
+        loss = losses.get(finding.related[0]) if finding.restorable else None
+        if loss and loss.survivor:
+            edits[finding.id] = _suggestion(change, insertion_in(change, loss, loss.survivor))
+    return edits
 
 
 def _suggestion(change: Change, insertion: Insertion) -> Suggestion:

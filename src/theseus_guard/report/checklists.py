@@ -14,6 +14,7 @@ from theseus_guard.report.verbatim import REBUILD_LIMIT, Verbatim
 from theseus_guard.rules.areas.knot_changes import KnotChanges
 from theseus_guard.rules.areas.knots import Knot
 from theseus_guard.rules.decisions.changes import DecisionChange
+from theseus_guard.rules.decisions.decision import Site
 from theseus_guard.settings import Settings
 
 _NAMED = 3
@@ -159,7 +160,11 @@ def _copies_deleted(decisions: Sequence[DecisionChange]) -> Item:
     if not shrunk:
         return Item(say(f"{text}: no, no decision lost a site"), False)
     aims = [one for one in shrunk if len(one.after) <= 1] or shrunk
-    left = {site for one in aims for site in (*one.strayed, *(one.after if len(one.after) > 1 else ()))}
+    left: set[Site] = set()
+    for aim in aims:
+        left.update(aim.strayed)
+        if len(aim.after) > 1:
+            left.update(aim.after)
     return _unless([f"{site.path}:{site.line}" for site in sorted(left)], text, "it is still written at")
 
 
@@ -200,7 +205,9 @@ def with_site_count(checklist: Sequence[Item], before: int, sites: ScoreLine) ->
 def with_results(checklist: Sequence[Item], lines: Sequence[ScoreLine]) -> list[Item]:
     """Settles the items that wait for `replay` or `probe`. A move that has no such item gains it."""
     items = list(checklist)
-    for line in lines if items else ():
+    if not items:
+        return items
+    for line in lines:
         waiting, found = (_NO_PINS, "pins") if line.name == "pins" else (_SAME_BEHAVIOUR, "kinds of difference")
         figure = "no verdict" if line.got is None else f"{found}: {line.got:,}"
         detail = say("{}; {}", say(figure), line.note) if line.note else say(figure)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
-from theseus_guard.model import Outline
+from theseus_guard.model import Outline, Span
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rules.decisions.detectors.stream import ENDS, EQUALS, SQUARE, Stream, fixed
@@ -13,7 +13,7 @@ _ATTRIBUTE = [t.FIXED + b"#", SQUARE]
 
 
 def _decorations(stream: Stream) -> dict[int, range]:
-    """Each decorator or attribute, by the token that follows it. Most grammars keep them outside the definition."""
+    """Lists each decorator or attribute by the token after it. Most grammars keep them outside the definition."""
     # Inner nodes come later and win, so what is decorated is not taken for its first decorator.
     ends = {
         span.start: span.end
@@ -34,7 +34,7 @@ def _decorations_before(stream: Stream, decorations: Mapping[int, range], start:
 
 
 def _definitions_in(outline: Outline) -> Iterator[tuple[str, range]]:
-    """The parts of each function, class, and name that a top-level statement assigns."""
+    """Gives the parts of each function, class, and name that a top-level statement assigns."""
     stream = Stream(outline)
     decorations = _decorations(stream)
     for scope in outline.scopes[1:]:
@@ -42,15 +42,22 @@ def _definitions_in(outline: Outline) -> Iterator[tuple[str, range]]:
         yield scope.name, range(scope.start, scope.end)
     for span in outline.spans:
         if span.statement and span.parent == 0:
-            signs = (index for index in stream.top_level(span.start, span.end) if stream.tokens[index] == EQUALS)
-            equals = next(signs, 0)
-            name = stream.assigned_name(equals + 1) if equals and stream.scope(equals).kind == "module" else ""
+            name, extent = _assignment_in(stream, span)
             if name:
-                # From the name on, to take in its annotation. An `export` adds a word and a mark, and no meaning.
-                names = (index for index in range(span.start, equals) if t.spelling(stream.tokens[index]) == name)
-                end = max(index for index in range(equals, span.end) if stream.tokens[index] not in ENDS)
                 yield name, _decorations_before(stream, decorations, span.start)
-                yield name, range(next(names, equals), end + 1)
+                yield name, extent
+
+
+def _assignment_in(stream: Stream, span: Span) -> tuple[str, range]:
+    """Gives the name that a top-level statement assigns, if any, and its tokens from that name to its last."""
+    signs = [index for index in stream.top_level(span.start, span.end) if stream.tokens[index] == EQUALS]
+    if not signs or stream.scope(signs[0]).kind != "module":
+        return "", range(0)
+    equals, name = signs[0], stream.assigned_name(signs[0] + 1)
+    # Starting at the name takes in its annotation, and leaves out an `export`, which adds no meaning.
+    names = (index for index in range(span.start, equals) if t.spelling(stream.tokens[index]) == name)
+    end = max(index for index in range(equals, span.end) if stream.tokens[index] not in ENDS)
+    return name, range(next(names, equals), end + 1)
 
 
 def _definitions(snapshot: Snapshot, paths: Iterable[str]) -> dict[tuple[str, str], list[bytes]]:
@@ -66,7 +73,7 @@ def _definitions(snapshot: Snapshot, paths: Iterable[str]) -> dict[tuple[str, st
 
 
 def moved_code(change: Change) -> dict[str, bool]:
-    """Each definition that left one file and arrived in another, and whether it is identical."""
+    """Says of each definition that left one file and arrived in another whether it is identical."""
     old, new = _definitions(change.base, change.old_sources), _definitions(change.head, change.new_sources)
     left = defaultdict(list)
     for (path, name), tokens in old.items():

@@ -33,7 +33,7 @@ class Worse(NamedTuple):
 
 
 class Extent(NamedTuple):
-    """As git counts it: every line of every file."""
+    """The size of a change as git counts it, with every line of every file."""
 
     files: int
     added: int

@@ -35,7 +35,7 @@ class Runs:
         return added
 
     def lengths(self, lines: Iterable[object]) -> Iterator[int]:
-        """For each line, the longest old run that ends with it."""
+        """Gives for each line the length of the longest old run that ends with it."""
         state = length = 0
         for line in lines:
             while state and line not in self._next[state]:

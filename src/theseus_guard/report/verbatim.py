@@ -1,9 +1,9 @@
 """Verbatim share: was this rebuilt or edited? It describes a change and never gates one."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, groupby
+from itertools import chain
 from typing import NamedTuple
 
 from theseus_guard.model import Place
@@ -54,12 +54,12 @@ class Verbatim(NamedTuple):
 
     @property
     def removed(self) -> int:
-        """Counted lines that the diff takes away, moved ones included."""
+        """Counts the lines that the diff takes away, moved ones included."""
         return max(0, self.old_lines - (self.total.new_lines - self.total.added))
 
     @property
     def character(self) -> str:
-        """One word for the reviewer. The share alone cannot tell: it is high in any change to a large file."""
+        """Names the kind of change in one word. The share cannot, as it is high in any edit of a large file."""
         share, surviving, total = self.total.share, self.surviving_share, self.total
         if share is None or surviving is None:
             return "new" if total.new_lines else "removed" if self.old_lines else "none"
@@ -92,31 +92,37 @@ def _loosened(line: str) -> str:
     return re.sub(r"['`]", '"', "".join(line.split())).rstrip(";,")
 
 
-def _summed(name: str, rows: Iterable[Row]) -> Row:
-    return Row(name, *map(sum, zip((0, 0, 0, 0), *(row[1:] for row in rows), strict=True)))
+def _summed(name: str, rows: Sequence[Row]) -> Row:
+    return Row(
+        name,
+        new_lines=sum(row.new_lines for row in rows),
+        matched=sum(row.matched for row in rows),
+        added=sum(row.added for row in rows),
+        moved=sum(row.moved for row in rows),
+    )
 
 
 def _longest_run(old: Lines, new: Lines, matched: Mapping[str, Sequence[bool]]) -> tuple[int, Place | None]:
-    runs = Runs(line for number, lines in enumerate(old.values()) for line in (*(text for _, text in lines), number))
-    best: tuple[int, Place | None] = (0, None)
+    """Gives the most lines that follow each other on both sides, and where they start."""
+    old_texts: list[object] = []
+    for number, lines in enumerate(old.values()):
+        old_texts += [*_texts(lines), number]  # the number matches no line, so no run spans two files
+    runs, longest, start = Runs(old_texts), 0, None
     for path, lines in new.items():
-        texts = (text if found else None for (_, text), found in zip(lines, matched[path], strict=True))
+        texts = [text if found else None for text, found in zip(_texts(lines), matched[path], strict=True)]
         for index, length in enumerate(runs.lengths(texts)):
-            if length > best[0]:
-                best = length, Place(path, lines[index - length + 1][0])
-    return best
+            if length > longest:
+                longest, start = length, Place(path, lines[index - length + 1][0])
+    return longest, start
 
 
 def _restyled(change: Change, unmatched: Collection[tuple[str, int]]) -> int:
-    old_bodies = {placed.body.prints.exact for placed in change.base.bodies(change.old_sources)}
-    same = [
-        placed
-        for placed in change.head.bodies(change.new_sources)
-        if placed.body.prints.exact in old_bodies and placed.body.statements > 1
-    ]
-    lines = {
-        (placed.path, line) for placed in same for line in range(placed.function.line, placed.function.end_line + 1)
-    }
+    """Counts the unmatched lines of functions that changed only in layout and local names."""
+    old_bodies = {one.body.prints.exact for one in change.base.bodies(change.old_sources)}
+    lines: set[tuple[str, int]] = set()
+    for one in change.head.bodies(change.new_sources):
+        if one.body.prints.exact in old_bodies and one.body.statements > 1:
+            lines.update((one.path, line) for line in one.place.lines)
     return len(lines.intersection(unmatched))
 
 
@@ -125,36 +131,41 @@ def _texts(lines: Iterable[tuple[int, str]]) -> list[str]:
 
 
 def _file_rows(
-    pool: Counter[str], new: Lines, matched: Mapping[str, Sequence[bool]], added: Mapping[str, Collection[int]]
+    old_texts: Sequence[str], new: Lines, matched: Mapping[str, Sequence[bool]], added: Mapping[str, Collection[int]]
 ) -> Iterator[Row]:
-    removed = pool - Counter(text for path, lines in new.items() for number, text in lines if number not in added[path])
+    """An added line has moved if the change removed the same line somewhere."""
+    removed = Counter(old_texts)
     for path, lines in new.items():
-        moved = _consume(removed, (text for number, text in lines if number in added[path]))
-        yield Row(path, len(lines), sum(matched[path]), len(moved), sum(moved))
+        removed.subtract(text for number, text in lines if number not in added[path])
+    for path, lines in new.items():
+        moved = _consume(removed, [text for number, text in lines if number in added[path]])
+        yield Row(path, len(lines), sum(matched[path]), added=len(moved), moved=sum(moved))
 
 
 def measure_verbatim(change: Change, area_of: Callable[[str], str], added: Mapping[str, Collection[int]]) -> Verbatim:
     """`added` holds the line numbers that the diff adds to each file."""
     old = {path: counted_lines(change.base, path) for path in change.old_sources}
     new = {path: counted_lines(change.head, path) for path in change.new_sources}
-    old_texts, new_texts = (_texts(chain.from_iterable(side.values())) for side in (old, new))
-    pool = Counter(old_texts)
-    matched = {path: _consume(pool, _texts(lines)) for path, lines in new.items()}
-    files = list(_file_rows(Counter(old_texts), new, matched, added))
-    by_region = groupby(sorted(files, key=lambda row: area_of(row.name)), key=lambda row: area_of(row.name))
-    unmatched = {
-        (path, line[0])
-        for path, lines in new.items()
-        for line, found in zip(lines, matched[path], strict=True)
-        if not found
-    }
+    old_texts, new_texts = _texts(chain.from_iterable(old.values())), _texts(chain.from_iterable(new.values()))
+    pool, matched, unmatched = Counter(old_texts), {}, set[tuple[str, int]]()
+    for path, lines in new.items():
+        matched[path] = _consume(pool, _texts(lines))
+        unmatched.update((path, line[0]) for line, found in zip(lines, matched[path], strict=True) if not found)
+    files = list(_file_rows(old_texts, new, matched, added))
+    by_region = defaultdict(list)
+    for row in files:
+        by_region[area_of(row.name)].append(row)
+    longest_run, run_start = _longest_run(old, new, matched)
+    copied, copies = copies_in(change, new, unmatched)
     return Verbatim(
-        _summed("", files),
-        len(old_texts),
-        [_summed(name, rows) for name, rows in by_region],
-        files,
-        sum(_consume(Counter(map(_loosened, old_texts)), map(_loosened, new_texts))),
-        *_longest_run(old, new, matched),
-        _restyled(change, unmatched),
-        *copies_in(change, new, unmatched),
+        total=_summed("", files),
+        old_lines=len(old_texts),
+        regions=[_summed(name, by_region[name]) for name in sorted(by_region)],
+        files=files,
+        loosely_matched=sum(_consume(Counter(map(_loosened, old_texts)), map(_loosened, new_texts))),
+        longest_run=longest_run,
+        run_start=run_start,
+        restyled=_restyled(change, unmatched),
+        copied=copied,
+        copies=copies,
     )

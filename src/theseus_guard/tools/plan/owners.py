@@ -96,7 +96,7 @@ def candidates(snapshot: Snapshot, subject: Scattered) -> list[Candidate]:
 
 
 def pulls(snapshot: Snapshot, tangle: Tangle) -> list[Pull]:
-    """For both sides, since the thinner one is not always the wrong one."""
+    """Lists the files that cross a knot in either direction, since the thinner side is not always the wrong one."""
     area_of = snapshot.area_map.area_of
     wanted: dict[str, Counter[str]] = {edge.target: Counter() for side in tangle.sides for edge in side}
     for path in snapshot.sources:
