@@ -99,6 +99,11 @@ CASES = {
         ["warn layer"],
     ),
     "no detour through another file": (PARTLY | {"jobs/mail.py": "import web.forms\n"}, CLOSE, []),
+    "second way round beside an old detour": (
+        PARTLY | CLOSE | {"jobs/run.py": "import web.forms\n"},
+        {"jobs/run.py": "import web.forms\nimport web.pages\n"},
+        [],
+    ),
     "old detour": (PARTLY | CLOSE | {"jobs/run.py": "import web.forms\n"}, {"db/rows.py": "import db.pool\n"}, []),
     "one more name beside an old violation": (LAYERED | UP, {"db/pool.py": "from web import forms, pages\n"}, LAYER),
     "second file repeats an old violation": (LAYERED | UP, {"db/rows.py": UP["db/pool.py"]}, LAYER),

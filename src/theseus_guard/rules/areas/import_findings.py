@@ -79,11 +79,12 @@ def _detours(links: LinkChanges, boundary: Boundary) -> Iterator[Finding]:
     """They only warn, since the boundary says nothing of the files in between."""
     change, area_of = links.change, links.labels.new_area
     detours = Detours(change.head, area_of, links.labels.makes_no_link)
+    before = Detours(change.base, links.labels.old_area, links.labels.makes_no_link)
     old = [edge for path in change.old_sources for edge in edges_of(change.base, path)[0]]
     now = [edge for path in change.new_sources for edge in edges_of(change.head, path)[0]]
     told: set[Edge] = set()
     for edge in new_imports(change, now, old):
-        chain = [] if edge in told else detours.through(edge, boundary)
+        chain = [] if edge in told else detours.through(edge, boundary, before)
         if not chain:
             continue
         told.update(chain)

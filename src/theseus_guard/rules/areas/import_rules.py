@@ -24,7 +24,7 @@ class ImportRules:
         if rule := self.rule_between_areas(importer, target)[0]:
             return rule
         for boundary in self._boundaries_in_force(importer):
-            if self._detours.through(Edge(importer, 0, target), boundary):
+            if self._detours.through(Edge(importer, 0, target), boundary, before=self._detours):
                 return boundary.rule
         return ""
 
