@@ -1,17 +1,18 @@
 """The evidence on one pair of functions, and the verdict that it leads to, as text and as JSON."""
 
+from theseus_guard.model import FunctionInFile
 from theseus_guard.output.findings import place_json, place_text
-from theseus_guard.output.plain import inert
+from theseus_guard.output.plain import counted, inert
 from theseus_guard.rules.copies import clones
-from theseus_guard.rules.copies.evidence import WHOLE
+from theseus_guard.rules.copies.evidence import WHOLE, Evidence
 from theseus_guard.rules.copies.exemptions import Exemption
 from theseus_guard.rules.copies.explain import Explanation
 from theseus_guard.rules.copies.verdict import (
     SAME_WORDS,
-    SMALLEST_FUNCTION,
     THRESHOLDS,
     blocking_savings,
-    helper_tokens,
+    least_shared,
+    likelihood_of,
     score_terms,
 )
 from theseus_guard.settings import Settings
@@ -29,7 +30,7 @@ _SHOWN = {
     "words": "cosine of their words",
     "siblings": "other functions that hold the stretch",
     "rule_files": "files that hold this small rule",
-    "same_file": "",
+    "same_file": "1 if one file holds both",
 }
 _DOES = {"block": "blocks", "warn": "warns", "ask": "asks a coding agent"}
 
@@ -45,13 +46,11 @@ def _level(explanation: Explanation, settings: Settings) -> str | None:
     return max(level, setting, key=list(_DOES).index)
 
 
-def _thresholds(settings: Settings) -> dict[str, float]:
+def _thresholds(evidence: Evidence, settings: Settings) -> dict[str, float]:
     return {
         **{f"{level}_likelihood": least for level, least in THRESHOLDS.items()},
         "block_savings": blocking_savings(settings),
-        "warn_shared": settings.min_tokens,
-        "warn_shared_of_a_whole_function": SMALLEST_FUNCTION,
-        "warn_shared_of_a_whole_twin": helper_tokens(settings),
+        "warn_shared": least_shared(evidence, settings),
         "ask_words": SAME_WORDS,
         "whole_cover": WHOLE,
         "duplicate_tokens": settings.min_tokens,
@@ -70,7 +69,7 @@ def explanation_json(explanation: Explanation, settings: Settings) -> dict[str, 
         "rule": verdict.rule if level else None,
         "evidence": {**evidence, "likelihood": round(verdict.likelihood, 2), "duplicate": duplicate or None},
         "exemptions": [exemption.name for exemption in verdict.exemptions],
-        "thresholds": _thresholds(settings),
+        "thresholds": _thresholds(pair.evidence, settings),
         "functions": [place_json(pair.new.place), place_json(pair.twin.place)],
         "stretches": list(map(place_json, stretches)),
     }
@@ -80,31 +79,39 @@ def explanation_text(explanation: Explanation, settings: Settings) -> str:
     pair, verdict, duplicate, stretches = explanation
     level = _level(explanation, settings)
     lines = [f"{verdict.rule}: {_DOES[level]}" if level else "This pair passes."]
-    for one in (pair.new, pair.twin):
-        floor = clones.floor_of(one.body, settings)
-        size = f"{one.body.tokens} tokens, {one.body.statements} statements{'' if floor else ', under the floor'}"
-        lines.append(f"  {place_text(one.place)}: {size}")
-    lines.append(f"Their hashes make them {duplicate} duplicates." if duplicate else "They are no duplicates by hash.")
+    lines += [_size_text(pair.new, settings), _size_text(pair.twin, settings)]
+    if duplicate:
+        lines.append(f"Their hashes make them {duplicate} duplicates, whatever the score.")
     if stretches:
-        lines.append(
-            f"They agree best at {' and '.join(f'{one.path}:{one.line}-{one.end_line}' for one in stretches)}."
-        )
-    terms = score_terms(pair.evidence)
-    lines += ["", f"  {'evidence':14}{'value':>7}{'score':>7}", f"  {'start':14}{terms['start']:14.2f}"]
-    for name, about in _SHOWN.items():
-        term = f"{terms[name] + 0:+7.2f}" if terms.get(name) else " " * 7
-        lines.append(f"  {name:14}{round(getattr(pair.evidence, name), 2):7g}{term}  {about}".rstrip())
-    lines += [
-        "",
-        f"The score of {sum(terms.values()):+.2f} is a likelihood of {verdict.likelihood:.2f}.",
-        f"  block  from {THRESHOLDS['block']}, with savings of {blocking_savings(settings)}; "
-        "or a duplicate, padding aside",
-        f"  warn   from {THRESHOLDS['warn']}, with {settings.min_tokens} shared, or {helper_tokens(settings)} that "
-        f"cover {WHOLE} of the second, or {SMALLEST_FUNCTION} of both; or a small rule in {clones.TINY_FILES} files",
-        f"  ask    from {THRESHOLDS['ask']}; or from words of {SAME_WORDS}, in another file",
-        *(map(_exemption_text, verdict.exemptions) if verdict.exemptions else ["No exemption lowers the level."]),
-    ]
+        here, there = (f"{one.path}:{one.line}-{one.end_line}" for one in stretches)
+        lines.append(f"They agree best at {here} and {there}.")
+    lines += ["", *_score_lines(pair.evidence), "", *_threshold_lines(pair.evidence, settings)]
+    lines += list(map(_exemption_text, verdict.exemptions)) or ["No exemption lowers the level."]
     return "\n".join(map(inert, lines))
+
+
+def _size_text(one: FunctionInFile, settings: Settings) -> str:
+    under = "" if clones.floor_of(one.body, settings) else ", under the floor of a duplicate"
+    return f"  {place_text(one.place)}: {one.body.tokens} tokens, {counted(one.body.statements, 'statement')}{under}"
+
+
+def _score_lines(evidence: Evidence) -> list[str]:
+    terms = score_terms(evidence)
+    lines = [f"  {'evidence':14}{'value':>7}{'score':>7}", f"  {'start':14}{terms['start']:14.2f}"]
+    for name, about in _SHOWN.items():
+        term = f"{terms[name]:+7.2f}" if terms.get(name) else " " * 7
+        lines.append(f"  {name:14}{round(getattr(evidence, name), 2):7g}{term}  {about}")
+    return [*lines, f"  {'likelihood':14}{likelihood_of(evidence):7.2f}{sum(terms.values()):+7.2f}"]
+
+
+def _threshold_lines(evidence: Evidence, settings: Settings) -> list[str]:
+    block, warn, ask = THRESHOLDS.values()
+    savings, shared = blocking_savings(settings), least_shared(evidence, settings)
+    return [
+        f"  block  from {block}, with savings of {savings}; or a duplicate once its logging is taken out",
+        f"  warn   from {warn}, with {shared} shared; or a small rule in {clones.TINY_FILES} files",
+        f"  ask    from {ask}; or from words of {SAME_WORDS}, in another file",
+    ]
 
 
 def _exemption_text(exemption: Exemption) -> str:

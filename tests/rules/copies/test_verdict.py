@@ -60,6 +60,10 @@ def test_size_of_a_tiny_rule(statements, branches, is_rule):
         (of_size(79), "warn fragment"),
         (of_size(40), "warn fragment"),
         (of_size(39), "ask same-job"),
+        (of_size(60) | {"other_values": 1}, "warn fragment"),
+        (of_size(59) | {"other_values": 1}, "ask same-job"),
+        ({"shared": 80, "savings": 70, "same_file": True}, "warn fragment"),
+        ({"shared": 79, "savings": 70, "same_file": True}, "ask same-job"),
         (of_size(20) | {"twin_cover": 0.75}, "warn fragment"),
         (of_size(19) | {"twin_cover": 0.75}, "ask same-job"),
         (of_size(20) | {"twin_cover": 0.74}, "ask same-job"),
@@ -94,7 +98,7 @@ def test_the_floors_follow_min_tokens(min_tokens, savings, level):
 
 @pytest.mark.parametrize(
     ("level", "milder", "above", "below"),
-    [("block", "warn", 0.88, 0.87), ("warn", "ask", 0.52, 0.51), ("ask", "pass", 0.11, 0.10)],
+    [("block", "warn", 0.88, 0.87), ("warn", "ask", 0.47, 0.46), ("ask", "pass", 0.11, 0.10)],
 )
 def test_thresholds_of_likelihood(level, milder, above, below, monkeypatch):
     levels = []

@@ -56,9 +56,9 @@ def findings_on(judged: Iterable[Judged], head: Snapshot, told: Iterable[Place])
             continue
         same = next((copy for copy in copies[pair.new.path] if _are_one_copy(copy, one, span)), None)
         if same is None:
-            copies[pair.new.path].append(_Copy(one, span, [_twin_span(locator, one)]))
+            copies[pair.new.path].append(_Copy(one, span, [_twin_span(locator, one, span)]))
         elif _is_another_twin(same, one, span):
-            same.twins.append(_twin_span(locator, one))
+            same.twins.append(_twin_span(locator, one, span))
     return [_finding(copy) for in_file in copies.values() for copy in in_file]
 
 
@@ -80,12 +80,15 @@ def _is_a_part(judged: Judged) -> bool:
     return verdict.rule == "fragment" or (spells_out_a_helper and pair.evidence.shared >= SMALLEST_FUNCTION)
 
 
-def _twin_span(locator: Locator, judged: Judged) -> Span:
+def _twin_span(locator: Locator, judged: Judged, own: Span) -> Span:
     pair = judged.pair
     is_long = len(pair.twin.place.lines) > _SHORT_TWIN and pair.evidence.shared >= SMALLEST_FUNCTION
     if not _is_a_part(judged) and (not is_long or pair.evidence.is_whole):
         return whole_span(pair.twin)
-    span = locator.span(pair.twin, pair.there)
+    # What was trimmed from the new side is trimmed from the twin too.
+    start = pair.there.start + max(0, own.positions.start - pair.here.start)
+    stop = pair.there.stop - max(0, pair.here.stop - own.positions.stop)
+    span = locator.span(pair.twin, range(start, stop) or pair.there)
     is_all = size(span.codes) == size(pair.twin.body.codes) and not pair.twin.function.anonymous
     return whole_span(pair.twin) if is_all else span
 
@@ -137,7 +140,8 @@ def _about_a_function(copy: _Copy) -> Message:
 
 
 def _on_a_part(copy: _Copy) -> Finding:
-    rule, (place, holder, codes), twin = copy.judged.verdict.rule, copy.span, copy.twins[0]
+    rule, twin = copy.judged.verdict.rule, copy.twins[0]
+    place, holder, _, codes = copy.span
     repeated = say("lines {}-{} of {}", twin.place.line, twin.place.end_line, twin.holder.qualified)
     if twin.place == copy.judged.pair.twin.place:
         repeated = say("all of {}", twin.holder.qualified)

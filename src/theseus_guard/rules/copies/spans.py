@@ -15,11 +15,12 @@ _CLOSERS = ")]}>/" + c.END_STATEMENT + c.END_BLOCK
 class Span(NamedTuple):
     place: Place
     holder: Function  # the innermost named function around it
+    positions: range  # in the body of the function that was aligned
     codes: str
 
 
 def whole_span(one: FunctionInFile) -> Span:
-    return Span(one.place, one.function, one.body.codes)
+    return Span(one.place, one.function, range(len(one.body.codes)), one.body.codes)
 
 
 class Locator:
@@ -39,7 +40,7 @@ class Locator:
             if function.body and function.line <= piece.line and piece.end_line <= function.end_line:
                 holder = function
         place = Place(one.path, piece.line, holder.name, piece.end_line)
-        return Span(place, holder, one.body.codes[piece.start : piece.end])
+        return Span(place, holder, range(piece.start, piece.end), one.body.codes[piece.start : piece.end])
 
 
 def whole_statements(layout: Layout, codes: str, stretch: range) -> Piece:

@@ -18,7 +18,7 @@ Level = Literal["block", "warn", "ask", "pass"]
 LEVELS: tuple[Level, ...] = ("block", "warn", "ask", "pass")  # the strictest first
 
 # The least likelihood for each level.
-THRESHOLDS: dict[Level, float] = {"block": 0.88, "warn": 0.52, "ask": 0.11}
+THRESHOLDS: dict[Level, float] = {"block": 0.88, "warn": 0.47, "ask": 0.11}
 SAME_WORDS = 0.6  # from this cosine on, a function in another file is asked about whatever its score
 SMALLEST_FUNCTION = 20  # tokens; a smaller one is not worth sharing
 
@@ -73,18 +73,13 @@ def blocking_savings(settings: Settings) -> int:
     return 2 * max(settings.min_tokens, Settings().min_tokens)
 
 
-def helper_tokens(settings: Settings) -> int:
-    """Gives the tokens from which a whole function warns when it is spelled out inside another."""
-    return max(SMALLEST_FUNCTION, settings.min_tokens - SMALLEST_FUNCTION)
-
-
 def _level_of(pair: Pair, likelihood: float, settings: Settings) -> Level:
     evidence = pair.evidence
     if likelihood >= THRESHOLDS["block"] and evidence.savings >= blocking_savings(settings):
         return "block"
     if pair.new != pair.twin and clones.are_duplicates_without_padding(pair.new.body, pair.twin.body, settings):
         return "block"
-    if likelihood >= THRESHOLDS["warn"] and evidence.shared >= _least_shared(evidence, settings):
+    if likelihood >= THRESHOLDS["warn"] and evidence.shared >= least_shared(evidence, settings):
         return "warn"
     if evidence.rule_files >= clones.TINY_FILES:
         return "warn"
@@ -96,11 +91,16 @@ def _has_the_same_words(evidence: Evidence) -> bool:
     return evidence.words >= SAME_WORDS and not evidence.same_file
 
 
-def _least_shared(evidence: Evidence, settings: Settings) -> int:
+def least_shared(evidence: Evidence, settings: Settings) -> int:
     """Gives the tokens that a warning needs. Fewer will do where the mend is to call a function that exists."""
     if evidence.is_whole:
         return SMALLEST_FUNCTION
-    return helper_tokens(settings) if evidence.repeats_all_of_twin else settings.min_tokens
+    if evidence.repeats_all_of_twin:
+        return max(SMALLEST_FUNCTION, settings.min_tokens - SMALLEST_FUNCTION)
+    if evidence.same_file:
+        return 2 * settings.min_tokens  # about eight lines
+    is_verbatim = evidence.other_values + evidence.other_holes == 0
+    return settings.min_tokens if is_verbatim else 3 * settings.min_tokens // 2
 
 
 def _rule_of(pair: Pair, level: Level) -> str:
