@@ -64,6 +64,7 @@ NOT_REASONS = [
     "Parse an id, e.g. gt-2n28",
     "Print the legacy label",
     "Log it at WARNING level",
+    "Note: the tray helpers have been removed - use the options of the roll instead",
     "DEBUG, INFO, WARNING, ERROR",
     "Gibt das Etikett so zurück, wie es ist",
     "So sánh hai nhãn",

@@ -99,6 +99,20 @@ HINTS = phrases(
     Row(r"https?://\w+", "see https://example.invalid", "an https client"),
 )
 
+# A note on where some code went is history, and explains nothing that is still here. Its hints do not count.
+ABOUT_REMOVED_CODE = phrases(
+    Row(
+        r"(has|have) been (removed|moved)(?= to | in favou?r| ?[-\u2014:(])",
+        "it has been removed - use x",
+        "it may have been removed",
+    ),
+    Row(
+        r"(is|are) now (handled|done|defined) (in|by)",
+        "this is now handled by the queue",
+        "errors are handled by the caller",
+    ),
+)
+
 # Taken out before the cues above are looked for.
 LOOKALIKES = phrases(
     Row(r"so far|so on|so-called|(if|or|do|does|doing|did) so", "the total so far", "sorted so we can bisect"),

@@ -32,9 +32,10 @@ class TeamWords(NamedTuple):
 
 
 def sign_in_comment(text: str, team: TeamWords) -> Sign | None:
-    if cues.MARKERS.fires_on(text) or gives_a_cause(text, team) or cues.PURPOSES.fires_on(_english(text)):
+    english = _english(text)
+    if cues.MARKERS.fires_on(text) or gives_a_cause(text, team) or cues.PURPOSES.fires_on(english):
         return "cue"
-    if _has_enough_hints(text, _english(text)):
+    if _has_enough_hints(text, english) and not cues.ABOUT_REMOVED_CODE.fires_on(english):
         return "hint"
     if is_foreign_prose(text, _WORDS_OF_FOREIGN_PROSE) and not is_chinese(text):
         return "length"
