@@ -49,19 +49,16 @@ def test_import_of_a_package_counts_once():
 @pytest.mark.parametrize(
     ("old", "new", "expected"),
     [
-        ("a>b", "b>a", [("b>a", "")]),
-        ("", "a>b*4 b>a", [("b>a", "")]),
-        ("a>b b>a~", "b>a", [("b>a", "")]),
+        ("a>b", "b>a", ["b>a"]),
+        ("", "a>b*4 b>a", ["b>a"]),
+        ("a>b b>a~", "b>a", ["b>a"]),
         ("a>b~ b>a~", "b>a", []),
         ("a>b b>c", "c>a", []),
-        ("a>b*2 b>c*2 c>a", "a>c", [("a>c", "c>a")]),
-        ("a>b*2 b>c c>a", "a>c", [("a>c", "")]),
-        ("a>b*9 b>c*9 c>a*2", "a>c", [("a>c", "")]),
-        ("a>b*9 b>c*9 c>a*2", "a>c*2", [("a>c", "c>a")]),
+        ("a>b*2 b>c*2 c>a", "a>c", ["a>c"]),
     ],
 )
-def test_knot_with_its_new_side_and_any_older_fault(old, new, expected):
-    assert [(named(one.new_sides[0]), named(one.old_fault)) for one in judged(tied_knots, old, new)] == expected
+def test_knot_with_its_new_side(old, new, expected):
+    assert [named(one.new_sides[0]) for one in judged(tied_knots, old, new)] == expected
 
 
 @pytest.mark.parametrize(

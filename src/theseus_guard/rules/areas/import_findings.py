@@ -97,7 +97,7 @@ def _detours(links: LinkChanges, boundary: Boundary) -> Iterator[Finding]:
 
 
 def _knots(links: LinkChanges) -> Iterator[Finding]:
-    for knot, new_sides, _, old_fault in tangles.tied_knots(links.before, links.after, links.gained):
+    for knot, new_sides, _ in tangles.tied_knots(links.before, links.after, links.gained):
         source, target = new_sides[0]
         there, back = links.after.edges((source, target)), links.after.edges((target, source))
         tying = _most_telling(links.change, there)
@@ -106,7 +106,7 @@ def _knots(links: LinkChanges) -> Iterator[Finding]:
             back = [min(back, key=lambda edge: (edge.path != tying.target, edge.type_only))]
         fault = say("so {} and {} now import each other ({})", source, target, _counts(links.after, (source, target)))
         finding = _finding("knot", knot.areas, tying, fault, [*there, *back])
-        yield _with_doubts(finding, links, knot.areas, knot.only_through_types, old_fault)
+        yield _with_doubts(finding, links, knot.areas, knot.only_through_types, old_fault=None)
 
 
 def _cycles(links: LinkChanges) -> Iterator[Finding]:

@@ -33,7 +33,6 @@ class TiedKnot(NamedTuple):
     knot: Knot
     new_sides: list[Pair]  # the thinner first
     new_edges: list[Edge]  # in the same order
-    old_fault: Pair | None  # the old side, if the new imports are ordinary ones and it runs the wrong way
 
 
 def tied_knots(before: Links, after: Links, gained: Collection[Pair]) -> Iterator[TiedKnot]:
@@ -48,16 +47,7 @@ def tied_knots(before: Links, after: Links, gained: Collection[Pair]) -> Iterato
         new_sides = [side for side in ((first, second), (second, first)) if not existed(before.edges(side))]
         new_sides.sort(key=lambda side: count_imports(after.edges(side)))
         new_edges = [edge for side in new_sides for edge in after.edges(side)]
-        old_fault = _older_fault(before, after, new_sides[0]) if len(new_sides) == 1 else None
-        yield TiedKnot(now, new_sides, new_edges, old_fault)
-
-
-def _older_fault(before: Links, after: Links, new_side: Pair) -> Pair | None:
-    """Gives the old side of a knot, if it is the thinner one and already ran against a way twice as thick."""
-    old_side = (new_side[1], new_side[0])
-    imports = count_imports(before.edges(old_side))
-    is_thinner = imports <= min(count_imports(after.edges(new_side)), MOST_IMPORTS_TO_CUT)
-    return old_side if is_thinner and _has_way_back(before, old_side, 2 * imports) else None
+        yield TiedKnot(now, new_sides, new_edges)
 
 
 class Cycle(NamedTuple):
