@@ -49,11 +49,7 @@ def judge(
     for change in changes:
         change.wants_questions = questions
     checks = only or CHECKS
-    findings = _judge_one(changes[0], checks, move)
-    for change in changes[1:]:
-        against_other = _judge_one(change, checks, move)
-        results = [confirmed(finding, against_other, change.head) for finding in findings]
-        findings = [finding for finding in results if finding]
+    findings = _new_against_all(changes, checks, move)
     if "reasons" in _switched_on(checks, changes[0].settings):
         findings += _lost_in_merges(changes, findings, move)
     if not questions:
@@ -66,6 +62,15 @@ def judge(
     return _in_order(with_cells(said_once(findings), head))
 
 
+def _new_against_all(changes: Sequence[Change], checks: Collection[str], move: str | None) -> list[Finding]:
+    findings = _judge_one(changes[0], checks, move)
+    for change in changes[1:]:
+        against_other = _judge_one(change, checks, move)
+        results = [confirmed(finding, against_other, change.head) for finding in findings]
+        findings = [finding for finding in results if finding]
+    return findings
+
+
 def without_questions(findings: Iterable[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.level != "ask"]
 
@@ -74,16 +79,16 @@ def _lost_in_merges(changes: Sequence[Change], told: Sequence[Finding], move: st
     known = {_reason_of(finding) for finding in told}
     lost = {_reason_of(finding): finding for finding in reasons_in_merges.check(changes)}
     new = [finding for reason, finding in lost.items() if reason not in known]
-    return _ruled(new, changes[0], move) if new else []
+    return _levelled_and_accepted(new, changes[0], move) if new else []
 
 
 def _reason_of(finding: Finding) -> tuple[str, int, str]:
-    """The same for one loss, whichever parent or merge shows it."""
+    """Names a loss in the same way, whichever parent or merge shows it."""
     return finding.path, finding.line, finding.message.quote
 
 
 def judge_all(workspace: Workspace, only: Collection[str] = (), revision: str | None = None) -> list[Finding]:
-    """The whole index, or a commit, against its ledger and locks."""
+    """Judges the whole index, or a commit, against its ledger and locks."""
     from theseus_guard.rules import locks
     from theseus_guard.rules.copies import blessed
     from theseus_guard.rules.decisions import check as decisions
@@ -114,10 +119,10 @@ def _switched_on(checks: Collection[str], settings: Settings) -> list[str]:
 def _judge_one(change: Change, checks: Collection[str], move: str | None) -> list[Finding]:
     names = (*_switched_on(checks, change.settings), "notices")
     modules = [import_module(f"theseus_guard.rules.{_CHECK_MODULES[name]}") for name in names]
-    return _ruled([finding for module in modules for finding in module.check(change)], change, move)
+    return _levelled_and_accepted([finding for module in modules for finding in module.check(change)], change, move)
 
 
-def _ruled(findings: list[Finding], change: Change, move: str | None) -> list[Finding]:
+def _levelled_and_accepted(findings: list[Finding], change: Change, move: str | None) -> list[Finding]:
     """Gives the findings their levels, and marks those that the change accepts."""
     findings = _with_levels(findings, change.settings, move, change.is_first)
     acceptances = [entry for path, entry in added_acceptances(change).items() if path not in change.unapproved]

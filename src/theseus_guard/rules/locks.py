@@ -11,8 +11,10 @@ from theseus_guard.repo.change import Change
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rules import finding_id
 
+Locks = dict[str, str]  # the SHA-256 of each locked path
 
-def locks_in(snapshot: Snapshot) -> dict[str, str]:
+
+def locks_in(snapshot: Snapshot) -> Locks:
     return dict(snapshot.remember("locks", LOCKS_PATH, parse_locks)) if LOCKS_PATH in snapshot.files else {}
 
 
@@ -27,6 +29,13 @@ def check(change: Change) -> Iterator[Finding]:
         before, judging = locks_in(change.base), locks_in(change.target)
     except TheseusError:
         return  # this is the change that mends the file
+    yield from _broken_locks(change, judging, before, now)
+    if judging:
+        yield from _new_beside_locked(change, judging)
+
+
+def _broken_locks(change: Change, judging: Locks, before: Locks, now: Locks) -> Iterator[Finding]:
+    """The locks of the target are `judging`. Those `before` and `now` show what the change did to the list."""
     for path, locked in judging.items():
         is_relocked = now.get(path) != before.get(path)
         if path not in change.paths and not is_relocked:
@@ -38,8 +47,6 @@ def check(change: Change) -> Iterator[Finding]:
             yield _finding(path, "unlocked", "unlocked")
         elif is_relocked and path in now and now[path] not in (locked, content):
             yield _finding(path, "relocked to other content", now[path])
-    if judging:
-        yield from _new_beside_locked(change, judging)
 
 
 def _new_beside_locked(change: Change, locked: Collection[str]) -> Iterator[Finding]:
