@@ -163,7 +163,7 @@ def test_python_does_not_decline(fix, files):
             'import z from "z";\nimport { slug as key } from "./a";\n\nexport { key };\n',
         ),
         (
-            "export default " + SLUG,
+            '"use client";\nexport default ' + SLUG,
             '"use client";\n\nexport default ' + KEY,
             None,
             '"use client";\n\nimport { default as key } from "./a";\n\nexport default key;\n',
@@ -199,6 +199,7 @@ def test_typescript_files(fix, old, new, old_after, new_after):
         ({"b.js": SLUG}, "b.js has no import or export"),
         ({"b.js": SLUG + "module.exports = { slug };\n"}, "one uses import and the other require"),
         ({"a.js": '"use server";\nexport ' + SLUG}, "changes what it exports"),
+        ({"a.js": '"use client";\nexport ' + SLUG}, "changes what it exports"),
         ({"a.js": "import './setup.css';\nexport " + SLUG}, "does work when imported, at line 1"),
         ({"a.js": "import fs from 'fs';\nexport " + SLUG}, "the package fs"),
         ({"b.test.js": "vi.mock('./a.js');\n"}, "a test replaces a.js"),

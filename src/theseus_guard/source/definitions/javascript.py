@@ -207,9 +207,12 @@ class JavaScriptModule(EditableModule):
             raise DeclinedError(f"of {self.path} and {home.path}, one uses import and the other require")
         if (self.language.name == "javascript") != (home.language.name == "javascript"):
             raise DeclinedError(f"of {self.path} and {home.path}, only one is TypeScript")
-        for directive in home._prologue:
-            if re.search(r"use (client|server)", word_of(directive)):
-                raise DeclinedError(f"{home.path} says {word_of(directive)}, which changes what it exports")
+        # A client module exports its real functions only to other client modules, and a server module to none.
+        if home._says("use server") or (home._says("use client") and not self._says("use client")):
+            raise DeclinedError(f"{home.path} is a client or server module, which changes what it exports")
+
+    def _says(self, directive: str) -> bool:
+        return any(directive in word_of(statement) for statement in self._prologue)
 
     def is_mocked_by(self, text: str, names: Collection[str], is_home: bool) -> bool:
         """A test replaces a whole module, and would then replace the original for the copy's callers too."""
