@@ -393,6 +393,16 @@ CASES = {
     ),
     "Chinese rewrapped": (saying("打印机很慢，所以先等待握手"), saying("打印机很慢，所以先等\n待握手"), []),
     "purpose cut from Chinese": (saying("等待打印机（避免唤醒时丢失任务）"), saying("等待打印机"), DROPPED),
+    "deleted while the comment above is cut short": (
+        {"a.py": saying("Cold spoolers on upper floors hum loudly. Then go.")["a.py"].replace("=5)", "=5)  # LIB-204")},
+        saying("Cold spoolers on upper floors hum loudly."),
+        DROPPED,
+    ),
+    "cut from a docstring while a comment is cut short": (
+        documented(TWICE, saying("Spoolers hum loudly. Then go.")["a.py"]),
+        documented("Print one label.", saying("Spoolers hum loudly.")["a.py"]),
+        DROPPED,
+    ),
     "one of two reasons cut": (saying(f"{CAUSE}\n{NEW_CAUSE}"), saying(CAUSE), ASKED),
     "moved into a page": (saying(CAUSE), {"a.py": BARE_LABEL, "notes.md": f"# Printers\n\n{CAUSE}\n"}, ASKED),
     "deleted beside another page": (saying(CAUSE), {"a.py": BARE_LABEL, "notes.md": f"{NEW_CAUSE}\n"}, DROPPED),

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from theseus_guard.rules.reasons.code_search import Occurrence
 from theseus_guard.rules.reasons.documents import Container, Remark, names_in
 from theseus_guard.rules.reasons.sides import Sides
-from theseus_guard.rules.reasons.text import content_of
+from theseus_guard.rules.reasons.text import content_of, is_cut_from
 
 _SHARE_ANYWHERE = 0.5  # a comment in any file is on the same subject if it has this share of the reason's words
 _SHARE_NEARBY = 0.25  # and one in the same function if it has this share
@@ -23,6 +23,10 @@ class NewComments:
     def __init__(self, sides: Sides) -> None:
         self._by_clue: dict[object, list[Remark]] = defaultdict(list)
         self._new_words: dict[Remark, frozenset[str]] = {}
+        self._edited: dict[object, list[Remark]] = defaultdict(list)  # the old comments that are not there as they were
+        for remark in sides.before.remarks:
+            if sides.after.count(remark.words) < sides.before.count(remark.words):
+                self._edited[remark.code[:1]].append(remark)
         old_docstrings = {_name_of(remark): remark for remark in sides.before.remarks if remark.is_docstring}
         for remark in sides.after.remarks:
             if sides.after.count(remark.words) <= sides.before.count(remark.words):
@@ -60,7 +64,15 @@ class NewComments:
             found.update(self._with(("docstring", container)))
         if container and reason.is_file_header:
             found.update(self._with(("header", container.document)))
-        return sorted(found, key=lambda remark: (remark.document.path, remark.comment.line))
+        successors = [remark for remark in found if not self._is_what_is_left_of_another(remark, reason)]
+        return sorted(successors, key=lambda remark: (remark.document.path, remark.comment.line))
+
+    def _is_what_is_left_of_another(self, remark: Remark, reason: Remark) -> bool:
+        """A neighbouring comment that was only cut short says nothing new, so it cannot stand for the reason."""
+        if is_cut_from(reason.comment.text, remark.comment.text):
+            return False
+        on_the_same_code = self._edited.get(remark.code[:1], [])[:_COMMON]
+        return any(is_cut_from(old.comment.text, remark.comment.text) for old in on_the_same_code)
 
     def words_added(self, reason: Remark, successors: Iterable[Remark]) -> set[str]:
         """Gives the words with a meaning that the successors bring, and that the reason did not have."""
