@@ -120,6 +120,18 @@ class _Resolver:
                 files[posixpath.basename(path).removesuffix(".java")].append(path)
         return files
 
+    @cached_property
+    def _by_package(self) -> dict[str, list[str]]:
+        """Lists the names of the files by each package, with its final dot, that their folder could stand for."""
+        names = defaultdict(list)
+        for path in self._tree.files:
+            *folders, name = path.split("/")
+            package = ""
+            for folder in reversed(folders):
+                package = f"{folder}.{package}"
+                names[package].append(name)
+        return names
+
     def _package_of(self, path: str) -> str:
         declared = (written.target for written in self._tree.imports(path) if written.member == _DECLARES_PACKAGE)
         return next(declared, "")
@@ -155,10 +167,7 @@ class _Resolver:
         package, name = [*re.findall(r"^((?:[a-z_]\w*\.)+)([A-Z]\w*)", target), ("", "")][0]
         if not package or re.search(_MADE_PACKAGE, package) or re.fullmatch(_MADE_CLASS, name):
             return False
-        folder = "/" + package.replace(".", "/")
-        beside = [
-            posixpath.basename(path) for path in self._tree.files if f"/{posixpath.dirname(path)}/".endswith(folder)
-        ]
+        beside = self._by_package.get(package, [])
         is_ours = bool(beside) or (bool(own_package) and package.startswith(f"{own_package}."))
         return is_ours and not any(file.startswith(f"{name}.") for file in beside)  # in Scala or Groovy, say
 
