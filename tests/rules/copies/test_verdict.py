@@ -159,3 +159,9 @@ def test_a_body_whose_meaning_lies_in_other_literals_never_blocks(savings, level
 )
 def test_floors_of_copied_data(one, other, is_copy):
     assert data.repeats(*(Data("A", 1, 9, "type", tuple(entries)) for entries in (one, other))) == is_copy
+
+
+@pytest.mark.parametrize(("tokens", "statements", "level"), [(19, 1, "pass"), (20, 1, "ask"), (19, 2, "ask")])
+def test_nobody_is_asked_about_one_short_statement(tokens, statements, level):
+    new = NEW._replace(body=NEW.body._replace(tokens=tokens, statements=statements))
+    assert verdict(new=new, **of_size(10)).level == level

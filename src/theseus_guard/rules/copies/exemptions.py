@@ -95,6 +95,7 @@ EXEMPTIONS = (
     Exemption("wrapper", "ask", "little more than another query or address", _is_a_thin_wrapper),
     Exemption("list", "ask", "a list or a ladder with other values", _is_a_list),
     Exemption("plumbing", "pass", "it only hands its parameters on, or sets its file's state", _has_no_logic_to_share),
+    Exemption("trivial", "pass", "it is one short statement", lambda pair: idioms.is_trivial(pair.new)),
     Exemption("required", "pass", "an overload, or a small method that an interface asks for", _is_required),
     Exemption("variant", "pass", "the same code for another platform or language", _is_a_variant),
     Exemption("mock", "pass", "a slight likeness to a mock", _is_a_mock),

@@ -14,6 +14,7 @@ _HANDING_ON = "move forward requireNonNull checkNotNull nameof ArgumentNullExcep
 _SMALL_METHODS = ((4, 80), (5, 50))  # the most statements, and the tokens that are too many
 _LIST_VALUES = 4
 _ACCESSOR_TOKENS = 40
+_TRIVIAL_TOKENS = 20
 _MOCK_WORDS = frozenset("mock mocks fake fakes stub stubs dummy".split())
 _TRANSLATION = r"(^|/)(translations?|locales?|i18n|l10n|lang)/[a-z]{2}([_-][A-Za-z]{2,4})?[./]"
 _PLATFORM = r"(?i)[_./-](windows|win32|unix|posix|linux|darwin|macos|bsd|freebsd|wasm|android|ios|native)(?=[./])"
@@ -76,6 +77,11 @@ def keeps_its_own_state(one: FunctionInFile) -> bool:
         return False
     sets_if_unset = c.codes_of(t.FIXED, "??= ||=")
     return bool(re.search(f"[{c.NAMES}][={sets_if_unset}]|{c.codes_of(t.FIXED, 'global')}", one.body.codes))
+
+
+def is_trivial(one: FunctionInFile) -> bool:
+    """Tells whether a function is one short statement, which is as quickly written as looked for."""
+    return one.body.statements <= 1 and one.body.tokens < _TRIVIAL_TOKENS
 
 
 def is_a_mock(one: FunctionInFile) -> bool:

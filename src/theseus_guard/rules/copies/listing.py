@@ -71,7 +71,7 @@ def _similar_pairs(
 ) -> Iterator[tuple[FunctionInFile, FunctionInFile]]:
     compared = set()
     for one in functions:
-        for twin in surroundings.nearest_by_phrases(one, range(len(one.body.codes))):
+        for twin in surroundings.nearest_by_phrases(one, range(len(one.body.codes)), at_least=2):
             if (twin, one) not in compared and is_similar(one, twin, settings):
                 yield one, twin
             compared.add((one, twin))

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from theseus_guard.model import FunctionInFile
 from theseus_guard.repo import lineage
-from theseus_guard.rules.copies import clones, novelty
-from theseus_guard.rules.copies.alignment import TELLING_RUN
+from theseus_guard.rules.copies import clones, idioms, novelty
 from theseus_guard.rules.copies.candidates import functions_in, windows_of
 from theseus_guard.rules.copies.comparison import Comparison
 from theseus_guard.rules.copies.evidence import Pair, compare
@@ -43,8 +42,8 @@ def judged_pairs(comparison: Comparison) -> list[Judged]:
 
 
 def _is_written(comparison: Comparison, one: FunctionInFile) -> bool:
-    """Tells whether a function is new, and its code too. A helper that was cut out of another is not."""
-    return comparison.is_new(one) and one.body.tokens >= TELLING_RUN and comparison.added_share(one) >= MOSTLY_NEW
+    """Tells whether a function is new, and has new code worth judging. A helper that was cut out has none."""
+    return comparison.is_new(one) and not idioms.is_trivial(one) and comparison.added_share(one) >= MOSTLY_NEW
 
 
 def _added_windows(comparison: Comparison, written: set[FunctionInFile]) -> Windows:
@@ -79,16 +78,19 @@ def surroundings_of(comparison: Comparison, windows: Windows) -> Surroundings:
 def _of_a_new_function(
     comparison: Comparison, surroundings: Surroundings, one: FunctionInFile, pairs: list[Pair]
 ) -> Iterator[Judged]:
-    aligned = {pair.twin for pair in pairs}
-    pairs += [compare(one, twin) for twin in surroundings.namesakes(one) if twin not in aligned]
+    if not pairs and one.body.tokens >= SMALLEST_FUNCTION:
+        pairs = [compare(one, twin) for twin in surroundings.namesakes(one)[:1]]  # arithmetic has no phrases
     for pair, verdict in _judged(comparison, surroundings, pairs):
         if verdict.level != "ask" or pair.new != pair.twin:
             yield Judged(pair, verdict)
     if comparison.change.wants_questions:
         aligned = {pair.twin for pair in pairs}
-        by_words = [compare(one, twin) for twin in surroundings.nearest_by_words(one) if twin not in aligned]
+        whole = range(len(one.body.codes))
+        distant = surroundings.namesakes(one) + surroundings.nearest_by_words(one)
+        distant += surroundings.nearest_by_phrases(one, whole, at_least=1)
+        pairs = [compare(one, twin) for twin in dict.fromkeys(distant) if twin not in aligned]
         # Only a check with questions looks here, and it must find no more than any other check.
-        for pair, verdict in _judged(comparison, surroundings, by_words):
+        for pair, verdict in _judged(comparison, surroundings, pairs):
             yield Judged(pair, verdict._replace(rule="same-job", level="ask"))
 
 

@@ -5,7 +5,7 @@ a row.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from itertools import chain, islice
 
@@ -18,13 +18,26 @@ from theseus_guard.source.words import one_spelling
 
 NEAREST = 3  # functions that are aligned with a window of code, or with a function for its name or its words
 _PHRASE = 3  # words
+_TELLING_PHRASES = 4  # code that shares fewer is too little for a warning
 _MOST_HOLDERS = 24  # a phrase is followed to no more functions than this, which keeps a large change linear
 _SIBLING_PHRASES = 0.7  # the share of a stretch's phrases that another function must have, to hold it too
 
 
-def phrases_of(codes: str) -> set[str]:
+def _phrases_in_order(codes: str) -> list[str]:
     words = c.fixed_words(codes)
-    return {words[start : start + _PHRASE] for start in range(len(words) - _PHRASE + 1)}
+    return [words[start : start + _PHRASE] for start in range(len(words) - _PHRASE + 1)]
+
+
+def phrases_of(codes: str) -> set[str]:
+    return set(_phrases_in_order(codes))
+
+
+def _repeated_phrases(codes: str) -> set[str]:
+    return {phrase for phrase, count in Counter(_phrases_in_order(codes)).items() if count > 1}
+
+
+def _codes_in(one: FunctionInFile, positions: range) -> str:
+    return one.body.codes[positions.start : positions.stop]
 
 
 class Surroundings:
@@ -35,29 +48,47 @@ class Surroundings:
         self.functions = functions
         wanted = None if subjects is None else set().union(*(phrases_of(one.body.codes) for one in subjects))
         self._holders: dict[str, list[int]] = defaultdict(list)
+        self._sizes: list[int] = []  # how many phrases each function has
         for number, one in enumerate(functions):
             phrases = phrases_of(one.body.codes)
+            self._sizes.append(len(phrases))
             for phrase in phrases if wanted is None else phrases & wanted:
                 if len(self._holders[phrase]) < _MOST_HOLDERS:
                     self._holders[phrase].append(number)
 
-    def _holding(self, phrases: Collection[str], at_least: float) -> list[FunctionInFile]:
-        """Lists the functions with so many of these phrases. Those with most come first, and then the smaller."""
+    def _holding(self, phrases: Collection[str], is_enough: Callable[[int, int], bool]) -> list[FunctionInFile]:
+        """Lists the holders for which the count of these phrases, and that of all their own, `is_enough`.
+
+        Those with most come first, and then the smaller.
+        """
         votes = Counter(chain.from_iterable(self._holders.get(phrase, ()) for phrase in phrases))
-        enough = [number for number, count in votes.items() if count >= at_least]
+        enough = [number for number, count in votes.items() if is_enough(count, self._sizes[number])]
         enough.sort(key=lambda number: (-votes[number], self.functions[number].body.tokens, number))
         return [self.functions[number] for number in enough]
 
-    def nearest_by_phrases(self, one: FunctionInFile, window: range, at_least: int = 2) -> list[FunctionInFile]:
-        phrases = phrases_of(one.body.codes[window.start : window.stop])
-        return _first_others(one, self._holding(phrases, min(at_least, len(phrases))))
+    def nearest_by_phrases(
+        self, one: FunctionInFile, window: range, at_least: int = _TELLING_PHRASES
+    ) -> list[FunctionInFile]:
+        """Lists a few functions that share so many of the window's phrases, or half of those of either side."""
+        phrases = phrases_of(_codes_in(one, window))
 
-    def sharing_code(self, one: FunctionInFile, windows: Iterable[range], at_least: int = 2) -> list[Pair]:
+        def is_enough(shared: int, own: int) -> bool:
+            return shared >= at_least or 2 * shared >= len(phrases) or 2 * shared > own > 1
+
+        return _first_others(one, self._holding(phrases, is_enough))
+
+    def sharing_code(
+        self, one: FunctionInFile, windows: Iterable[range], at_least: int = _TELLING_PHRASES
+    ) -> list[Pair]:
         """Aligns each window with the functions that share most of its phrases, and with the rest of its own."""
         found: dict[FunctionInFile, dict[range, Pair]] = defaultdict(dict)
+        repeated = _repeated_phrases(one.body.codes)
         for window in windows:
+            twins = self.nearest_by_phrases(one, window, at_least)
+            if len(repeated) >= at_least and len(repeated & phrases_of(_codes_in(one, window))) >= at_least:
+                twins.append(one)
             middle = (window.start + window.stop) // 2
-            for twin in [*self.nearest_by_phrases(one, window, at_least), one]:
+            for twin in twins:
                 if not any(middle in stretch for stretch in found[twin]):
                     pair = compare(one, twin, window)
                     found[twin].setdefault(pair.here, pair)
@@ -65,8 +96,8 @@ class Surroundings:
 
     def siblings(self, pair: Pair) -> list[FunctionInFile]:
         """Lists the functions, apart from the pair's own, that hold its stretch as well."""
-        phrases = phrases_of(pair.new.body.codes[pair.here.start : pair.here.stop])
-        holders = self._holding(phrases, _SIBLING_PHRASES * len(phrases))
+        phrases = phrases_of(_codes_in(pair.new, pair.here))
+        holders = self._holding(phrases, lambda shared, _: shared >= _SIBLING_PHRASES * len(phrases))
         return outside_others(one for one in holders if _are_apart(one, pair.new) and _are_apart(one, pair.twin))
 
     def files_with_the_rule(self, one: FunctionInFile) -> int:

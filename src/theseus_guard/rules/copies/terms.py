@@ -19,7 +19,8 @@ def identifiers_of(body: Body) -> list[str]:
     return [word for word in body.vocabulary.split("\n") if word and not word.startswith('"')]
 
 
-def spellings_of(body: Body) -> dict[str, str]:
+@lru_cache(maxsize=1024)
+def spellings_of(body: Body) -> Mapping[str, str]:
     """Gives the text of each identifier, local and short string of a body, by its code."""
     spellings = c.words_by_code(body.vocabulary)
     for word in body.vocabulary.split("\n"):

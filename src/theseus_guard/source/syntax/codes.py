@@ -82,7 +82,11 @@ def is_operand(codes: str) -> bool:
 
 
 def fixed_words(codes: str) -> str:
-    """Keeps only the keywords, members, keys and callees, which a copy cannot rename."""
+    """Keeps only the keywords, members, keys and callees, which a copy cannot rename.
+
+    It drops `return`, which a helper loses when it is spelled out inside another function.
+    """
+    codes = codes.replace(code_of(t.FIXED + b"return"), "")
     return "".join(re.findall(f"[{KEYWORDS}{MEMBERS}{KEYS}]|[{NAMES}](?=[(!])", codes))
 
 
