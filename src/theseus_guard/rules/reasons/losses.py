@@ -18,6 +18,13 @@ def losses_of(change: Change, only: Set[str] | None = None) -> list[Loss]:
     suspects = [path for path in old_paths if (only is None or path in only) and _may_lose_a_reason(change, path)]
     if not suspects or _only_moves_comments(change, old_paths):
         return []
+    losses = _read_closely(change, suspects, old_paths)
+    if all(loss.fate == "with-code" for loss in losses):
+        return losses
+    return with_signs_from_elsewhere(change, losses)
+
+
+def _read_closely(change: Change, suspects: list[str], old_paths: list[str]) -> list[Loss]:
     # Most edited comments are settled within their own files, which spares reading the others closely.
     suspects_now = [change.new_paths[path] for path in suspects if path in change.new_paths]
     losses = lost_reasons(Sides(change, suspects, suspects_now))
@@ -29,9 +36,7 @@ def losses_of(change: Change, only: Set[str] | None = None) -> list[Loss]:
         old = {*suspects, *{file.old_path for file in changed}.intersection(old_paths)}
         new = {*suspects_now, *{file.path for file in changed}.intersection(change.new_sources)}
         losses = lost_reasons(Sides(change, sorted(old) + unchanged, sorted(new) + unchanged))
-    if all(loss.fate == "with-code" for loss in losses):
-        return losses
-    return with_signs_from_elsewhere(change, losses)
+    return losses
 
 
 def paths_still_read(change: Change) -> list[str]:

@@ -1,7 +1,7 @@
 """Gives the new contents of the files in which dropped reasons are put back. Nothing is written here."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from theseus_guard.model import Finding, Insertion, Place, TheseusError
@@ -43,6 +43,10 @@ def restored_files(
             by_path[insertion.path].append(with_its_own_bytes(change, loss, insertion))
         elif loss or _is_hidden_by_an_error(finding, head):
             problems.append(f"{finding.path}: left as it is: the code of {finding.id} has changed since it was staged")
+    return _with_insertions(head, by_path, problems)
+
+
+def _with_insertions(head: Snapshot, by_path: Mapping[str, list[Insertion]], problems: list[str]) -> Restored:
     contents, inserted = {}, []
     for path, insertions in by_path.items():
         try:
