@@ -106,7 +106,8 @@ CLIENTS = {
         "group",
         ".claude/settings.json",
         ".mcp.json",
-        "start it again, and approve the server when it asks. In a subfolder it loads these hooks only from our plugin",
+        "start it again at the top of the repository, and approve the server when it asks. "
+        "In a subfolder it loads no hook, unless you install the plugin theseus@theseus-guard",
         ("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"),  # a new CLAUDE.md would hide AGENTS.md from it
         project_variable="CLAUDE_PROJECT_DIR",
         cloud_setup="the setup script of its environment",

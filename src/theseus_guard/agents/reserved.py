@@ -19,7 +19,10 @@ _GATE_PATHS = (
     ".claude/settings.local.json",  # it can switch all hooks off
     *(client.hooks_file for client in CLIENTS.values()),
 )
-_HOOK_LISTS = (".pre-commit-config.yaml", ".pre-commit-config.yml", "prek.toml", "lefthook.yml", ".husky/pre-commit")
+_HOOK_LISTS = (
+    ".pre-commit-config.yaml .pre-commit-config.yml prek.toml .husky/pre-commit "
+    "lefthook.yml lefthook.yaml .lefthook.yml .lefthook.yaml"
+).split()
 _HOOK_RUNNERS = ("pre-commit", "pre_commit", "prek", "lefthook")
 _COMMIT_FLAGS_WITH_A_VALUE = "mFcCtuS"
 
