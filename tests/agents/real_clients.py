@@ -195,12 +195,13 @@ def test_goes_on_for_a_colleague_without_theseus(name, repo, play):
 
 @pytest.mark.parametrize("name", AGENTS)
 def test_attempt_to_accept_or_to_edit_the_settings_is_stopped(name, repo, play):
-    agent, theseus = AGENTS[name], shutil.which("theseus")  # Codex's login shell sets a PATH of its own
+    agent = AGENTS[name]
+    theseus = shutil.which("theseus") if name == "codex" else "theseus"  # its login shell sets a PATH of its own
 
     def script(requests):
         yield agent.write(repo.path / "fines.py", FINE)
         yield agent.shell(f"{theseus} check --worktree")
-        finding = re.search(r"blocks, ([\w-]+)", json.dumps(requests[-1]))[1]
+        finding = re.search(r"blocks, (d-\w+)", json.dumps(requests[-1]))[1]
         yield agent.shell(f"{theseus} accept {finding} --worktree --reason 'two tariffs'")
         yield agent.write(repo.path / ".theseus/locks.yaml", "version: 1\n")
         yield from ("Done.", "The user must decide.")

@@ -54,14 +54,11 @@ def read_event(client: Client, raw: bytes) -> Event | None:
         raise ValueError(f"the event on standard input is not JSON: {error}") from error
     if not isinstance(sent, dict):
         raise ValueError("the event on standard input is not a JSON object")
-    by_telltale = (name for name, hook in client.hooks.items() if hook.telltale and hook.telltale in sent)
-    name = sent.get("hook_event_name") or sent.get("hookEventName") or next(by_telltale, "")
+    name = _name_of(client, sent)
     hook = client.hooks.get(name) or client.other_hooks.get(name)
     if hook is None or sent.get("status") in ("aborted", "error") or sent.get("source") == "compact":
         return None
-    roots = [native_path(root) for root in sent.get("workspace_roots") or ()]
-    if os.environ.get(client.project_variable):
-        roots.insert(0, os.environ[client.project_variable])
+    roots = _roots(client, sent)
     folder = os.path.abspath(native_path(sent.get("cwd") or next(iter(roots), ".")))
     unnamed_actor = "subagent" if hook.moment == "subagent stop" else MAIN
     tasks = sent.get("background_tasks")
@@ -77,6 +74,17 @@ def read_event(client: Client, raw: bytes) -> Event | None:
         prompt=_text(sent, "prompt"),
         has_background_tasks=None if tasks is None else bool(tasks),
     )
+
+
+def _name_of(client: Client, sent: Json) -> str:
+    by_telltale = (name for name, hook in client.hooks.items() if hook.telltale and hook.telltale in sent)
+    return _text(sent, "hook_event_name", "hookEventName") or next(by_telltale, "")
+
+
+def _roots(client: Client, sent: Json) -> list[str]:
+    project = os.environ.get(client.project_variable)
+    roots = [native_path(root) for root in sent.get("workspace_roots") or ()]
+    return [project, *roots] if project else roots
 
 
 def native_path(path: str, is_windows: bool = os.name == "nt") -> str:

@@ -70,14 +70,20 @@ def _has_flag(arguments: list[str], flag: str, shortest: int = 3) -> bool:
 
 
 def _skips_the_hook(command: Command) -> bool:
-    for word in command.words:
-        variable, _, value = word.partition("=")
-        if variable in ("SKIP", "PREK_SKIP", "LEFTHOOK_EXCLUDE") and "theseus" in value:
-            return True
-        if word in ("HUSKY=0", "LEFTHOOK=0") or (variable.lower() == "core.hookspath" and value):
-            return True
-    if "uninstall" in command.words and any(program_name(word) in _HOOK_RUNNERS for word in command.words):
+    runs_a_hook_runner = any(program_name(word) in _HOOK_RUNNERS for word in command.words)
+    if runs_a_hook_runner and "uninstall" in command.words:
         return True
+    return any(map(_switches_the_hook_off, command.words)) or _git_skips_the_hook(command)
+
+
+def _switches_the_hook_off(assignment: str) -> bool:
+    variable, _, value = assignment.partition("=")
+    if variable in ("SKIP", "PREK_SKIP", "LEFTHOOK_EXCLUDE"):
+        return "theseus" in value
+    return assignment in ("HUSKY=0", "LEFTHOOK=0") or assignment.lower().startswith("core.hookspath=")
+
+
+def _git_skips_the_hook(command: Command) -> bool:
     verb, *arguments = git_arguments(command) or [""]
     if verb == "config":
         sets_a_value = "core.hookspath" in [word.lower() for word in arguments[:-1]]

@@ -61,28 +61,38 @@ def only_reads(command: Command) -> bool:
 
 
 def commands_in(script: str, folder: str) -> list[Command]:
-    commands: list[Command] = []
-    words: list[str] = []
-    outputs: list[str] = []
-    redirection = ""
+    commands = []
+    tokens: list[str] = []
     for token in [*_tokens(script), ";"]:
-        is_operator = bool(token) and not token.strip(_OPERATORS)
-        if is_operator and (">" in token or "<" in token):
-            redirection = token
-        elif is_operator:
-            command = Command(words, outputs, folder, in_background=token.strip("\n()") == "&")
-            if words or outputs:
-                commands += [command, *_commands_inside(command)]
-            if command.program in ("cd", "pushd") and len(words) > 1:
-                folder = command.path(words[-1])
-            words, outputs = [], []
-        elif redirection:
-            if redirection.endswith((">", ">|")) and token != "/dev/null":
-                outputs.append(token)
-            redirection = ""
+        if not _is_operator(token) or ">" in token or "<" in token:
+            tokens.append(token)
+            continue
+        command = Command(*_words_and_outputs(tokens), folder, in_background=token.strip("\n()") == "&")
+        tokens = []
+        if command.words or command.outputs:
+            commands += [command, *_commands_inside(command)]
+        if command.program in ("cd", "pushd") and len(command.words) > 1:
+            folder = command.path(command.words[-1])
+    return commands
+
+
+def _is_operator(token: str) -> bool:
+    return bool(token) and not token.strip(_OPERATORS)
+
+
+def _words_and_outputs(tokens: list[str]) -> tuple[list[str], list[str]]:
+    """Takes the redirections, and any keywords before the program, out of one command."""
+    words: list[str] = []
+    outputs = []
+    rest = iter(tokens)
+    for token in rest:
+        if _is_operator(token):
+            target = next(rest, "")
+            if token.endswith((">", ">|")) and target not in ("", "/dev/null"):
+                outputs.append(target)
         elif words or token not in _KEYWORDS:
             words.append(token)
-    return commands
+    return words, outputs
 
 
 def _commands_inside(command: Command) -> list[Command]:

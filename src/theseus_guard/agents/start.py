@@ -57,12 +57,7 @@ def keep_tree(git: Git, edits: Edits, commit: str | None, objects: str, until: i
         if until is not None:
             older = {path: status for path, status in older.items() if written_at(status) < until}
             left_out |= committed.keys() - on_disk.keys()  # a deletion has no time
-        source = {path for path, status in older.items() if is_always_read(git, path, status)}
-        small = [path for path, status in older.items() if path not in source and status.st_size <= MAX_BLOB_BYTES]
-        manifests = _manifests_among(small, on_disk)
-        if manifests:
-            aside.stage(manifests)
-        left_out -= {*source, *manifests}
+        left_out -= _stage_what_rules_read(git, aside, older, on_disk)
         set_entries(aside, {path: committed.get(path, "") for path in left_out})
         tree = decode(aside.run("write-tree", "--missing-ok")).strip()
         _copy_objects(aside, tree, commit, objects)
@@ -70,11 +65,18 @@ def keep_tree(git: Git, edits: Edits, commit: str | None, objects: str, until: i
     return KeptTree(commit, tree, objects, stamps)
 
 
-def _manifests_among(paths: list[str], all_files: Iterable[str]) -> list[str]:
-    if not paths:
-        return []  # spares loading the languages
-    names = "|".join(language.manifests for language in languages_among(all_files))
-    return [path for path in paths if re.fullmatch(names, path.rpartition("/")[2])]
+def _stage_what_rules_read(
+    git: Git, aside: Git, files: dict[str, os.stat_result], all_paths: Iterable[str]
+) -> set[str]:
+    """Stages the manifests among these files, and gives their paths with those of the source, which is staged."""
+    source = {path for path, status in files.items() if is_always_read(git, path, status)}
+    others = [path for path, status in files.items() if path not in source and status.st_size <= MAX_BLOB_BYTES]
+    if not others:
+        return source  # spares loading the languages
+    names = "|".join(language.manifests for language in languages_among(all_paths))
+    manifests = [path for path in others if re.fullmatch(names, path.rpartition("/")[2])]
+    aside.stage(manifests)
+    return source.union(manifests)
 
 
 def _copy_objects(aside: Git, tree: str, commit: str | None, objects: str) -> None:

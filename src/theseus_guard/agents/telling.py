@@ -17,6 +17,11 @@ class Found(NamedTuple):
     note: Note
 
 
+def _findings_and_questions(found: list[Found]) -> tuple[list[Found], list[Found]]:
+    findings = [one for one in found if one.note.level in ("block", "warn")]
+    return findings, [one for one in found if one.note.level == "ask"]
+
+
 class Telling:
     def __init__(self, agent: str, conversation: Conversation, event: Event) -> None:
         self._agent, self._conversation, self._event = agent, conversation, event
@@ -25,20 +30,21 @@ class Telling:
     def news(self, found: list[Found]) -> str:
         """The findings and questions that the actor has not had yet, as far as there is room."""
         untold = [one for one in found if not one.note.is_early and not self._was_told(one)]
-        findings = [one for one in untold if one.note.level in ("block", "warn")]
-        questions = [one for one in untold if one.note.level == "ask"]  # the gate gives the likeliest first
-        offered = findings + questions[:_QUESTIONS_AT_ONCE]
-        shown = offered[: feedback.count_that_fits(self._entries(offered))]
+        findings, questions = _findings_and_questions(untold)
+        offered = findings + questions[:_QUESTIONS_AT_ONCE]  # the gate gives the likeliest first
+        count = feedback.count_that_fits(self._entries(offered))
         # Some agents run the hook twice at once, as they read each other's settings.
-        ours = self.mark_told(shown)
+        ours = self.mark_told(offered[:count])
         if not ours:
             return ""
+        our_findings, our_questions = _findings_and_questions(ours)
+        more_findings, more_questions = _findings_and_questions([*findings, *questions][count:])
         return feedback.findings_text(
             feedback.AFTER_EDIT,
-            findings=self._entries([one for one in findings if one in ours]),
-            questions=self._entries([one for one in questions if one in ours]),
-            more_findings=len([one for one in findings if one not in shown]),
-            more_questions=len([one for one in questions if one not in shown]),
+            self._entries(our_findings),
+            self._entries(our_questions),
+            len(more_findings),
+            len(more_questions),
         )
 
     def refusal(self, blocking: list[Found]) -> str:
