@@ -118,3 +118,9 @@ def test_file_that_could_not_be_read_before_holds_no_new_code(judge):
     (found,) = judge(old, {"core/b.py": f"import api.a\n{FEE}"})
     assert (found.rule, found.level, found.path) == ("unreadable", "warn", "core/b.py")
     assert "its old version could not be read (it is saved as UTF-16)" in found.message
+
+
+def test_misread_function_is_named_again_only_when_it_is_pasted(verdict):
+    misread = "int total(int rate) {\n  WITH rate DO finish;\n  log(rate 2);\n  return rate;\n}\n"
+    assert verdict({"a.c": misread}, {"a.c": f"int other;\n{misread}"}) == []
+    assert verdict({"b.c": misread}, {"b.c": misread * 2}) == ["warn unreadable"]

@@ -74,14 +74,14 @@ def unreadable_files(snapshot: Snapshot, paths: Iterable[str]) -> Iterator[Findi
 
 
 def _touched_and_misread(change: Change, path: str, old_path: str) -> Iterator[Finding]:
-    """A part that the base has too, word for word, is none of this change's business."""
-    lines = change.head.content(path).split(b"\n")
-    before = b"".join(change.base.content(old_path).split()) if old_path in change.base.files else b""
-    touched = [
-        (first, last)
-        for first, last in _spoiled_functions(change.head, path)
-        if b"".join(b" ".join(lines[first - 1 : last]).split()) not in before
-    ]
+    """A part that the base has word for word, and as often, is none of this change's business."""
+    lines = ["".join(line.split()) for line in change.head.text(path).split("\n")]
+    before = "".join(change.base.text(old_path).split()) if old_path in change.base.files else ""
+    after, touched = "".join(lines), []
+    for first, last in _spoiled_functions(change.head, path):
+        part = "".join(lines[first - 1 : last])
+        if after.count(part) > before.count(part):
+            touched.append((first, last))
     if touched:
         cause = f"the grammar fails there, perhaps because of {change.head.language(path).misreads}"
         yield _unreadable(path, touched[0][0], say(f"{_in_words(touched)} not fully checked: {cause}"))

@@ -28,22 +28,27 @@ def read_facts(language: Language, content: bytes, despite_header: bool = False)
         walker = walked(language, source)
         if not despite_header and says_generated(walker):
             return Facts(generated=True)
-        facts = _facts(language, walker)
-        if facts.error_line or unclosed_row(language, source, walker.module.node) is not None:
-            from theseus_guard.source.syntax.broken import salvaged
-
-            facts = salvaged(language, source, walker, facts, lambda piece: _facts(language, walked(language, piece)))
-        elif not any(one.test for one in facts.functions) and not any(one.test for one in facts.imports):
-            facts = facts._replace(not_code=" ".join(f"{start} {end}" for start, end in not_code_in(walker)))
-        if facts.broken or language.markup or language.prepare:
-            facts = _with_every_comment(language, content, facts)
+        return _with_every_comment(language, content, _trusted_facts(language, walker))
     except parsing.RefusedError as refusal:
         return Facts(refusal=str(refusal))
-    return facts
+
+
+def _trusted_facts(language: Language, walker: Walker) -> Facts:
+    """Of a file with a syntax error, gives what the error does not spoil."""
+    facts, source = _facts(language, walker), walker.source
+    if facts.error_line or unclosed_row(language, source, walker.module.node) is not None:
+        from theseus_guard.source.syntax.broken import salvaged
+
+        return salvaged(language, source, walker, facts, lambda piece: _facts(language, walked(language, piece)))
+    if any(one.test for one in facts.functions) or any(one.test for one in facts.imports):
+        return facts
+    return facts._replace(not_code=" ".join(f"{start} {end}" for start, end in not_code_in(walker)))
 
 
 def _with_every_comment(language: Language, content: bytes, facts: Facts) -> Facts:
     """Adds the comments of the lines that have no tree. One that the tree of a broken part gave too counts twice."""
+    if not (facts.broken or language.markup or language.prepare):
+        return facts
     from theseus_guard.source.syntax.plain_lines import plain_parts
 
     remarks = list(facts.remarks)
