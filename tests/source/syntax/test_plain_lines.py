@@ -2,7 +2,9 @@
 
 import pytest
 
+from theseus_guard.model import Insertion
 from theseus_guard.source.languages import language_of
+from theseus_guard.source.syntax.editing import insert_comments
 from theseus_guard.source.syntax.facts import read_facts
 from theseus_guard.source.syntax.outline import read_outline
 
@@ -32,6 +34,14 @@ def test_comment_is_found_with_the_line_that_it_governs(path, text):
     ((comment, line),) = governed_lines(path, text).items()
     assert (comment, "finish" in line) == ("WHY", True)
     assert any("WHY" in remark for remark in read_facts(language_of(path), text.encode()).remarks)
+
+
+@pytest.mark.parametrize(("path", "text"), [("a.kt", BROKEN["a.kt"]), *HIDDEN.items()])
+def test_comment_can_be_put_back(path, text):
+    lines = text.split("\n")
+    row = next(row for row, line in enumerate(lines) if "WHY" in line)
+    insertion = Insertion(path, row + 1, lines.pop(row))
+    assert insert_comments(language_of(path), "\n".join(lines).encode(), [insertion]) == text.encode()
 
 
 def test_nothing_is_a_comment_after_an_unclosed_string():

@@ -6,6 +6,7 @@ from functools import lru_cache
 from io import BytesIO
 
 from theseus_guard.model import Insertion, Outline, TheseusError
+from theseus_guard.source.syntax.facts import read_facts
 from theseus_guard.source.syntax.outline import read_outline
 from theseus_guard.source.syntax.table import Language
 
@@ -85,12 +86,16 @@ def insert_comments(language: Language, content: bytes, insertions: Sequence[Ins
             edited = spliced(language, content, insertions)
     except UnicodeError as error:
         raise TheseusError("the encoding of the file cannot hold the comment") from error
-    was, now = read_outline(language, content, True, ()), read_outline(language, edited, True, ())
+    was, now = _with_every_comment(language, content), _with_every_comment(language, edited)
     if now.tokens != was.tokens:
         raise TheseusError("a comment there would change the code")
     if _written(now) == _written(was):
         raise TheseusError("the text would not be a comment there")
     return edited
+
+
+def _with_every_comment(language: Language, content: bytes) -> Outline:
+    return read_outline(language, content, True, read_facts(language, content, despite_header=True).broken)
 
 
 def _written(outline: Outline) -> list[str]:
