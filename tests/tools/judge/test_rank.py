@@ -178,3 +178,16 @@ def test_only_the_locked_tests_win_and_all_of_them_must_run(repo):
     ]
     alone = repo.theseus("rank", "idle").stdout
     assert "idle did not run 1 locked test, such as tests/test_flags.py." in alone
+
+
+def test_skipping_one_case_of_a_locked_test_is_not_green(repo):
+    rule = {"test": "python -m pytest -q -p no:cacheprovider --junitxml={junit}"}
+    locked = "import flags, pytest\n@pytest.mark.parametrize('n', [1, 2])\ndef test_on(n): assert flags.is_on(n)\n"
+    start = {"tests/test_flags.py": locked, "flags.py": "is_on = lambda n: n == 1\n"}
+    repo.commit({CONFIG: json.dumps({"rank": rule})} | start)
+    repo.theseus("lock", "tests/")
+    repo.commit()
+    skip = "def pytest_collection_modifyitems(items): items[1].add_marker('xfail')\n"
+    attempt(repo, "choosy", files={"conftest.py": skip})
+    (choosy,) = repo.json("rank", "choosy")["attempts"]
+    assert (choosy["green"], choosy["locked_not_run"]) == (False, ["tests/test_flags.py::test_on"])

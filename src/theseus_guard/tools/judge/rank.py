@@ -42,8 +42,8 @@ class _Tested(NamedTuple):
     suite: SuiteRun
     tests: dict[str, Test]  # by test id; empty if nothing is locked
 
-    def ran(self) -> set[Test]:
-        return {test for name, test in self.tests.items() if self.suite.cases[name].outcome != "skipped"}
+    def ran(self) -> dict[str, Test]:
+        return {name: test for name, test in self.tests.items() if self.suite.cases[name].outcome != "skipped"}
 
 
 def rank(workspace: Workspace, branches: Sequence[str], base: str | None, halfway: bool, tell: Tell) -> Ranking:
@@ -135,23 +135,25 @@ def _tested(scratch: Scratch, tree: Snapshot, locks: Mapping[str, str]) -> _Test
     return _Tested(tree, suite, {name: finder.test_of(case) for name, case in suite.cases.items()})
 
 
-def _locked_tests(scratch: Scratch, start: Snapshot, runs: list[_Tested], locks: Mapping[str, str]) -> set[Test]:
+def _locked_tests(scratch: Scratch, start: Snapshot, runs: list[_Tested], locks: Mapping[str, str]) -> dict[str, Test]:
     """Those that ran in any attempt, or at the start, which shows them even if every attempt skips them."""
     if locks and runs and not _changed(locks, start):
         scratch.stage = "the tests at the start"
         runs = [*runs, _tested(scratch, start, locks)]
-    return {test for run in runs for test in run.ran() if test.file in locks}
+    return {name: test for run in runs for name, test in run.ran().items() if test.file in locks}
 
 
-def _attempt(branch: str, run: _Tested, start: Snapshot, required: set[Test]) -> Attempt:
+def _attempt(branch: str, run: _Tested, start: Snapshot, required: Mapping[str, Test]) -> Attempt:
     """Where locked tests judge, those that an attempt wrote for itself can fail it, but win it nothing."""
     suite, tree = run.suite, run.tree
     passed = suite.tests("passed")
-    missing = not_run(required, run.ran())
+    # Parameters may come from the code, so a case may be absent. But one that is skipped spoils its whole test.
+    spoiled = {required[name] for name in suite.tests("skipped") if name in required}
+    missing = not_run(required.values(), set(run.ran().values()) - spoiled)
     green = bool(passed) and not suite.tests("failed") and not missing and suite.status == 0
     if required:
         own_files = {path for path, blob in tree.files.items() if start.files.get(path) != blob}
-        own_files -= {test.file for test in required}
+        own_files -= {test.file for test in required.values()}
         passed = {name for name in passed if run.tests[name].file not in own_files}
     return Attempt(
         branch=branch,
