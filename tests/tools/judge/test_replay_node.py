@@ -37,6 +37,11 @@ CHANGES = {
     "hidden": ("return new Box(1)", "return new Box(2)", "value"),
     "lazy": ("return [1].values()", "return [2].values()", "value"),
     "awaited": ("return 1", "return Promise.resolve(1)", "value"),
+    "body": ("return Response.json({ a: 1 })", "return Response.json({ a: 2 })", "value"),
+    "late_body": ("return Promise.resolve(new Response('a'))", "return Promise.resolve(new Response('b'))", "value"),
+    "header": ("return new Response('a')", "return new Response('a', { headers: { a: 'b' } })", "value"),
+    "aborted": ("return sleep(9, 1)", "return sleep(9, 1, { signal: AbortSignal.abort() }).catch(String)", "value"),
+    "deadline": ("AbortSignal.timeout(5)", "AbortSignal.timeout(6)", "calls"),
     "throws": ("return 1", "throw 1", "exception"),
     "message": ("throw new TypeError('a is bad')", "throw new TypeError('b is bad')", "exception"),
     "kind": ("throw new Error('a')", "throw new Late('a')", "exception"),
@@ -64,6 +69,11 @@ HARMLESS = {
     "chance": ("return [randomBytes(4), crypto.randomInt(9e6), globalThis.crypto.getRandomValues(new Uint32Array(2))]",)
     * 2,
     "clock": ("return [new Date(), Date(), performance.now(), process.hrtime(), process.hrtime.bigint()]",) * 2,
+    "formats": (
+        "const iso = new Intl.DateTimeFormat('sv'); return [iso.format(), iso.formatToParts()[0].value]",
+        "return ['2024-03-15', '2024']",
+    ),
+    "origin": ("return performance.timeOrigin + performance.now()", "return Date.now()"),
     "waits": ("return sleep(5e6).then(() => Date.now())", "return sleep(5e6, Date.now() + 5e6)"),
     "races": (
         "return Promise.race([fsp.readFile('data/file', 'utf8'), sleep(9)])",
@@ -242,6 +252,23 @@ def test_packages_are_lent_but_a_workspace_is_the_commit(repo, replay, with_node
     repo.commit({"lib/index.cjs": "exports.step = 2"})
     (found,) = with_node("replay", "scenarios.mjs", "--base", base, *FEW, expect=1)["differences"]
     assert (found["base"], found["head"]) == ("11", "12")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the modes are those of POSIX")
+def test_undoing_an_input_does_not_reach_the_packages_that_were_lent(repo, replay):
+    repo.write({".gitignore": "node_modules\n", "node_modules/dep/index.js": "the only copy"})
+    lent = repo.path / "node_modules/dep/index.js"
+    mode = lent.stat().st_mode
+    steps = "fs.unlinkSync(dep); fs.mkdirSync(dep); fs.writeFileSync(dep + '/index.js', 'new')"
+    code = f"import fs from 'node:fs'; const dep = 'node_modules/dep'; export function f() {{ {steps} }}"
+    result = replay(code, code + ";", expect=0)
+    assert (lent.read_text(), lent.stat().st_mode, result["warnings"]) == ("the only copy", mode, [])
+
+
+def test_a_stream_that_is_not_read_is_not_passed_in_silence(replay):
+    code = "export const f = () => ({ reply: new Response('a') })"
+    (warning,) = replay(code, code.replace("'a'", "'b'"), expect=0)["warnings"]
+    assert "compared" in warning
 
 
 @pytest.mark.parametrize(

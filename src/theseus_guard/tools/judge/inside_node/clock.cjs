@@ -24,7 +24,9 @@ class Clock {
       construct: (kind, args, subclass) => Reflect.construct(kind, args.length ? args : [now()], subclass),
       apply: (kind) => String(new kind(now())),
     });
+    freezeFormats(now);
     performance.now = () => this.#elapsed;
+    Object.defineProperty(performance, "timeOrigin", { value: START });
     process.uptime = () => this.#elapsed / 1000;
     process.hrtime = ([seconds, nanoseconds] = [0, 0]) => {
       const passed = (this.#elapsed - seconds * 1000) * 1e6 - nanoseconds;
@@ -40,11 +42,8 @@ class Clock {
     for (const name of ["clearTimeout", "clearInterval"]) {
       globalThis[name] = timers[name] = (timer) => void this.#waiting.delete(Number(timer));
     }
-    intercept(
-      timerPromises,
-      "setTimeout",
-      (_, [delay, value]) => new Promise((wake) => setTimeout(wake, delay, value)),
-    );
+    intercept(timerPromises, "setTimeout", (_, args) => sleep(...args));
+    AbortSignal.timeout = signalAfter;
     setTimeout[promisify.custom] = timerPromises.setTimeout;
   }
 
@@ -97,6 +96,39 @@ class Clock {
     real.setImmediate(timer.callback);
     return true;
   }
+}
+
+/** Given no date, a format asks the machine's clock, and not `Date`. */
+function freezeFormats(now) {
+  const { prototype } = Intl.DateTimeFormat;
+  const { get } = Object.getOwnPropertyDescriptor(prototype, "format");
+  Object.defineProperty(prototype, "format", {
+    get() {
+      return (date = now()) => get.call(this)(date);
+    },
+  });
+  const { formatToParts } = prototype;
+  intercept(prototype, "formatToParts", (_, [date = now()], format) => formatToParts.call(format, date));
+}
+
+function sleep(delay, value, { signal } = {}) {
+  return new Promise((wake, fail) => {
+    const timer = setTimeout(wake, delay, value);
+    function abort() {
+      clearTimeout(timer);
+      const error = new Error("The operation was aborted", { cause: signal.reason });
+      fail(Object.assign(error, { name: "AbortError", code: "ABORT_ERR" }));
+    }
+    if (signal?.aborted) abort();
+    signal?.addEventListener("abort", abort);
+  });
+}
+
+function signalAfter(delay) {
+  const controller = new AbortController();
+  const reason = new DOMException("The operation was aborted due to timeout", "TimeoutError");
+  setTimeout(() => controller.abort(reason), delay).unref();
+  return controller.signal;
 }
 
 /** Waits for promises and for work on files, so that what an input started is not blamed on the next. */

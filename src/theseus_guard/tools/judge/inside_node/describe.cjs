@@ -8,6 +8,8 @@ const { types } = require("node:util");
 const CUT_SHORT = "<not compared any further>";
 const MAX_DEPTH = 100;
 const MAX_YIELDS = 10_000;
+// What these hold cannot be read, or not at once.
+const UNREADABLE = ["Promise", "WeakMap", "WeakSet", "ReadableStream", "Blob", "File"];
 const PLAIN = new Map([
   ["Array", "[]"],
   ["Object", "{}"],
@@ -79,8 +81,7 @@ function builtInLeaf(value) {
   if (types.isDate(value)) return `Date(${value.toJSON()})`;
   if (types.isRegExp(value)) return String(value);
   if (types.isBoxedPrimitive(value)) return `${kindOf(value)}(${leaf(value.valueOf())})`;
-  if (types.isPromise(value) || types.isWeakMap(value) || types.isWeakSet(value))
-    return `${kindOf(value)} ${CUT_SHORT}`;
+  if (UNREADABLE.includes(value[Symbol.toStringTag])) return `${kindOf(value)} ${CUT_SHORT}`;
   if (ArrayBuffer.isView(value) || types.isAnyArrayBuffer(value)) {
     return `${kindOf(value)}(${Buffer.from(value.buffer ?? value, value.byteOffset, value.byteLength).toString("hex")})`;
   }

@@ -4,7 +4,7 @@
 const path = require("node:path");
 const { isDeepStrictEqual } = require("node:util");
 const { allowedEvents } = require("./guard.cjs");
-const { isWithin, realFs, statOf } = require("./shared.cjs");
+const { isWithin, realFs, realPath, statOf } = require("./shared.cjs");
 
 class FileWatch {
   #names;
@@ -73,6 +73,8 @@ function readable(state) {
 /** A folder comes before what is in it, so it is there when that is put back. */
 function restore(file, before, now) {
   try {
+    // A link may have been put back above it, such as one to a package of the working tree.
+    if (realPath(file, false) !== file) return;
     if (now?.mode && statOf(file)) realFs.chmodSync(file, 0o700);
     if (!(before?.folder && now?.folder)) realFs.rmSync(file, { recursive: true, force: true });
     if (before?.link) realFs.symlinkSync(before.link, file);

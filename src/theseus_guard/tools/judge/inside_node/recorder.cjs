@@ -1,6 +1,7 @@
 // Runs one call and writes down all that it did, channel by channel.
 "use strict";
 
+const { isUtf8 } = require("node:buffer");
 const { syncBuiltinESMExports } = require("node:module");
 const { isDeepStrictEqual } = require("node:util");
 const { takeOverChance } = require("./chance.cjs");
@@ -14,6 +15,8 @@ const { ownPath, realFs } = require("./shared.cjs");
 /** It marks a result that callers must await: to them it is not the same as the bare value. */
 class Awaited extends Array {}
 class ProcessExit extends Error {}
+/** It stands for a response of the web's API whose body has been read. */
+class Response {}
 
 /** It lasts as long as the process. */
 class Recorder {
@@ -132,11 +135,19 @@ class Recorder {
 /** The result comes in an array, so that nothing awaits it a second time. */
 async function boxedResult(action) {
   const result = action();
-  if (typeof result?.then === "function") return [Awaited.of(await result)];
-  if (typeof result?.[Symbol.asyncIterator] !== "function") return [result];
+  if (typeof result?.then === "function") return [Awaited.of(await withBody(await result))];
+  if (typeof result?.[Symbol.asyncIterator] !== "function") return [await withBody(result)];
   const items = [];
   for await (const item of result) items.push(item);
   return [Awaited.of(items)];
+}
+
+/** The body is most of what a web handler returns, and it can only be awaited. */
+async function withBody(value) {
+  if (value?.[Symbol.toStringTag] !== "Response") return value;
+  const bytes = Buffer.from(await value.arrayBuffer());
+  const { status, statusText, headers } = value;
+  return Object.assign(new Response(), { status, statusText, headers, body: isUtf8(bytes) ? String(bytes) : bytes });
 }
 
 module.exports = { Recorder };
