@@ -58,3 +58,9 @@ def test_a_declared_rebuild_blocks_every_loss(rule):
 @pytest.mark.parametrize(("sureness", "expected"), [("block", "warn"), ("ask", "ask")])
 def test_a_first_commit_never_blocks(sureness, expected):
     assert level("duplicate", sureness, is_first=True) == expected
+
+
+def test_a_copy_that_an_override_lets_in_does_not_make_its_original_block(repo, total):
+    repo.commit({"shop/a.py": total(), ".theseus/config.yaml": SCRIPTS})
+    repo.stage({"scripts/b.py": total("again")})
+    assert repo.verdict() == repo.verdict("--all") == ["warn duplicate"]

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from theseus_guard.ledger.entries import Acceptance, Blessing, Entry
 from theseus_guard.model import FunctionInFile, GroupMark
 from theseus_guard.repo.snapshot import Snapshot
+from theseus_guard.rule_table import LEVELS
 from theseus_guard.rules.copies.clones import Group, identifiers
 from theseus_guard.rules.copies.parallel import without_parallels
 
@@ -66,10 +67,17 @@ def allowances(
 
 
 def _as_counted(groups: Iterable[Group], snapshot: Snapshot, unseen: Unseen) -> list[Group]:
-    """The first member of a group is always allowed. That should be one of which the ledger could have known."""
+    """The first member of a group is always allowed. That should be one of which the ledger could have known.
+
+    Next it should be where `overrides` are strictest, or a copy that they let in would make its original block.
+    """
+
+    def order(member: FunctionInFile) -> tuple[tuple[bool, bool], int]:
+        return unseen.rank(member), LEVELS.index(snapshot.settings.level("duplicate", member.path))
+
     counted = []
     for group in groups:
-        members = without_parallels(sorted(group.members, key=unseen.rank), snapshot.settings)
+        members = without_parallels(sorted(group.members, key=order), snapshot.settings)
         if len(members) > 1:
             counted.append(group._replace(members=tuple(members)))
     return counted
