@@ -74,3 +74,23 @@ def test_the_files_on_disk_are_judged_by_the_tip_too(repo):
     repo.git("switch", "-q", "topic")
     repo.write(KNOT)
     assert repo.verdict("--worktree", "--base", "main") == ["block knot"]
+
+
+@pytest.mark.parametrize(
+    ("on_branch", "expected"),
+    [
+        ({"tests/test_a.py": "pass\n"}, ["block lock"]),
+        ({"tests/test_a.py": None, "tests/test_b.py": "assert 1\n"}, []),
+    ],
+)
+def test_a_lock_holds_for_the_name_that_its_file_had_at_the_fork(repo, on_branch, expected):
+    fork(repo, on_branch, {"tests/test_a.py": None, "tests/test_b.py": "assert 1\n"})
+    repo.theseus("lock", "tests")
+    assert verdict(repo) == expected
+
+
+def test_a_branch_from_broken_guards_is_judged_by_the_mended_ones(repo):
+    broken = {CONFIG: "rulez: 1\n", ".theseus/locks.yaml": "["}
+    fork(repo, {"tests/test_a.py": "pass\n"}, dict.fromkeys(broken), START | broken)
+    repo.theseus("lock", "tests")
+    assert verdict(repo) == ["block lock"]

@@ -140,8 +140,10 @@ class Workspace:
         self, base: dict[str, str], head: dict[str, str], target: dict[str, str]
     ) -> tuple[Settings, Settings]:
         """Gives the settings of the target before and after the change is merged into it."""
-        at_base, at_head = self._own_settings(base) or Settings(), self.settings_in(head)
         at_target = self._own_settings(target) or Settings()
+        if head.get(SETTINGS_PATH) == base.get(SETTINGS_PATH) != target.get(SETTINGS_PATH):
+            return at_target, at_target  # the head's are not read, since the target may have mended them
+        at_base, at_head = self._own_settings(base) or Settings(), self.settings_in(head)
         if at_target == at_base:
             return at_base, at_head
         if at_head == at_base:

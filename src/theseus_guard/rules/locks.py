@@ -24,14 +24,30 @@ def _finding(path: str, happened: str, content: str) -> Finding:
 
 
 def check(change: Change) -> Iterator[Finding]:
-    now = locks_in(change.head)
-    try:
-        before, judging = locks_in(change.base), locks_in(change.target)
-    except TheseusError:
-        return  # this is the change that mends the file
-    yield from _broken_locks(change, judging, before, now)
+    before, judging = _readable_locks(change.base), _readable_locks(change.target)
+    # A branch does not answer for a broken list that it inherited, once its target has mended that.
+    now = before if judging and LOCKS_PATH not in change.paths else locks_in(change.head)
     if judging:
+        yield from _broken_locks(change, judging | _under_old_names(change, judging), before, now)
         yield from _new_beside_locked(change, judging)
+
+
+def _readable_locks(snapshot: Snapshot) -> Locks:
+    """A broken list locks nothing, so that a change can mend it."""
+    try:
+        return locks_in(snapshot)
+    except TheseusError:
+        return {}
+
+
+def _under_old_names(change: Change, locks: Locks) -> Locks:
+    """The target may have renamed a file since the fork. A merge then carries an edit of it to the new name."""
+    base, target = change.base, change.target
+    gone = {path for path in change.paths if path in base.files and path not in target.files}
+    if not gone or base.commit is None:
+        return {}
+    renames = [file for file in target.store.git.diff(base.commit, target.commit) if file.old_path in gone]
+    return {one.old_path: locks[one.path] for one in renames if one.path in locks and one.path not in change.head.files}
 
 
 def _broken_locks(change: Change, judging: Locks, before: Locks, now: Locks) -> Iterator[Finding]:
