@@ -117,3 +117,27 @@ def test_an_acceptance_waits_for_its_reason(editor):
 def test_broken_settings_are_told(editor):
     editor.open(CONFIG, "rules: {duplicate: none}\n")
     assert "'duplicate' must be one of" in editor.wait_for(method="window/showMessage")["params"]["message"]
+
+
+def test_a_commit_clears_the_findings(editor):
+    editor.repo.stage({"bill.py": FINE})
+    editor.open("bill.py", FINE)
+    assert len(editor.diagnostics()) == 1
+    editor.repo.commit()
+    # It may also judge in the middle of the commit.
+    assert editor.diagnostics() == [] or editor.diagnostics() == []
+
+
+def test_a_file_that_is_only_open_is_no_edit(editor):
+    editor.repo.commit({"marked.py": "\ufeffX = 1\r\n"})
+    editor.repo.theseus("lock", "marked.py")
+    editor.repo.commit()
+    editor.open("marked.py", "X = 1\n")
+    editor.open("fees.py", FEE)
+    editor.open("label.py", BARE_LABEL)
+    assert [one["code"] for one in editor.diagnostics()] == ["reason-dropped"]
+    (editor.repo.path / "fees.py").rename(editor.repo.path / "moved.py")
+    editor.type("label.py", LABEL)
+    assert editor.diagnostics() == []
+    editor.type("label.py", BARE_LABEL)
+    assert [one["code"] for one in editor.diagnostics()] == ["reason-dropped"]

@@ -14,6 +14,7 @@ from theseus_guard.repo.workspace import Workspace
 from theseus_guard.rules.mends.fixing import fix_copies
 from theseus_guard.rules.reasons.restoration import restored_files
 from theseus_guard.source.languages import language_of
+from theseus_guard.source.syntax.table import decode_utf8
 
 
 class Edit(NamedTuple):
@@ -76,8 +77,9 @@ def _encoded(path: str, text: str) -> bytes:
 
 
 def _is_on_disk(git: Git, path: str, content: bytes) -> bool:
+    """An editor leaves out a byte order mark, and may have line ends of its own."""
     on_disk = read_file(git, path)
-    return on_disk is not None and on_disk.splitlines() == content.splitlines()
+    return on_disk is not None and decode_utf8(on_disk).splitlines() == decode_utf8(content).splitlines()
 
 
 def _finding(changes: list[Change], finding_id: str) -> Finding:

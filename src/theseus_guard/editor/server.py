@@ -28,6 +28,7 @@ from theseus_guard.source.syntax.table import decode_utf8
 T = TypeVar("T")
 
 _PAUSE_SECONDS = 0.3  # after the last key
+_WATCH_SECONDS = 2
 _SECONDS_FOR_A_REASON = 600
 _ASK_FOR_A_REASON = "\n# Say above why this finding is deliberate, and save. A reviewer will read it.\n# {}\n"
 _EDIT_EVENTS = (
@@ -56,12 +57,19 @@ def _locate(uri: str) -> tuple[str, str] | None:
     return (root, path_in(root, file)) if root else None
 
 
+def _state_of(git: Git) -> tuple[str | None, int]:
+    """Changes with each commit, and whenever something is staged."""
+    index = Path(git.index_file)
+    return git.find_commit("HEAD"), index.stat().st_mtime_ns if index.exists() else 0
+
+
 class Editor:
     def __init__(self, config: str | None) -> None:
         self._config = config and os.path.abspath(config)
         self._findings: dict[str, list[Finding]] = {}  # by root
         self._problems: dict[str, str] = {}  # by root: why it could not be judged, so that we say it once
         self._waiting: dict[str, asyncio.Task[None]] = {}
+        self._once_on_disk: set[str] = set()  # the addresses of such open documents
         self._worker = ThreadPoolExecutor(max_workers=1)  # the gate must not hold up the editor's messages
         self.server = LanguageServer("theseus", __version__)
         self._register()
@@ -89,11 +97,21 @@ class Editor:
                 found[located[1]] = document.uri
         return found
 
+    def _open_texts(self, root: str) -> dict[str, str]:
+        """Leaves out a document whose file has gone since, or a file that was moved would repeat its own old tab."""
+        workspace, texts = self.server.workspace, {}
+        self._once_on_disk &= {document.uri for document in workspace.text_documents.values()}
+        for path, uri in self._open_documents(root).items():
+            if Path(root, path).exists():
+                self._once_on_disk.add(uri)
+            elif uri in self._once_on_disk:
+                continue
+            texts[path] = workspace.get_text_document(uri).source
+        return texts
+
     async def _ask_the_gate(self, root: str, question: Callable[[Checkout], T]) -> T | None:
         """Gives None, and tells the user, if the gate has no answer."""
-        documents, workspace = self._open_documents(root), self.server.workspace
-        texts = {path: workspace.get_text_document(uri).source for path, uri in documents.items()}
-        checkout = Checkout(root, self._config, texts)
+        checkout = Checkout(root, self._config, self._open_texts(root))
         try:
             answer = await asyncio.get_running_loop().run_in_executor(self._worker, question, checkout)
         except (TheseusError, OSError) as error:
@@ -117,8 +135,18 @@ class Editor:
         self._waiting[root] = asyncio.create_task(self._judge(root))
 
     async def _judge(self, root: str) -> None:
+        """A commit, or a `theseus accept` in a terminal, settles findings with no word from the editor."""
         await asyncio.sleep(_PAUSE_SECONDS)
-        findings = await self._ask_the_gate(root, Checkout.findings) or []
+        git = Git(root)
+        while True:
+            judged = _state_of(git)
+            self._show(root, await self._ask_the_gate(root, Checkout.findings) or [])
+            if not self._findings[root]:
+                return
+            while _state_of(git) == judged:
+                await asyncio.sleep(_WATCH_SECONDS)
+
+    def _show(self, root: str, findings: list[Finding]) -> None:
         # A file whose findings are gone gets an empty list, which clears them.
         by_path: dict[str, list[types.Diagnostic]] = {finding.path: [] for finding in self._findings.get(root, [])}
         for finding in findings:
