@@ -14,6 +14,7 @@ from theseus_guard.model import TheseusError
 
 FROM = ("--repo", "https://example.invalid/guard", "--rev", "v1", "--no-workflow")
 HUSKY, OWN, HOOKS = ".husky/pre-commit", ".githooks/pre-commit", ".pre-commit-config.yaml"
+PREPARE = '{"scripts": {"prepare": "cd .. && husky web/.husky"}}'
 
 
 @pytest.mark.parametrize(
@@ -77,6 +78,8 @@ def test_lefthook_gains_one_command(path, before):
         ({HUSKY: "lint\n"}, ".husky/_", [HUSKY], "Next: commit."),
         ({".husky/commit-msg": "lint\n"}, None, [HUSKY], "sets husky up"),
         ({f"web/{HUSKY}": "lint\n"}, "web/.husky/_", [f"web/{HUSKY}"], "Next: commit."),
+        ({f"web/{HUSKY}": "", "web/package.json": PREPARE}, None, [f"web/{HUSKY}"], "sets husky up"),
+        ({f"starter/{HUSKY}": "", "lefthook.yml": ""}, None, ["lefthook.yml"], "`lefthook install`"),
         ({HUSKY: "uvx pre-commit run\n", HOOKS: "repos: []\n"}, ".husky/_", [HOOKS], "Next: commit."),
         ({OWN: "lint\n"}, ".githooks", [OWN], "Next: commit."),
         ({".lefthook.yml": ""}, None, [".lefthook.yml"], "`lefthook install`"),

@@ -55,3 +55,11 @@ def test_action_is_not_pointed_at_a_name_that_belongs_to_another_host(repo, init
 def test_bad_flags_write_nothing(repo, init, flags):
     assert "--rev" in init(*flags, expect=2)
     assert repo.git("status", "--porcelain") == ""
+
+
+def test_a_workflow_under_another_name_is_moved_and_not_written_again(repo, init):
+    own = ".github/workflows/ci.yaml"
+    steps = "on: pull_request\nsteps:\n  - uses: acme/theseus-guard@v1\n  - uses: acme/theseus-deploy@v1\n"
+    repo.commit({own: steps})
+    init("--repo", "https://github.com/acme/theseus-guard", "--rev", "v2")
+    assert (repo.git("ls-files", ".github"), repo.read(own)) == (own, steps.replace("guard@v1", "guard@v2"))

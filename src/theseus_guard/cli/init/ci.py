@@ -1,5 +1,6 @@
 """The part of `theseus init` that depends on where the repository is hosted."""
 
+import re
 from pathlib import Path
 
 from theseus_guard.cli.init import workflow
@@ -14,6 +15,7 @@ WORKFLOW_PATH = ".github/workflows/theseus.yml"
 MEASURES_PATH = ".github/workflows/theseus-measures.yml"
 HOSTS = ("github", "gitlab")
 _UNKNOWN_ACTION = "OWNER/theseus-guard@REF"
+_USES_US = re.compile(rb"(?m)^[ -]*uses: *\S+/\.?theseus-guard\b")
 
 
 def _remote(git: Git) -> str:
@@ -49,14 +51,25 @@ def _action_steps(domain: str, source: Source | None) -> tuple[str, str]:
     return workflow.fetching(*source), f"written; its job must be able to clone {source.url}"
 
 
+def _gate_path(git: Git) -> str:
+    """A team may have renamed our workflow, or put the Action into one of its own."""
+    if read_file(git, WORKFLOW_PATH) is None:
+        for file in sorted(Path(git.root, WORKFLOW_PATH).parent.glob("*.y*ml")):
+            content = file.read_bytes()
+            if _USES_US.search(content) and b"pull_request" in content:
+                return file.relative_to(git.root).as_posix()
+    return WORKFLOW_PATH
+
+
 def _workflow_step(git: Git, domain: str, source: Source | None, needs_approval: bool) -> Step:
-    existing = read_file(git, WORKFLOW_PATH)
+    path = _gate_path(git)
+    existing = read_file(git, path)
     if existing is None:
         steps, said = _action_steps(domain, source)
-        return Step(WORKFLOW_PATH, said, workflow.gate_workflow(steps, _default_branch(git), needs_approval).encode())
+        return Step(path, said, workflow.gate_workflow(steps, _default_branch(git), needs_approval).encode())
     if needs_approval and workflow.with_approval(existing) != existing:
-        return Step(WORKFLOW_PATH, "switched on what `acceptance: approved` needs", workflow.with_approval(existing))
-    return Step(WORKFLOW_PATH, "left as it is")
+        return Step(path, "switched on what `acceptance: approved` needs", workflow.with_approval(existing))
+    return Step(path, "left as it is")
 
 
 def _measures_step(git: Git, domain: str, source: Source | None, is_wanted: bool) -> Step:

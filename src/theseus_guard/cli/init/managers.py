@@ -91,6 +91,10 @@ def _script_path(git: Git, staged: Collection[str]) -> str | None:
         return f"{folder}/pre-commit"
     if any(path.startswith(".husky/") for path in staged):
         return ".husky/pre-commit"
+    # A package in a subfolder names its hooks from the root, as in `cd .. && husky web/.husky`. A template does not.
+    for package in sorted({path.partition("/.husky/")[0] for path in staged if "/.husky/" in path}):
+        if f"{package}/.husky" in decode(read_file(git, f"{package}/package.json") or b""):
+            return f"{package}/.husky/pre-commit"
     return None
 
 

@@ -21,6 +21,7 @@ _FOR_PIP = re.compile(
 _FETCH_STEP = re.compile(r"""(name: Fetch Theseus Guard\s+env:\s+URL: *)["']?([^\s"']+)["']?(\s+REV: *)[^\r\n]*""")
 # A comment after a pin names the version that the pin stood for.
 _USES = re.compile(r"""(uses: *)["']?([\w.-]+/[\w.-]+)@[^\s"']+["']?(?: +# *v?\d[^\r\n]*)?""")
+_OUR_NAME = re.compile(r"(?i)/theseus(?:$|[-_]?guard)")
 
 
 def _moved(content: bytes, path: str, url: str | None, revision: str, our_urls: list[str]) -> bytes:
@@ -37,7 +38,7 @@ def _moved(content: bytes, path: str, url: str | None, revision: str, our_urls: 
         return f"{match[1]}{json.dumps(url or match[2])}{match[3]}{json.dumps(revision)}"
 
     def uses(match: re.Match[str]) -> str:
-        is_ours = match[2].lower() in our_projects or "theseus" in match[2].lower()
+        is_ours = match[2].lower() in our_projects or _OUR_NAME.search(match[2])
         if not is_ours or (url is None and match[2].startswith("OWNER/")):
             return match[0]
         host, project = host_and_project(url) if url else ("", match[2])
