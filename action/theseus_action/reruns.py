@@ -29,10 +29,15 @@ def as_it_is_now(runner: Runner, event: Event) -> Event:
     return event
 
 
+def _other_runs(runner: Runner, runs: Sequence[WorkflowRun]) -> list[WorkflowRun]:
+    """Picks those of the same workflow as this run."""
+    workflows = {run.workflow_id for run in runs if str(run.id) == runner.run_id}
+    return [run for run in runs if run.workflow_id in workflows and str(run.id) != runner.run_id]
+
+
 def _outdated(runner: Runner, runs: Sequence[WorkflowRun], passes: bool) -> list[WorkflowRun]:
     """Lists the finished runs of this workflow that gave the other verdict."""
-    workflows = {run.workflow_id for run in runs if str(run.id) == runner.run_id}
-    others = [run for run in runs if run.workflow_id in workflows and str(run.id) != runner.run_id]
+    others = _other_runs(runner, runs)
     outdated = []
     if passes:
         outdated += [run for run in others if run.event == "pull_request_review" and run.conclusion == "failure"]

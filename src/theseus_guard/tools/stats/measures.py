@@ -94,17 +94,22 @@ def _moments(history: Sequence[ListedCommit], since_setup: int | None, period: i
     return {moment: history[min(age, len(history) - 1)] for moment, age in ages.items()}
 
 
+def _period(history: Sequence[ListedCommit], since: int | None, since_setup: int | None) -> int:
+    """Counts the commits to answer for. The first of all only brings what was there before."""
+    if since is not None:
+        period = max((age + 1 for age, commit in enumerate(history) if commit.time >= since), default=0)
+    else:
+        period = len(history) if since_setup is None else since_setup
+    return min(period, len(history) - 1)
+
+
 def take_stats(workspace: Workspace, revision: str, since: int | None) -> Stats:
     """`since` is a time in seconds. Without it, the period starts when the gate was set up."""
     git = workspace.git
     snapshot = workspace.snapshot(revision)
     history = list_commits(git, "--first-parent", git.commit(revision))
     tip, since_setup = history[0].id, _commits_since_setup(git, history)
-    if since is not None:
-        period = max((age + 1 for age, commit in enumerate(history) if commit.time >= since), default=0)
-    else:
-        period = len(history) if since_setup is None else since_setup
-    period = min(period, len(history) - 1)  # the first commit brings what was there before
+    period = _period(history, since, since_setup)
     replayed = period if since is not None else min(period, MOST_REPLAYED)
 
     rulings, unread = read_rulings(git, tip)

@@ -61,7 +61,8 @@ def mostly_accepted(outcomes: Sequence[Outcome], settings: Settings) -> list[Mos
                 continue
             rest = [outcome for outcome in rest if not _is_under(outcome, folder)]
             # Once the team has followed this advice, it is not given again.
-            if settings.level(rule, f"{folder}/any" if folder else "") == RULES[rule].default in _QUIETER:
-                setting = _setting(rule, folder, _QUIETER[RULES[rule].default])
+            level = settings.level(rule, f"{folder}/any" if folder else "")
+            if level == RULES[rule].default and level in _QUIETER:
+                setting = _setting(rule, folder, _QUIETER[level])
                 found.append(MostlyAccepted(rule, folder, accepted, len(inside), setting))
     return found
