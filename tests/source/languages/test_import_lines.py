@@ -26,6 +26,7 @@ FILES = {
     "apps/money/src/fees.ts": "export const late = 1;\n",
     "api/go.mod": "module example.org/shop\n",
     "src/shop/Fees.java": "package org.shop;\n",
+    "Fines.cs": "namespace Shop.Money;\n",
     "Fees.cs": "namespace Shop.Money;\n",
     "src/Fees.php": "<?php\nnamespace Shop\\Money;\n",
 }
@@ -53,6 +54,7 @@ FILES = {
         ("shop/src/a.rs", "shop/src/fees/mod.rs", "late", "use crate::fees::late;"),
         ("cli/src/main.rs", "shop-core/src/lib.rs", "late", "use shop_core::late;"),
         ("A.java", "src/shop/Fees.java", "Fees.late", "import org.shop.Fees;"),
+        ("Fines.cs", "Fees.cs", "Fees.Late", ""),
         ("A.cs", "Fees.cs", "Fees.Late", "using Shop.Money;"),
         ("a.php", "src/Fees.php", "Fees.late", "use Shop\\Money\\Fees;"),
         ("lib/a.rb", "lib/fees.rb", "late", 'require_relative "fees"'),

@@ -171,12 +171,12 @@ def _rust(project: Project, importer: str, path: str, name: str) -> str:
 
 def _java(project: Project, importer: str, path: str, name: str) -> str:
     package = _declared(project, path, "package")
-    return f"import {package}.{name};" if package else ""
+    return f"import {package}.{name};" if package not in ("", _declared(project, importer, "package")) else ""
 
 
 def _csharp(project: Project, importer: str, path: str, name: str) -> str:
     namespace = _declared(project, path, "namespace")
-    return f"using {namespace};" if namespace else ""
+    return f"using {namespace};" if namespace not in ("", _declared(project, importer, "namespace")) else ""
 
 
 def _php(project: Project, importer: str, path: str, name: str) -> str:
