@@ -92,8 +92,9 @@ def test_run_killed_in_the_middle_of_a_write(copied):
         lambda content: content[: len(content) // 2],
         lambda content: content[:4096] + bytes(len(content) - 4096),
         lambda content: content.replace(b'"late_fee",1,7,4,false,[4', b'"late_fee",1,7,4,false,[0'),
+        lambda content: content.replace(b"CREATE TABLE packs", b"CREATE T\xffBLE packs"),
     ],
-    ids=["garbage", "cut short", "zeroed", "one digit"],
+    ids=["garbage", "cut short", "zeroed", "one digit", "schema"],
 )
 def test_corrupt_cache_is_rebuilt(copied, damage):
     copied.verdict()

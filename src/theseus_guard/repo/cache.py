@@ -111,7 +111,10 @@ class Cache:
         if self._connection is None:
             self._tidy()
             self._connection = sqlite3.connect(self._places[0], timeout=10)
-            self._connection.executescript(_SCHEMA)
+            try:
+                self._connection.executescript(_SCHEMA)
+            except UnicodeDecodeError as error:  # SQLite's complaint quotes the damaged text
+                raise sqlite3.DatabaseError("the schema is damaged") from error
         return self._connection
 
     def _tidy(self) -> None:
