@@ -5,10 +5,7 @@ on:
   pull_request:
     # A theseus: label declares a move, and an edit can change the target branch.
     types: [opened, synchronize, reopened, edited, labeled, unlabeled]
-  pull_request_review:
-    types:
-      - dismissed
-      # - submitted # for `acceptance: approved`
+  # pull_request_review: {types: [dismissed, submitted]} # for `acceptance: approved`
   merge_group:
   push:
     branches: [main]

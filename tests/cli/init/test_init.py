@@ -196,7 +196,7 @@ def test_reviews_start_runs_and_may_rerun_checks_only_once_approval_is_needed(re
     def for_approval():
         init(*FROM)
         workflow = yaml.safe_load(repo.read(WORKFLOW))
-        return "submitted" in workflow[True]["pull_request_review"]["types"], workflow["permissions"].get("actions")
+        return "pull_request_review" in workflow[True], workflow["permissions"].get("actions")
 
     assert for_approval() == (False, None)
     repo.commit({CONFIG: "acceptance: approved\n"})

@@ -14,10 +14,7 @@ on:
   pull_request:
     # A theseus: label declares a move, and an edit can change the target branch.
     types: [opened, synchronize, reopened, edited, labeled, unlabeled]
-  pull_request_review:
-    types:
-      - dismissed
-      ${if_approved}- submitted # for `acceptance: approved`
+  ${if_approved}pull_request_review: {types: [dismissed, submitted]} # for `acceptance: approved`
   merge_group:
   push:
     branches: [$branch]
