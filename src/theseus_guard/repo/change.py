@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
+from theseus_guard.model import TheseusError
 from theseus_guard.repo.git import FileChange
 from theseus_guard.repo.history import list_commits
 from theseus_guard.repo.origins import Origins
@@ -99,10 +100,12 @@ def change_from(commit: str, head: Snapshot) -> Change:
 
 
 def changes_up_to(tip: Snapshot, count: int) -> Iterator[Change]:
-    """Gives the last commits of a branch, newest first, up to a merge or the end of a shallow clone."""
+    """Gives the last commits of a branch, newest first, up to a merge. The end of a shallow clone is an error."""
     if tip.commit is None:
         return
     for commit in list_commits(tip.store.git, "--first-parent", f"-{count}", tip.commit):
+        if not commit.parents and tip.store.git.is_shallow():
+            raise TheseusError("this clone is shallow, so try `git fetch --unshallow`")
         if len(commit.parents) != 1:
             return
         change = change_from(commit.parents[0], tip)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from scratch import Repo
 from sources import FEE, FINE, SHELF_LIST, SHELVE, STEPS, renamed
 
 NEAR, SIMILAR = ["block near-copy"], ["warn similar"]
@@ -105,3 +106,12 @@ def test_a_shallow_clone_cannot_tell_a_copy_made_in_steps_and_warns(repo):
     (repo.path / ".git/shallow").write_text(repo.commit({"b.py": AUDITED}) + "\n")
     repo.stage({"b.py": FINE})
     assert repo.verdict() == SIMILAR
+
+
+def test_a_shallow_clone_says_that_it_cannot_tell(repo, tmp_path):
+    for files in (ONE, {"b.py": renamed(AUDITED, fine="late_fee")}, {"c.py": SHELVE}, {"b.py": FEE}):
+        repo.commit(files)
+    assert repo.verdict("--base", "HEAD^") == NEAR
+    repo.git("clone", "--quiet", "--depth=2", repo.path.as_uri(), tmp_path / "shallow")
+    (found,) = Repo(tmp_path / "shallow").findings("--base", "HEAD^")
+    assert (found["level"], found["message"].endswith("try `git fetch --unshallow`")) == ("warn", True)

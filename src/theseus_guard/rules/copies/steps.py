@@ -27,7 +27,13 @@ def edited_into_duplicates(comparison: Comparison) -> Iterator[Finding]:
         was_a_copy = clones.are_duplicates(comparison.was[one], one.body, settings)
         if was_a_copy or are_parallel(one.path, twin.path, settings):
             continue
-        if _is_made_in_steps(comparison, one, twin):
+        try:
+            is_made_in_steps = _is_made_in_steps(comparison, one, twin)
+        except TheseusError as error:  # a shallow or partial clone may lack the old files
+            told = say("may have become a copy of {}; only history can tell: {}", twin.function.qualified, str(error))
+            yield function_finding("similar", one, told, twins)._replace(level="warn")
+            continue
+        if is_made_in_steps:
             told = say("has become a copy of {} over several commits", twin.function.qualified)
             yield function_finding("near-copy", one, told, twins)
         elif clones.are_duplicates(one.body, twin.body, settings) and not _are_namesakes(one, twin):
@@ -66,20 +72,13 @@ def _left_only_padding(comparison: Comparison) -> Iterator[tuple[FunctionInFile,
                 yield one, [twin]
 
 
-def _is_made_in_steps(comparison: Comparison, copy: FunctionInFile, twin: FunctionInFile) -> bool:
-    """Tells whether the copy was written lately, the twin stood then as it does now, and they were never the same."""
-    try:
-        return _traces_to_a_new_function(comparison, copy, twin)
-    except TheseusError:
-        return False  # a partial clone may lack the old files, and without them nothing is sure
-
-
 def _is_plain(change: Change) -> bool:
     """A sweep takes too long to read, and a commit with an acceptance may have had this copy ruled on."""
     return len(change.files) <= _MOST_FILES and not any(path.startswith(LEDGER_FOLDER) for path in change.paths)
 
 
-def _traces_to_a_new_function(latest: Comparison, copy: FunctionInFile, twin: FunctionInFile) -> bool:
+def _is_made_in_steps(latest: Comparison, copy: FunctionInFile, twin: FunctionInFile) -> bool:
+    """Tells whether the copy was written lately, the twin stood then as it does now, and they were never the same."""
     # A copy that has had its present body before is being put back, as by a revert.
     keys = {key for one in (copy, twin) for key in clones.twin_keys(one.body, latest.settings)}
     changes, step = changes_up_to(latest.base, _RECENT_COMMITS), latest
