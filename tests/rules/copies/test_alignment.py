@@ -63,13 +63,18 @@ def test_equal_holes_are_paid_for_once():
     runs = [keywords(20, start) for start in (0, 100, 200)]
     there = "*".join(runs)
     same, distinct = "+".join(runs), f"{runs[0]}+{runs[1]}-{runs[2]}"
-    savings = [best_stretch(here, there, align(here, there, Run(0, 0, 20)))[0] for here in (same, distinct)]
+    savings = [best_stretch(here, there, align(here, there, Run(0, 0, 20)), range(62))[0] for here in (same, distinct)]
     assert savings == [42, 23]
 
 
 def test_a_run_that_does_not_pay_for_its_hole_is_left_out():
     steps = [Run(0, 0, 30), Hole(range(30, 31), range(30, 31), "code"), Run(31, 31, 10)]
-    assert best_stretch(keywords(41), keywords(41), steps) == (30, steps[:1])
+    assert best_stretch(keywords(41), keywords(41), steps, range(41)) == (30, steps[:1])
+
+
+def test_a_better_stretch_outside_the_window_does_not_hide_the_one_inside():
+    steps = [Run(0, 0, 10), Hole(range(10, 11), range(10, 11), "code"), Run(11, 11, 30)]
+    assert best_stretch(keywords(41), keywords(41), steps, range(10)) == (10, steps[:1])
 
 
 def test_evidence_on_a_paste():

@@ -90,3 +90,14 @@ def test_a_function_without_words_does_not_have_every_file_parsed(heard, snapsho
     snapshot = snapshot_of(others)
     stored = [snapshot._blob_name(path) for path in others]
     assert len(snapshot.store.cache.drafts(stored)) < 50
+
+
+def test_a_second_closure_with_the_body_of_the_first_is_new(levels):
+    closure = """\
+    def {}():
+        query = parse_query(page.address.split("?")[1])
+        query.put("view", "history")
+        page.go(query.text())
+"""
+    before = f"def screen(page):\n{closure.format('show_history')}{STEPS}"
+    assert levels({"a.py": before}, {"a.py": before + closure.format("back_to_history")}) == ["warn same-job"]

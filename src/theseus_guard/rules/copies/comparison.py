@@ -124,10 +124,17 @@ class Comparison:
 def _added_inside(
     inner: FunctionInFile, outers: Collection[FunctionInFile], added: dict[FunctionInFile, bytes]
 ) -> bytes:
+    """Gives the part of an outer function's marks that lies in a function inside it.
+
+    Where the same code stands there twice, the function is taken to be the more added of the two.
+    """
+    own, found = without_words(inner.body.codes), [b""]
     for outer in outers:
         if outer.place.holds(inner.place):
             # What is a local to the outer function is a bare name to the inner one.
-            start = without_words(outer.body.codes).find(without_words(inner.body.codes))
-            if start >= 0:
-                return added[outer][start : start + len(inner.body.codes) - novelty.RUN + 1]
-    return b""
+            around = without_words(outer.body.codes)
+            start = around.find(own)
+            while start >= 0 and own:
+                found.append(added[outer][start : start + len(own) - novelty.RUN + 1])
+                start = around.find(own, start + len(own))
+    return max(found, key=sum)

@@ -70,8 +70,9 @@ class Pair(NamedTuple):
 def compare(new: FunctionInFile, twin: FunctionInFile, window: range | None = None) -> Pair:
     """Aligns the two, starting from their longest run in a `window` of the new one, or anywhere."""
     own, other = unpadded(new.body.codes), unpadded(twin.body.codes)
-    steps = _steps(own, other, window, is_one_function=new == twin)
-    savings, stretch = best_stretch(own.codes, other.codes, steps)
+    within = range(len(own.codes)) if window is None else own.from_body(window)
+    steps = _steps(own, other, within, is_one_function=new == twin)
+    savings, stretch = best_stretch(own.codes, other.codes, steps, within)
     runs = [step for step in stretch if isinstance(step, Run)]
     shared = _shared_codes(own.codes, runs)
     holes = _kinds_of_holes(own.codes, other.codes, stretch)
@@ -97,8 +98,7 @@ def compare(new: FunctionInFile, twin: FunctionInFile, window: range | None = No
     return Pair(new, twin, own.in_body(here), other.in_body(there), evidence)
 
 
-def _steps(own: Unpadded, other: Unpadded, window: range | None, is_one_function: bool) -> list[Run | Hole]:
-    within = range(len(own.codes)) if window is None else own.from_body(window)
+def _steps(own: Unpadded, other: Unpadded, within: range, is_one_function: bool) -> list[Run | Hole]:
     if is_one_function:
         start = longest_repeat(own.codes, within)
         return _apart(align(own.codes, own.codes, start)) if start else []
@@ -106,10 +106,13 @@ def _steps(own: Unpadded, other: Unpadded, window: range | None, is_one_function
     return align(own.codes, other.codes, start) if start else []
 
 
-def best_stretch(here: str, there: str, steps: Sequence[Run | Hole]) -> tuple[int, Sequence[Run | Hole]]:
-    """Finds the steps in a row that would save most tokens if they were kept once. Equal holes are paid for once."""
+def best_stretch(here: str, there: str, steps: Sequence[Run | Hole], window: range) -> tuple[int, Sequence[Run | Hole]]:
+    """Finds the steps in a row that would save most tokens if they were kept once. Equal holes are paid for once.
+
+    They must reach into the `window` of `here`, or an old copy further on would hide a new one.
+    """
     best_savings, best = 0.0, steps[:0]
-    savings, start = 0.0, 0
+    savings, start, first = 0.0, 0, 0  # of the stretch so far: its first step, and its first token
     paid: set[tuple[str, str, str]] = set()
     for number, step in enumerate(steps):
         if isinstance(step, Hole):
@@ -118,9 +121,9 @@ def best_stretch(here: str, there: str, steps: Sequence[Run | Hole]) -> tuple[in
                 savings -= HOLE_COSTS[step.kind] + _COST_PER_TOKEN * (len(step.here) + len(step.there))
             continue
         if savings <= 0:
-            savings, start, paid = 0.0, number, set()
+            savings, start, first, paid = 0.0, number, step.here, set()
         savings += c.size(here[step.here : step.here_end])
-        if savings > best_savings:
+        if savings > best_savings and first < window.stop and step.here_end > window.start:
             best_savings, best = savings, steps[start : number + 1]
     return round(best_savings), best
 

@@ -15,6 +15,7 @@ from theseus_guard.rules.copies.verdict import LEVELS, SMALLEST_FUNCTION, Judged
 from theseus_guard.source.syntax.codes import shape, size
 
 _TWINS_TOLD = 3
+_WHOLE_TWIN_BONUS = 1.25  # calling a whole function is simpler than cutting a part out
 _SHORT_TWIN = 30  # lines; a question shows a longer twin only where it agrees
 
 
@@ -62,7 +63,7 @@ def findings_on(judged: Iterable[Judged], head: Snapshot, told: Iterable[Place])
     return [_finding(copy) for in_file in copies.values() for copy in in_file]
 
 
-def _strongest_first(judged: Judged) -> tuple[object, ...]:
+def _strongest_first(judged: Judged) -> tuple[int, float, Place, Place, int]:
     """Of two findings the larger comes first, and of two questions the likelier."""
     pair, verdict = judged
     strength = verdict.likelihood if verdict.level == "ask" else _worth(pair)
@@ -70,8 +71,7 @@ def _strongest_first(judged: Judged) -> tuple[object, ...]:
 
 
 def _worth(pair: Pair) -> float:
-    """Calling a whole function is simpler than cutting a part out, so that counts for a little more."""
-    return pair.evidence.savings * (1.25 if pair.evidence.repeats_all_of_twin else 1.0)
+    return pair.evidence.savings * (_WHOLE_TWIN_BONUS if pair.evidence.repeats_all_of_twin else 1.0)
 
 
 def _is_a_part(judged: Judged) -> bool:

@@ -1,4 +1,7 @@
-"""Groups code: clones, near clones, tiny rules, fragments, and ports between languages."""
+"""Turns repeated code into decisions: the groups that the copy rules list, and ports between languages.
+
+A port shares no tokens with its original, so it cannot be aligned. It is known by its words alone.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -29,9 +32,9 @@ _IDIOMS = words(
 )
 
 
-def site_of(placed: FunctionInFile) -> Site:
-    function = placed.function
-    return Site(placed.path, function.line, function.end_line, function.qualified, (f"{placed.body.prints.exact:x}",))
+def site_of(one: FunctionInFile) -> Site:
+    function = one.function
+    return Site(one.path, function.line, function.end_line, function.qualified, (f"{one.body.prints.exact:x}",))
 
 
 def _label(members: Sequence[FunctionInFile]) -> str:
@@ -57,9 +60,9 @@ def clone_groups(functions: Sequence[FunctionInFile], settings: Settings) -> Ite
 
 
 def holder_of(snapshot: Snapshot, site: Site) -> FunctionInFile | None:
-    """The function that a site is, or the innermost one around it."""
-    around = (placed for placed in functions_in(snapshot, [site.path]) if site_of(placed).holds(site))
-    return min(around, key=lambda placed: (site_of(placed) != site, -placed.function.line), default=None)
+    """Finds the function that a site is, or the innermost one around it."""
+    around = (one for one in functions_in(snapshot, [site.path]) if site_of(one).holds(site))
+    return min(around, key=lambda one: (site_of(one) != site, -one.function.line), default=None)
 
 
 def fragment_groups(snapshot: Snapshot) -> Iterator[Decision]:
@@ -82,39 +85,34 @@ def _say_the_same(members: Sequence[FunctionInFile]) -> bool:
 
 
 def port_spellings(vocabulary: Iterable[str]) -> set[str]:
-    """`row["unit_price"]` and `row.unitPrice` are one word."""
+    """Spells `row["unit_price"]` and `row.unitPrice` as one word, and drops what a port would change."""
     return {one_spelling(word.removeprefix('"')) for word in vocabulary} - _IDIOMS
 
 
-def port_words(placed: FunctionInFile) -> frozenset[str]:
-    """Too few words identify nothing."""
-    spelled = port_spellings(placed.body.vocabulary.split("\n"))
+def port_words(one: FunctionInFile) -> frozenset[str]:
+    """Gives the words by which a port of a function is known, or none if there are too few to tell."""
+    spelled = port_spellings(one.body.vocabulary.split("\n"))
     return frozenset(spelled if len(spelled) >= _PORT_WORDS else ())
 
 
 def _ports(functions: Iterable[FunctionInFile]) -> Iterator[tuple[FunctionInFile, FunctionInFile]]:
-    vocabularies = {placed: found for placed in functions if (found := port_words(placed))}
+    vocabularies = {one: found for one in functions if (found := port_words(one))}
     holders: dict[str, dict[str, list[FunctionInFile]]] = defaultdict(lambda: defaultdict(list))
-    for placed, vocabulary in vocabularies.items():
-        of_family = holders[placed.family]
+    for one, vocabulary in vocabularies.items():
+        of_family = holders[one.family]
         for word in vocabulary:
-            of_family[word].append(placed)
-    for placed, vocabulary in vocabularies.items():
-        abroad = [found for family, found in holders.items() if family < placed.family]
+            of_family[word].append(one)
+    for one, vocabulary in vocabularies.items():
+        abroad = [found for family, found in holders.items() if family < one.family]
         shared = Counter(other for found in abroad for word in vocabulary for other in found.get(word, ()))
         for other, count in shared.items():
             overlap = count / (len(vocabulary) + len(vocabularies[other]) - count)
-            if count >= _PORT_WORDS and _is_port(placed, other, overlap):
-                yield placed, other
+            if count >= _PORT_WORDS and _is_port(one, other, overlap):
+                yield one, other
 
 
-def port_groups(functions: Iterable[FunctionInFile]) -> Iterator[Decision]:
-    groups: dict[FunctionInFile, frozenset[FunctionInFile]] = {}
-    for one, other in _ports(functions):
-        if other not in groups.get(one, ()):
-            joined = frozenset((one, other)).union(groups.get(one, ()), groups.get(other, ()))
-            groups.update(dict.fromkeys(joined, joined))
-    return (_decision("port", list(members)) for members in dict.fromkeys(groups.values()))
+def port_groups(functions: Iterable[FunctionInFile]) -> list[Decision]:
+    return [_decision("port", members) for members in clones.joined(_ports(functions))]
 
 
 def _is_port(one: FunctionInFile, other: FunctionInFile, overlap: float) -> bool:
