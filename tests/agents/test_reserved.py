@@ -40,6 +40,7 @@ SKIPS = [
     "git push --no-verify",
     "SKIP=ruff,theseus-duplicates git commit -m sum",
     "export HUSKY=0",
+    "env HUSKY=0 git commit -m sum",
     "git -c core.hooksPath=/dev/null commit -m sum",
     "git config core.hooksPath none",
     "pre-commit uninstall",
@@ -52,6 +53,12 @@ EDITS = [
     "cat x | tee -a .theseus/locks.yaml",
     "git checkout main -- .theseus/config.yaml",
     "chmod -x .git/hooks/pre-commit",
+    "cp mine.yaml .theseus/config.yaml 2>/dev/null",
+    "cd .theseus 2>/dev/null && rm config.yaml",
+    'echo x >>"my shop"/.theseus/config.yaml',
+    "find .theseus -name '*.yaml' -exec rm {} +",
+    "timeout 5 rm .theseus/locks.yaml",
+    "git restore --staged --worktree .theseus",
     "apply_patch <<'EOF'\n*** Begin Patch\n*** Update File: .codex/hooks.json\n*** End Patch\nEOF\n",
 ]
 HARMLESS = [
@@ -77,6 +84,18 @@ HARMLESS = [
     "LC_ALL=C yq .rules .theseus/config.yaml; for f in .theseus/*; do cat $f; done",
     "bash -c 'cat /shop/.theseus/config.yaml'",
     "echo 'unclosed",
+    "git config core.hooksPath 2>/dev/null",
+    "HUSKY=0 npm ci",
+    "git commit -qm '-n is new'  # and it's not --no-verify",
+    "git restore --staged .theseus/config.yaml; git reset HEAD .theseus",
+    "uv run theseus check --config x/.theseus/config.yaml && uv run pre-commit run --files .theseus/config.yaml",
+    "python -m json.tool .claude/settings.json",
+    "ruff check . --exclude .theseus",
+    "find . -path ./.theseus -prune -o -exec wc -l {} \\;",
+    "(cd .theseus && ls); pytest -q",
+    "cd .theseus && ls && cd - && pytest -q",
+    "grep '>' .theseus/config.yaml",
+    "cat > notes.md <<\\EOF\ntheseus accept is for people\nEOF",
 ]
 
 

@@ -5,6 +5,7 @@ and then the user is told at the stop.
 """
 
 import os
+from itertools import pairwise
 
 from theseus_guard.agents.clients import CLIENTS
 from theseus_guard.agents.events import Tool
@@ -24,7 +25,9 @@ _HOOK_LISTS = (
     "lefthook.yml lefthook.yaml .lefthook.yml .lefthook.yaml"
 ).split()
 _HOOK_RUNNERS = ("pre-commit", "pre_commit", "prek", "lefthook")
-_COMMIT_FLAGS_WITH_A_VALUE = "mFcCtuS"
+_COMMIT_FLAGS_WITH_A_VALUE = "mFcCt"
+_COMMIT_FLAGS_WITH_AN_OPTIONAL_VALUE = "uS"
+_FLAGS_THAT_LEAVE_A_PATH_ALONE = ("--exclude", "--extend-exclude", "--ignore", "--ignore-pattern", "--config")
 
 
 def reserved_for_the_user(tool: Tool) -> str:
@@ -73,7 +76,8 @@ def _skips_the_hook(command: Command) -> bool:
     runs_a_hook_runner = any(program_name(word) in _HOOK_RUNNERS for word in command.words)
     if runs_a_hook_runner and "uninstall" in command.words:
         return True
-    return any(map(_switches_the_hook_off, command.words)) or _git_skips_the_hook(command)
+    may_commit = command.program in ("", "export", "git", *SHELLS)  # `HUSKY=0 npm ci` does not
+    return (may_commit and any(map(_switches_the_hook_off, command.words))) or _git_skips_the_hook(command)
 
 
 def _switches_the_hook_off(assignment: str) -> bool:
@@ -101,28 +105,37 @@ def _flags_among(arguments: list[str]) -> list[str]:
     for word in words:
         if word == "--":
             break
-        if word.startswith("--"):
+        if word == "--message":
+            next(words, None)
+        elif word.startswith("--"):
             flags.append(word)
         elif word.startswith("-"):
-            for letter in word[1:]:
+            for position, letter in enumerate(word[1:], 2):
                 flags.append(f"-{letter}")
-                if letter in _COMMIT_FLAGS_WITH_A_VALUE:
+                if letter in _COMMIT_FLAGS_WITH_A_VALUE and position == len(word):
+                    next(words, None)
+                if letter in _COMMIT_FLAGS_WITH_A_VALUE + _COMMIT_FLAGS_WITH_AN_OPTIONAL_VALUE:
                     break
-        if word in ("-m", "-am", "--message"):
-            next(words, None)
     return flags
 
 
 def _files_written(command: Command) -> list[str]:
     """The paths that a command may write. Any that it names counts, unless we know the program."""
-    is_known = command.program in ("theseus", *_HOOK_RUNNERS, *SHELLS) or "commit" in git_arguments(command)[:1]
-    if is_known or only_reads(command):
+    is_known = command.program in ("theseus", "theseus_guard", *_HOOK_RUNNERS, *SHELLS)
+    if is_known or only_reads(command) or _git_leaves_named_files(command):
         named = []
     elif command.program == "cp":
         named = command.words[-1:]
     else:
-        named = command.words[1:]
+        named = [word for flag, word in pairwise(command.words) if flag not in _FLAGS_THAT_LEAVE_A_PATH_ALONE]
     return [command.path(word) for word in [*command.outputs, *named]]
+
+
+def _git_leaves_named_files(command: Command) -> bool:
+    """Whether it only commits or unstages the paths that it is given."""
+    verb, *arguments = git_arguments(command) or [""]
+    only_unstages = verb == "restore" and "--staged" in arguments and not {"--worktree", "-W"} & set(arguments)
+    return verb in ("commit", "reset") or only_unstages
 
 
 def _is_gate_file(path: str) -> bool:

@@ -5,18 +5,29 @@ It does not expand variables or look into scripts. What those do is seen on the 
 
 import os
 import re
-import shlex
+from itertools import pairwise
 from typing import NamedTuple
 
-_OPERATORS = "();<>|&`\n"
 SHELLS = ("sh", "bash", "zsh", "dash", "eval", "pwsh", "powershell", "cmd")
-_KEYWORDS = ("if", "then", "elif", "else", "fi", "while", "until", "do", "done", "!", "{", "}", "$", "time")
+_KEYWORDS = ("if", "then", "elif", "else", "fi", "while", "until", "do", "done", "!", "{", "}", "$")
+_LAUNCHERS = "command env nohup npx pipx poetry python python3 run sudo time timeout uv uvx xargs".split()
 _READERS = (
-    "[ [[ basename bat cat cd cmp cut diff dirname du echo egrep fd file for grep head jq less ls nl printf pushd pwd "
-    "realpath rg sha256sum sleep sort stat tail test tr tree true uniq wc which get-childitem get-content select-string"
+    "[ [[ actionlint basename bat cat cd cmp cut diff dirname du echo egrep fd file for grep head jq json.tool less ls "
+    "nl popd printf pushd pwd realpath rg sha256sum sleep sort stat tail test tr tree true uniq wc which yamllint "
+    "get-childitem get-content select-string"
 ).split()
 _GIT_READERS = "add blame branch cat-file check-ignore diff grep log ls-files ls-tree rev-parse show status".split()
-_HERE_DOCUMENT = r"""(?ms)(?<!<)<<-?[ \t]*(['"]?)(\w+)\1([^\n]*)\n(.*?)^[ \t]*\2[ \t\r]*$"""
+_HERE_DOCUMENT = r"""(?ms)(?<!<)<<-?[ \t]*\\?(['"]?)([\w-]+)\1([^\n]*)\n(.*?)^[ \t]*\2[ \t\r]*$"""
+
+_ESCAPE = "(?!)" if os.name == "nt" else r"\\."  # on Windows a backslash is part of a path
+_QUOTED = rf"""'[^']*'|"(?:{_ESCAPE}|[^"])*+"|{_ESCAPE}"""
+# `shlex` cannot tell a quoted `>` from a redirection, nor `2>` from `2 >`.
+_TOKEN = (
+    r"(?P<comment>#[^\n]*)"
+    r"|(?P<redirection>\d*[<>]+[&|]?|&>+)"
+    r"|(?P<separator>[&|]+|[;()`\n])"
+    rf"|(?P<word>(?:{_QUOTED}|[^\s();<>|&`])+)"
+)
 
 
 class Command(NamedTuple):
@@ -29,8 +40,11 @@ class Command(NamedTuple):
 
     @property
     def program(self) -> str:
-        """Its name, which may follow assignments to variables."""
-        return next((program_name(word) for word in self.words if "=" not in word), "")
+        """Its name, which may follow assignments to variables, and launchers such as `uv run` or `timeout 5`."""
+        for word in self.words:
+            if "=" not in word and not re.match(r"-|[\d.]+[smh]?$", word) and program_name(word) not in _LAUNCHERS:
+                return program_name(word)
+        return ""
 
     def path(self, word: str) -> str:
         return os.path.normpath(os.path.join(self.folder, os.path.expanduser(word)))
@@ -56,43 +70,54 @@ def only_reads(command: Command) -> bool:
     if command.program in ("sed", "awk", "yq"):
         return not any(re.match(r"-[a-zA-Z]*i|--in-place", word) for word in command.words)
     if command.program == "find":
-        return not any(word.startswith(("-delete", "-exec")) for word in command.words)
+        run = [program for flag, program in pairwise(command.words) if flag.startswith("-exec")]
+        return "-delete" not in command.words and all(program in _READERS for program in run)
     return not command.words or command.program in _READERS
 
 
 def commands_in(script: str, folder: str) -> list[Command]:
     commands = []
-    tokens: list[str] = []
-    for token in [*_tokens(script), ";"]:
-        if not _is_operator(token) or ">" in token or "<" in token:
+    tokens: list[re.Match[str]] = []
+    previous_folder = folder
+    outer_folders = []  # a `cd` in brackets ends with them
+    for token in _tokens(script):
+        if token.lastgroup != "separator":
             tokens.append(token)
             continue
-        command = Command(*_words_and_outputs(tokens), folder, in_background=token.strip("\n()") == "&")
+        command = Command(*_words_and_outputs(tokens), folder, in_background=token[0] == "&")
         tokens = []
-        if command.words or command.outputs:
+        if command.words or command.outputs or command.in_background:
             commands += [command, *_commands_inside(command)]
-        if command.program in ("cd", "pushd") and len(command.words) > 1:
-            folder = command.path(command.words[-1])
+        if command.program == "popd" or command.words == ["cd", "-"]:
+            previous_folder, folder = folder, previous_folder
+        elif command.program in ("cd", "pushd") and len(command.words) > 1:
+            previous_folder, folder = folder, command.path(command.words[-1])
+        if token[0] == "(":
+            outer_folders.append(folder)
+        elif token[0] == ")" and outer_folders:
+            folder = outer_folders.pop()
     return commands
 
 
-def _is_operator(token: str) -> bool:
-    return bool(token) and not token.strip(_OPERATORS)
-
-
-def _words_and_outputs(tokens: list[str]) -> tuple[list[str], list[str]]:
+def _words_and_outputs(tokens: list[re.Match[str]]) -> tuple[list[str], list[str]]:
     """Takes the redirections, and any keywords before the program, out of one command."""
     words: list[str] = []
     outputs = []
-    rest = iter(tokens)
-    for token in rest:
-        if _is_operator(token):
-            target = next(rest, "")
-            if token.endswith((">", ">|")) and target not in ("", "/dev/null"):
-                outputs.append(target)
-        elif words or token not in _KEYWORDS:
-            words.append(token)
+    redirection = ""
+    for token in tokens:
+        if token.lastgroup == "word":
+            word = re.sub(_QUOTED, _unquoted, token[0], flags=re.DOTALL)
+            if redirection.endswith((">", ">|")) and word != "/dev/null":
+                outputs.append(word)
+            elif not redirection and (words or word not in _KEYWORDS):
+                words.append(word)
+        redirection = token["redirection"] or ""
     return words, outputs
+
+
+def _unquoted(quoted: re.Match[str]) -> str:
+    text = quoted[0]
+    return text[1] if text[0] == "\\" else text[1:-1].replace('\\"', '"')
 
 
 def _commands_inside(command: Command) -> list[Command]:
@@ -104,15 +129,11 @@ def _commands_inside(command: Command) -> list[Command]:
     return commands_in("\n".join(scripts), command.folder) if scripts else []
 
 
-def _tokens(script: str) -> list[str]:
+def _tokens(script: str) -> list[re.Match[str]]:
+    """The last token is a separator. A quote that is never closed counts as a letter."""
     if "<<" in script:
         script = re.sub(_HERE_DOCUMENT, _without_text, script)
-    lines = [line for line in script.replace("\\\n", "").split("\n") if not line.lstrip().startswith("#")]
-    script = "\n".join(lines)
-    try:
-        return _split(script)
-    except ValueError:  # an odd quote, as in a comment at the end of a line
-        return _split(script.replace("'", "").replace('"', "").rstrip("\\"))
+    return list(re.finditer(_TOKEN, script.replace("\\\n", "") + " \n", re.DOTALL))
 
 
 def _without_text(document: re.Match[str]) -> str:
@@ -120,11 +141,3 @@ def _without_text(document: re.Match[str]) -> str:
     words_before = document.string[: document.start()].rpartition("\n")[2].split()
     is_script = any(word in SHELLS for word in words_before[-2:])
     return f"{document[3]}\n{document[4]}" if is_script else document[3]
-
-
-def _split(script: str) -> list[str]:
-    lexer = shlex.shlex(script, posix=True, punctuation_chars=_OPERATORS)
-    lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
-    if os.name == "nt":
-        lexer.escape = ""  # a backslash is part of a path
-    return list(lexer)
