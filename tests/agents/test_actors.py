@@ -5,7 +5,7 @@ import os
 import pytest
 
 from agents.told import faults
-from scratch import Repo
+from scratch import CONFIG, Repo
 from sources import FEE, FINE, SHELVE, renamed
 
 PUT_AWAY = renamed(SHELVE, shelve="put_away")
@@ -136,6 +136,29 @@ def test_of_two_new_copies_the_later_is_to_blame(repo, talk, first, second):
     assert faults(talk.stop())
 
 
+def test_deleted_file_stays_the_work_of_the_conversation_that_deleted_it(repo, talk):
+    repo.theseus("lock", "fees.py")
+    repo.commit({})
+    other = talk.another(session_id="two")
+    talk.start()
+    other.start()
+    assert faults(talk.run("rm fees.py", {"fees.py": None})) == [("lock", "fees.py")]
+    assert other.run("make") == other.stop() == ""
+
+
+def test_pull_request_from_a_fork_is_not_the_work_of_the_agent_that_checks_it_out(repo, talk, tmp_path):
+    repo.git("clone", "--quiet", ".", str(tmp_path / "fork"))
+    fork = Repo(tmp_path / "fork")
+    fork.stage({"fines.py": FINE})
+    fork.git("commit", "--quiet", "--message=Add fines", GIT_COMMITTER_DATE="2020-01-01T00:00:00Z")
+    talk.start()
+    repo.git("fetch", "--quiet", str(fork.path), "HEAD:review")
+    repo.git("checkout", "--quiet", "review")
+    assert talk.run("gh pr checkout 12") == talk.stop() == ""
+    repo.commit({"mine.py": PUT_AWAY})
+    assert faults(talk.stop()) == [("duplicate", "mine.py")]
+
+
 def test_work_that_could_not_be_checked_is_not_adopted_by_the_next_prompt(repo, talk, hook):
     talk.start()
     repo.write({"fines.py": FINE})
@@ -186,6 +209,18 @@ def test_users_edit_while_something_blocks_is_not_the_agents(repo, talk):
     talk.start("UserPromptSubmit")
     assert talk.run("make") == ""
     assert faults(talk.stop()) == COPY
+
+
+@pytest.mark.parametrize(("committed", "refused"), [("fines.py", []), (CONFIG, []), ("notes.md", COPY)])
+def test_users_commit_of_the_copy_or_of_milder_settings_ends_the_refusals(repo, talk, committed, refused):
+    talk.start()
+    talk.write("fines.py", FINE)
+    assert [faults(talk.stop()), faults(talk.stop())] == [COPY, []]
+    repo.write({CONFIG: "rules: {duplicate: warn}\n", "notes.md": "Fines are new."})
+    repo.git("add", committed)
+    repo.git("commit", "--quiet", "--message=Rule on it")
+    talk.start("UserPromptSubmit")
+    assert faults(talk.stop()) == refused
 
 
 def test_hook_that_is_set_up_during_a_conversation_spares_what_was_there(repo, talk):

@@ -1,11 +1,13 @@
 """What is kept of the checkout as the agent found it, and what that survives."""
 
+import os
 import shutil
+import stat
 import zlib
 
 import pytest
 
-from scratch import CONFIG, areas
+from scratch import CONFIG, Repo, areas
 from sources import FEE, FINE, SHELVE
 
 
@@ -65,6 +67,31 @@ def test_kept_source_goes_with_the_session_unless_something_blocks(repo, talk, b
     talk.edit({"fines.py": FINE if blocks else ""})
     talk.send("SessionEnd")
     assert kept_blobs(repo) == ({SHELVE} if blocks else set())
+
+
+def test_kept_source_of_a_removed_worktree_goes_with_the_session(repo, talk, tmp_path):
+    repo.git("worktree", "add", "--quiet", str(tmp_path / "topic"))
+    topic = Repo(tmp_path / "topic")
+    topic.write({"mine.py": SHELVE})
+    talk.another(topic).start()
+    assert kept_blobs(repo) == {SHELVE}
+    repo.git("worktree", "remove", "--force", str(topic.path))
+    talk.send("SessionEnd")
+    assert not kept_files(repo)
+
+
+def test_kept_source_goes_where_a_read_only_file_cannot_be_deleted(repo, talk, monkeypatch):
+    def unlink_as_on_windows(path, *, dir_fd=None):
+        if not os.stat(path, dir_fd=dir_fd).st_mode & stat.S_IWRITE:
+            raise PermissionError(path)
+        os.remove(path, dir_fd=dir_fd)
+
+    repo.write({"mine.py": SHELVE})
+    talk.start()
+    assert {file.stat().st_mode & stat.S_IWRITE for file in kept_files(repo)} == {0}
+    monkeypatch.setattr(os, "unlink", unlink_as_on_windows)
+    talk.send("SessionEnd")
+    assert not kept_files(repo)
 
 
 def test_users_edit_of_locked_data_is_not_the_agents_until_it_writes_there(repo, talk):

@@ -38,7 +38,7 @@ class Blame(NamedTuple):
 def blame(workspace: Workspace, start: Start, edits: Edits, final: bool) -> Blame:
     """Unless it is `final`, a half-written file is taken for broken: a second parser's opinion costs several checks."""
     git, kept = workspace.git, start.kept
-    others = others_commits(git, start.tips)
+    others = others_commits(git, start.tips, start.time)
     with staged_aside(git, edits, kept) as aside:
         files = aside.files(None)
         diff = _without_older_edits(git, aside.diff(kept.tree, None), kept)

@@ -78,7 +78,7 @@ class Checkout:
         return self._keep_as_at(tips, self._conversation.written_at("turn") or 0)
 
     def _keep_as_at(self, tips: list[str], until: int) -> Start:
-        commit = next(iter(others_commits(self.git, tips)), None)
+        commit = next(iter(others_commits(self.git, tips, until)), None)
         return self._keep(edits_on_disk(self.git), commit, tips, until)
 
     def _keep(self, edits: Edits, commit: str | None, tips: list[str], until: int | None) -> Start:
@@ -90,6 +90,17 @@ class Checkout:
         if earlier:
             Folder(earlier.kept.objects).remove()
         return start
+
+    def note_head(self) -> None:
+        """Records where the agent left HEAD, when the user was told that something blocks."""
+        self._folder.write("head", self.git.find_commit("HEAD"))
+
+    def take_in_users_commits(self) -> None:
+        """A user who has committed since then has ruled on all that is committed, and may have changed the settings."""
+        start, left_at = self.start(), self._folder.read("head")
+        if self._folder.unmark("head") and start and left_at != self.git.find_commit("HEAD"):
+            self._folder.write("start", start._replace(tips=tips_of(self.git)))
+            self._folder.write("look", self.last_look()._replace(disk=""))
 
     def forget(self) -> None:
         self._folder.remove()

@@ -139,6 +139,11 @@ class Conversation(Folder):
         roots = [Folder(self.path, name).read("root") for name in self.names("checkout")]
         return [root for root in roots if root and checkout_of(root) == root]
 
+    def forget_removed_checkouts(self) -> None:
+        present = {file_name("checkout", root) for root in self.checkouts()}
+        for name in set(self.names("checkout")) - present:
+            Folder(self.path, name).remove()
+
     def checkouts_named(self, event: Event) -> list[str]:
         """The roots of the checkouts in which the actor is, or its tool may write."""
         paths = [event.folder, *event.tool.edited]

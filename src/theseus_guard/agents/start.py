@@ -88,8 +88,8 @@ def _copy_objects(aside: Git, tree: str, commit: str | None, objects: str) -> No
     private.run("unpack-objects", "-q", stdin=pack)
 
 
-def others_commits(git: Git, old_tips: list[str]) -> list[str]:
-    """The latest commits under the disk that were not made here since the refs stood at `old_tips`."""
+def others_commits(git: Git, old_tips: list[str], began_at: int) -> list[str]:
+    """The latest commits under the disk that were not made here since `began_at`, when the refs stood at `old_tips`."""
     heads = git.staged_parents()
     if set(heads) <= set(old_tips):
         return heads
@@ -101,7 +101,8 @@ def others_commits(git: Git, old_tips: list[str]) -> list[str]:
         return {commit.id: commit.parents for commit in listed}
 
     new = new_commits()
-    own = new_commits("--not", "--remotes") if new else {}
+    # A pull request from a fork is fetched to no remote's branch, and only its age gives it away.
+    own = new_commits(f"--max-age={began_at // 10**9}", "--not", "--remotes") if new else {}
     if own != new:  # fetched, or made here and pushed
         own |= {commit: new[commit] for commit in _made_here(git) if commit in new}
     below = list(heads)

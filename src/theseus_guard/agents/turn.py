@@ -92,6 +92,7 @@ class Turn:
         elif not self._is_settled(checkout):
             since = checkout.looked_at()
             known = {note.id for note in checkout.last_look().notes}
+            checkout.take_in_users_commits()
             new = [note for note in self._notes(checkout, final=True) if note.id not in known]
             self._writers(checkout).claim_for_edit_tools(new)
             self._writers(checkout).claim_written_since(USER, new, since)
@@ -134,6 +135,8 @@ class Turn:
             return Answer(self._telling.refusal(blocking))
         if event.actor != MAIN:
             return Answer()  # the main agent's stop covers this work too
+        for root in {one.root for one in blocking}:
+            Checkout(conversation, root).note_head()
         has_unfinished_command = conversation.unmark_all("running")
         if event.has_background_tasks is False:
             conversation.unmark("background")
@@ -151,6 +154,7 @@ class Turn:
 
         if self._event.actor == MAIN and not self._conversation.has("background"):
             self._in_each(self._conversation.checkouts(), forget)
+            self._conversation.forget_removed_checkouts()
         return Answer()
 
     def _all_roots(self) -> list[str]:

@@ -80,10 +80,14 @@ class Writers:
                 self._claim(Writer(*saved[1:]), note, path, is_sure=True)
 
     def claim_written_since(self, writer: Writer, notes: Collection[Note], time: int) -> None:
-        """Claims the findings in the files that were written or deleted while a command ran."""
+        """Claims the findings in the files that were written or deleted while a command ran.
+
+        A deletion has no time, so it goes to the first who sees it.
+        """
         for note in notes:
             path, status = self._cause(note)
-            if status is None or written_at(status) >= time:
+            is_new = written_at(status) >= time if status else not self._claims(note)
+            if is_new:
                 self._claim(writer, note, path, is_sure=False)
 
     def _cause(self, note: Note) -> tuple[str, os.stat_result | None]:
