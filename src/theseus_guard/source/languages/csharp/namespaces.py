@@ -10,7 +10,12 @@ from typing import TYPE_CHECKING
 
 from theseus_guard.model import Import
 from theseus_guard.source import tokens as t
-from theseus_guard.source.languages.csharp.type_names import TYPE_DECLARATIONS, named_types, with_arity
+from theseus_guard.source.languages.csharp.type_names import (
+    TYPE_DECLARATIONS,
+    may_be_a_property,
+    named_types,
+    with_arity,
+)
 from theseus_guard.source.languages.declared import Declarations, declaration, nearest
 from theseus_guard.source.manifests import xml_includes
 from theseus_guard.source.packages import manifests_allow, package_of
@@ -23,6 +28,7 @@ if TYPE_CHECKING:
 
 _FAMILY = "csharp"
 _NAMED, _USING, _ALIAS = "named", "*", "alias"
+_TYPE_OR_PROPERTY = "type or property"  # its target runs on to the member that is used
 _GLOBAL_USINGS = "global using"  # a namespace of our own, in which they are declared
 
 
@@ -33,13 +39,14 @@ def compilation_unit(walker: Walker, node: "Node") -> None:
         names = [_name_of(one) for home, one in declared if home == namespace]
         walker.imports.append(declaration(namespace, names, 1))
     aliases = {written.context: written.target for written in walker.imports if written.member == _ALIAS}
-    first_lines: dict[tuple[str, str], int] = {}
+    first_lines: dict[tuple[str, str, str], int] = {}
     for name, (head, *rest) in named_types(node):
         around = [namespace for namespace, one in declared if one.start_byte <= name.start_byte < one.end_byte]
         dotted = ".".join([aliases.get(head, head), *rest])
-        first_lines.setdefault((dotted, around[0] if around else ""), line_of(name))
-    for (dotted, namespace), line in first_lines.items():
-        walker.imports.append(Import(dotted, line, _NAMED, namespace))
+        kind = _TYPE_OR_PROPERTY if may_be_a_property(name) else _NAMED
+        first_lines.setdefault((dotted, kind, around[0] if around else ""), line_of(name))
+    for (dotted, kind, namespace), line in first_lines.items():
+        walker.imports.append(Import(dotted, line, kind, namespace))
 
 
 def _declared(node: "Node", namespace: str) -> Iterator[tuple[str, "Node"]]:
@@ -85,6 +92,7 @@ class NamespaceResolver:
         self._tree = tree
         self._types = Declarations(tree, (".cs",))
         self._usings = cache(self._read_usings)
+        self._words = cache(lambda path: set(re.findall(r"\w+", tree.text(path))))
         self._project = cache(lambda path: package_of(tree, path, _FAMILY))
 
     def _read_usings(self, importer: str) -> list[str]:
@@ -102,10 +110,11 @@ class NamespaceResolver:
         """A file outside every project may be compiled into any."""
         return self._project(path) is None or manifests_allow(self._tree, importer, path, _FAMILY)
 
-    def _find(self, importer: str, namespaces: Sequence[str], name: str) -> list[str]:
+    def _find(self, importer: str, namespaces: Sequence[str], name: str, member: str = "") -> list[str]:
+        """With a `member`, the type counts only if one of its files has that word."""
         for namespace in namespaces:
             visible = [path for path in self._types.files(namespace, name) if self._can_see(importer, path)]
-            if visible:
+            if visible and (not member or any(member in self._words(path) for path in visible)):
                 return self._main_part(importer, visible, name)
         return []
 
@@ -120,12 +129,13 @@ class NamespaceResolver:
         return nearest(importer, named_after_it or parts)[:1]
 
     def resolve(self, importer: str, written: Import) -> Sequence[str] | None:
-        if written.member not in (_NAMED, _ALIAS):
+        if written.member not in (_NAMED, _ALIAS, _TYPE_OR_PROPERTY):
             return []
         parts = written.target.split(".")
-        around = _outwards(written.context if written.member == _NAMED else "")
+        around = _outwards(written.context if written.member != _ALIAS else "")
+        member = parts[1].partition("`")[0] if written.member == _TYPE_OR_PROPERTY else ""
         # A type of the file's own namespace, or of one around it, hides one that a `using` brings.
-        if found := self._find(importer, [*around, *self._usings(importer)], parts[0]):
+        if found := self._find(importer, [*around, *self._usings(importer)], parts[0], member):
             return found
         for size in range(1, len(parts)):
             namespaces = [".".join([outer, *parts[:size]]).lstrip(".") for outer in around]

@@ -63,12 +63,26 @@ def _may_be_a_type(parent: "Node") -> bool:
     return parent.type == "constant_pattern" or word_of(call) == "nameof"
 
 
-def _reach_of(declaration: "Node") -> range:
-    """Gives the bytes in which a declared name counts: those of the type around it."""
-    node = declaration.parent
+def _type_around(inner: "Node") -> "Node | None":
+    """Outside every type it is the file."""
+    node = inner.parent
     while node and node.type not in TYPE_DECLARATIONS and node.parent:
         node = node.parent
+    return node
+
+
+def _reach_of(declaration: "Node") -> range:
+    """Gives the bytes in which a declared name counts: those of the type around it."""
+    node = _type_around(declaration)
     return range(node.start_byte, node.end_byte) if node else range(0)
+
+
+def may_be_a_property(name: "Node") -> bool:
+    """Tells whether the `User` of `User.Identity` may be declared in a base type, or in another part of this one."""
+    around = _type_around(name) if name.type == "member_access_expression" else None
+    if around is None:
+        return False
+    return first(around, ":base_list") is not None or "partial" in map(word_of, select(around, ":modifier"))
 
 
 class _OwnNames:
@@ -107,7 +121,7 @@ def _type_in(name: "Node", parent: "Node", parts: list[str], own: _OwnNames) -> 
     if _may_be_a_type(parent):
         return parts
     if name.type == "member_access_expression":
-        return parts[:-1]  # `Money.Zero`
+        return parts if may_be_a_property(name) else parts[:-1]  # `Money.Zero`
     return []
 
 
