@@ -188,11 +188,13 @@ def test_background_commands_copy_is_told_when_it_reports(repo, talk):
     assert faults(talk.send("UserPromptSubmit", prompt="<task-notification>")) == faults(talk.stop()) == COPY
 
 
-@pytest.mark.parametrize("how", ["flag", "ampersand", "no event after it", "ended"])
+@pytest.mark.parametrize("how", ["flag", "ampersand", "brackets", "no event after it", "ended"])
 def test_users_prompt_does_not_adopt_what_a_background_command_wrote(repo, talk, how):
     talk.start()
     if how == "no event after it":
         talk.send("PreToolUse", tool_name="Bash", tool_input={"command": "sh fines.sh"})
+    elif how == "brackets":
+        talk.run("(sleep 9; sh fines.sh) &")
     else:
         talk.run("sh fines.sh" + " &" * (how == "ampersand"), run_in_background=how != "ampersand")
     talk.stop(**{"background_tasks": []} if how == "ended" else {})
