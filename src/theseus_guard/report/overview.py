@@ -18,6 +18,7 @@ from theseus_guard.rules.mends.advice import Adviser
 
 _MUCH_WORSE = 5  # more decisions, in a function that ends above `COMPLEX`
 _BORN_COMPLEX = 25
+_DECISIONS_ADVISED = 40  # those that grew most; advice takes a close reading of two files, and nobody reads more
 _MUCH_LONGER = 200  # more lines
 
 
@@ -87,7 +88,7 @@ def _worse(change: Change) -> list[Worse]:
 
 
 def _reuses(head: Snapshot, decisions: Sequence[DecisionChange]) -> dict[tuple[Site, ...], Reuse]:
-    grown = [change for change in decisions if change.growth > 0]
+    grown = [change for change in decisions if change.growth > 0][:_DECISIONS_ADVISED]
     if not grown:
         return {}
     adviser = Adviser(head)
