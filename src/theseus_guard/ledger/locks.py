@@ -17,7 +17,8 @@ def parse_locks(content: bytes) -> dict[str, str]:
     top = yamlfile.load(content, LOCKS_PATH).mapping(("version", "locks"), required=("version",))
     top["version"].number()
     locks = {}
-    for item in top["locks"].items() if "locks" in top else ():
+    items = top["locks"].items() if "locks" in top else []
+    for item in items:
         fields = item.mapping(("path", "sha256"), required=("path", "sha256"))
         if not re.fullmatch("[0-9a-f]{64}", fields["sha256"].text()):
             fields["sha256"].fail("'sha256' must be 64 hexadecimal digits")

@@ -158,13 +158,19 @@ def _new_outside(change: Change) -> set[str]:
 def _out_of_scope(change: Change) -> Iterator[Finding]:
     head = change.head
     outside = _new_outside(change) if change.settings.is_on("out-of-scope") else set()
-    for path in change.new_sources if outside else ():
-        for written in (written for written in head.imports(path) if not written.test):
+    for path in change.new_sources:
+        for written in head.imports(path):
+            if not outside or written.test:
+                continue
             imported = outside.intersection(head.resolve(path, written) or ())
             outside -= imported
-            by_hand = [one for one in sorted(imported) if not head.is_marked_generated(one)]
-            if by_hand := [one for one in by_hand if not head.facts(one).generated]:
+            by_hand = [one for one in sorted(imported) if not _is_generated(head, one)]
+            if by_hand:
                 yield _imports_the_unchecked(head, Place(path, written.line), by_hand)
+
+
+def _is_generated(snapshot: Snapshot, path: str) -> bool:
+    return snapshot.is_marked_generated(path) or snapshot.facts(path).generated
 
 
 def _imports_the_unchecked(head: Snapshot, importer: Place, files: Sequence[str]) -> Finding:

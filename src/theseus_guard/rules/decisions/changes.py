@@ -96,10 +96,12 @@ def _unchanged(change: Change, paths: Iterable[str]) -> list[FunctionInFile]:
 
 
 def _possible_ports(change: Change, written: Iterable[FunctionInFile]) -> list[FunctionInFile]:
-    """The functions of other languages that have half the words of one of these."""
+    """Finds the functions of other languages that have half the words of one of these."""
     wordy = [(placed, words) for placed in written if (words := port_words(placed))]
+    if not wordy:
+        return []
     found = []
-    for family in families_in(change.head) if wordy else ():
+    for family in families_in(change.head):
         ported = {words: placed for placed, words in wordy if placed.family != family}
         queries = {_port_query(placed, words) for words, placed in ported.items()}
         for other in _unchanged(change, files_holding(change.head, [family], queries)):
@@ -161,8 +163,8 @@ def _spelled(change: Change) -> _Grouped:
     return _Grouped(groups, {site for _, site in before}, {site for _, site in after}, edited)
 
 
-def _respelled(gone: Collection[Found], come: Collection[Found], renames: Mapping[str, str]) -> set[Site]:
-    was = {(detector, renames.get(site.path), site.name, site.terms) for detector, site in gone}
+def _respelled(gone: Collection[Found], come: Collection[Found], new_paths: Mapping[str, str]) -> set[Site]:
+    was = {(detector, new_paths.get(site.path), site.name, site.terms) for detector, site in gone}
     shared = {(*place, term) for *place, terms in was for term in terms}
     return {
         site
@@ -172,17 +174,17 @@ def _respelled(gone: Collection[Found], come: Collection[Found], renames: Mappin
     }
 
 
-def _seats(sites: Iterable[Site], renames: Mapping[str, str]) -> set[tuple[str, str]]:
-    return {(renames.get(site.path, site.path), site.name) for site in sites}
+def _labels(sites: Iterable[Site], new_paths: Mapping[str, str]) -> set[tuple[str, str]]:
+    return {(new_paths.get(site.path, site.path), site.name) for site in sites}
 
 
-def _rejoined(grouped: _Grouped, renames: Mapping[str, str]) -> Iterator[Decision]:
-    """A rule that was edited everywhere at once shares no words with what it was, but it has the same seats."""
-    gone = {group: _seats(group.sites, renames) for group in grouped.groups if grouped.after.isdisjoint(group.sites)}
+def _rejoined(grouped: _Grouped, new_paths: Mapping[str, str]) -> Iterator[Decision]:
+    """A rule that was edited everywhere at once shares no words with what it was, but stands in the same places."""
+    gone = {group: _labels(group.sites, new_paths) for group in grouped.groups if grouped.after.isdisjoint(group.sites)}
     for group in [group for group in grouped.groups if group not in gone]:
-        seats = _seats(group.sites, {}) if grouped.before.isdisjoint(group.sites) else set()
-        former = (old for old, held in gone.items() if old.detector == group.detector and len(held & seats) > 1)
-        if seats and (was := next(former, None)):
+        labels = _labels(group.sites, {}) if grouped.before.isdisjoint(group.sites) else set()
+        former = (old for old, held in gone.items() if old.detector == group.detector and len(held & labels) > 1)
+        if labels and (was := next(former, None)):
             del gone[was]
             yield group._replace(sites=tuple(sorted(group.sites + was.sites)))
         else:
@@ -190,8 +192,8 @@ def _rejoined(grouped: _Grouped, renames: Mapping[str, str]) -> Iterator[Decisio
     yield from gone
 
 
-def _compared(old: Decision, new: Decision, edited: Collection[Site], renames: Mapping[str, str]) -> DecisionChange:
-    lost, gained = unpaired_sites(old.sites, new.sites, renames)
-    seats = _seats(lost, renames)
-    strayed = sorted(site for site in edited if (site.path, site.name) in seats and site not in new.sites)
+def _compared(old: Decision, new: Decision, edited: Collection[Site], new_paths: Mapping[str, str]) -> DecisionChange:
+    lost, gained = unpaired_sites(old.sites, new.sites, new_paths)
+    labels = _labels(lost, new_paths)
+    strayed = sorted(site for site in edited if (site.path, site.name) in labels and site not in new.sites)
     return DecisionChange(old.detector, old.label, old.sites, new.sites, gained, lost, strayed)

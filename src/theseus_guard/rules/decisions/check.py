@@ -63,7 +63,7 @@ def check(change: Change) -> Iterator[Finding]:
 
 
 def _is_listed(site: "Site", ruling: "Ruling") -> bool:
-    return (site.path, site.name) in ruling.mark.seats
+    return (site.path, site.name) in ruling.mark.labels
 
 
 def _no_longer_guarded(
@@ -120,7 +120,7 @@ def check_all(snapshot: Snapshot, ledger: Mapping[str, Entry]) -> Iterator[Findi
 
 def _room_for_the_owner(snapshot: Snapshot, ruling: "Ruling", has_site: bool) -> int:
     """Allows one more site if the owner had none at the ruling. If its file has moved, that site went with it."""
-    had_none = all(path != ruling.owner for path, _ in ruling.mark.seats)
+    had_none = all(path != ruling.owner for path, _ in ruling.mark.labels)
     return int(had_none and (has_site or not snapshot.is_source(ruling.owner)))
 
 
@@ -132,7 +132,7 @@ def _beyond_the_allowance(snapshot: Snapshot, ruling: "Ruling", excused: set[str
     follower = Follower(ruling.mark, [(snapshot, ruling.owner)])
     seen = [one for one in follower.sightings(snapshot, set(snapshot.sources)) if not one.is_apart]
     in_owner = [one.site for one in seen if one.site.path == ruling.owner][:1]
-    allowance = len(ruling.mark.seats) + len(excused) + _room_for_the_owner(snapshot, ruling, bool(in_owner))
+    allowance = len(ruling.mark.labels) + len(excused) + _room_for_the_owner(snapshot, ruling, bool(in_owner))
     # What is only like the owner's latest version may be older than that.
     as_recorded = set(Follower(ruling.mark, []).sites(snapshot, {one.site.path for one in seen}))
     # Those that the ruling does not list are blamed first.

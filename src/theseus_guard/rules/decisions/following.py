@@ -50,7 +50,7 @@ def _signs(site: Site) -> set[str]:
 
 
 def mark_of(snapshot: Snapshot, decision: Decision, homes: Sequence[str] = ()) -> Mark:
-    """Following it in this snapshot gives as many sites as it has seats."""
+    """Makes a mark that, followed in this snapshot, finds exactly the sites that it lists."""
     mark = _plain_mark(snapshot, decision)
     others = [site for site in follow(snapshot, mark, homes) if not any(map(site.holds, decision.sites))]
     # A look-alike can share its function with a true site, and is then known only by what it says.
@@ -59,40 +59,42 @@ def mark_of(snapshot: Snapshot, decision: Decision, homes: Sequence[str] = ()) -
     }
     # One that cannot be told from a true site at all counts as one.
     more = tuple((site.path, site.name) for site in others if signs.isdisjoint(_signs(site)))
-    return mark._replace(seats=mark.seats + more, apart=tuple(sorted(signs)))
+    return mark._replace(labels=mark.labels + more, apart=tuple(sorted(signs)))
 
 
 def _plain_mark(snapshot: Snapshot, decision: Decision) -> Mark:
-    seats = tuple((site.path, site.name) for site in decision.sites)
+    labels = tuple((site.path, site.name) for site in decision.sites)
     if decision.detector not in OF_CODE:
         spellings = sorted({site.terms for site in decision.sites}, key=lambda terms: (terms != decision.usual, terms))
-        return Mark(decision.detector, tuple(spellings), seats)
+        return Mark(decision.detector, tuple(spellings), labels)
     holders = {site: holder for site in decision.sites if (holder := holder_of(snapshot, site))}
     if decision.detector == "fragment":
         versions = {_fragment_words(snapshot, site, holder) for site, holder in holders.items()}
-        return Mark(decision.detector, tuple(sorted(versions)) or ((),), seats)
+        return Mark(decision.detector, tuple(sorted(versions)) or ((),), labels)
     fingerprints = {one for holder in holders.values() for one in fingerprints_of(holder, snapshot)}
     versions = set(map(words_of, holders.values()))
-    return Mark(decision.detector, tuple(sorted(versions)), seats, tuple(sorted(fingerprints)))
+    return Mark(decision.detector, tuple(sorted(versions)), labels, tuple(sorted(fingerprints)))
 
 
 def covers(ruling: Ruling, decision: Decision) -> bool:
-    """Whether a group of the census is the one that was ruled on."""
+    """Tells whether a group of the census is the one that was ruled on."""
     mark = ruling.mark
     if ruling.id == decision.id:
         return True
     if decision.detector in OF_CODE:
         is_same_kind = mark.detector in OF_CODE and (mark.detector == "fragment") == (decision.detector == "fragment")
+        if not is_same_kind:
+            return False
         known = [
             site
-            for site in (decision.sites if is_same_kind else ())
-            if (site.path, site.name) in mark.seats or _fingerprint(site) in mark.fingerprints
+            for site in decision.sites
+            if (site.path, site.name) in mark.labels or _fingerprint(site) in mark.fingerprints
         ]
         return len(known) >= 2 or 2 * len(known) >= len(decision.sites)
     if mark.detector != decision.detector:
         return False
     says_the_same = sum(site.terms in mark.versions for site in decision.sites)
-    edited = sum((site.path, site.name) in mark.seats and _says(mark, site) for site in decision.sites)
+    edited = sum((site.path, site.name) in mark.labels and _says(mark, site) for site in decision.sites)
     return 2 * max(says_the_same, edited) >= len(decision.sites)
 
 
@@ -133,7 +135,7 @@ class Follower:
     def _respelled(self, snapshot: Snapshot, path: str) -> list[tuple[str, ...]]:
         """What the sites of a home have become: they have their old name, and something of their old terms."""
         mark = self._mark
-        names = {name for _, name in mark.seats if name}
+        names = {name for _, name in mark.labels if name}
         sites = [site for site in self._spelled(snapshot, [path]) if not self._is_apart(site)]
         alike = [site.terms for site in sites if _says(mark, site)]
         return alike or [site.terms for site in sites if site.name in names and _has_old_terms(mark, site)]
@@ -195,7 +197,7 @@ class Follower:
     def _is_surely(self, snapshot: Snapshot, placed: FunctionInFile) -> bool:
         if not fingerprints_of(placed, snapshot).isdisjoint(self._mark.fingerprints):
             return True
-        if placed.label in self._mark.seats and self._mark.detector != "fragment" and placed.body.statements > 1:
+        if placed.label in self._mark.labels and self._mark.detector != "fragment" and placed.body.statements > 1:
             return self._overlap(placed) >= _SAME_WORDS  # a copy that was only edited is still a copy
         return any(self._repeats(placed, model) for model in self._models)
 
@@ -217,7 +219,7 @@ class Follower:
         versions = [version for version in self._mark.versions if len(version) >= _FEWEST_WORDS]
         if self._mark.detector == "port":
             return any(jaccard(port_spellings(words), port_spellings(version)) >= _SAME_WORDS for version in versions)
-        if placed.label in self._mark.seats:
+        if placed.label in self._mark.labels:
             versions = [version for version in self._mark.versions if version]
         return any(len(set(version) & set(words)) >= _WORDS_OF_A_FRAGMENT * len(version) for version in versions)
 

@@ -19,7 +19,7 @@ class Mark(NamedTuple):
 
     detector: str
     versions: tuple[tuple[str, ...], ...] = ()  # the terms of each spelling, the usual one first; for code, its words
-    seats: tuple[tuple[str, str], ...] = ()  # the path and name of each site
+    labels: tuple[tuple[str, str], ...] = ()  # the path and name of each site
     fingerprints: tuple[str, ...] = ()  # of function bodies
     apart: tuple[str, ...] = ()  # digests of look-alikes that the census gave to another group
 
@@ -48,7 +48,7 @@ def render_ruling(ruling: Ruling) -> tuple[str, bytes]:
         "dismissed": ruling.dismissed,
         "label": ruling.label,
         "detector": mark.detector,
-        "sites": [{"path": path, "name": name} if name else {"path": path} for path, name in mark.seats],
+        "sites": [{"path": path, "name": name} if name else {"path": path} for path, name in mark.labels],
         "says": [_on_one_line(terms) for terms in mark.versions],
         "fingerprints": " ".join(mark.fingerprints),
         "apart": " ".join(mark.apart),
@@ -99,8 +99,8 @@ def _path_and_name(row: Value) -> tuple[str, str]:
 
 
 def _from_json(row: list[Any]) -> Ruling:
-    identity, label, (detector, versions, seats, fingerprints, apart), *rest = row
-    mark = Mark(detector, tuple(map(tuple, versions)), tuple(map(tuple, seats)), tuple(fingerprints), tuple(apart))
+    identity, label, (detector, versions, labels, fingerprints, apart), *rest = row
+    mark = Mark(detector, tuple(map(tuple, versions)), tuple(map(tuple, labels)), tuple(fingerprints), tuple(apart))
     return Ruling(identity, label, mark, *rest)
 
 

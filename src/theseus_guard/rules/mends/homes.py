@@ -123,4 +123,4 @@ class Homes:
         from theseus_guard.rules.decisions.rulings import rulings_in
 
         rulings = [ruling for ruling in rulings_in(self.snapshot).values() if not ruling.dismissed]
-        return [(path, name, ruling.owner) for ruling in rulings for path, name in ruling.mark.seats]
+        return [(path, name, ruling.owner) for ruling in rulings for path, name in ruling.mark.labels]

@@ -68,10 +68,12 @@ def measure_retention(change: Change, losses: list[Loss]) -> Retention:
 
 def _still_cited(change: Change, tickets: Set[str]) -> dict[str, list[str]]:
     """Tests count here: they are often the last place that says what a ticket was about."""
+    if not tickets:
+        return {}
     head, sources = change.head, set(change.new_sources)
     endings = {re.split(r"\W", ticket)[-1] for ticket in tickets}
     cited: dict[str, list[str]] = {}
-    for path in sorted(head.files) if tickets else ():
+    for path in sorted(head.files):
         if path in sources or not head.is_readable(path) or head.scope.kind(path) == "excluded":
             continue
         # Plain text rules most files out, before any is parsed.

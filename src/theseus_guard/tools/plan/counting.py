@@ -41,10 +41,10 @@ def _of_decision(subject: Scattered, origin: Snapshot, change: Change) -> Count:
     heirs = Follower(mark, [(head, path) for path in change.new_sources]).sites(head, change.new_sources)
     left = {*follower.sites(head, set(head.sources)), *(site for site in heirs if site.name not in known)}
     before = len(follower.sites(base, set(base.sources)))
-    if mark.detector == "fragment" and len(set(mark.seats)) < len(mark.seats):
+    if mark.detector == "fragment" and len(set(mark.labels)) < len(mark.labels):
         # Its words cannot tell how often one function repeats it.
         groups = (group for group in fragment_groups(head) if covers(Ruling(subject.id, "", mark), group))
-        before, left = len(mark.seats), max([left, *(set(group.sites) for group in groups)], key=len)
+        before, left = len(mark.labels), max([left, *(set(group.sites) for group in groups)], key=len)
     return Count(before, [site.place for site in sorted(left)])
 
 

@@ -71,12 +71,12 @@ def _dismissed(snapshot: Snapshot, subject: Subject, reason: str) -> Ruling:
 def _told(ruling: Ruling) -> list[str]:
     if ruling.dismissed:
         return [f"{ruling.id} is dismissed: {ruling.label}"]
-    seats = ruling.mark.seats
-    count = f"It has {counted(len(seats), 'site')}, and may not gain one."
+    labels = ruling.mark.labels
+    count = f"It has {counted(len(labels), 'site')}, and may not gain one."
     lines = [f'{ruling.id} is now "{ruling.name}", owned by {ruling.owner}. {count}']
-    if all(path != ruling.owner for path, _ in seats):
+    if all(path != ruling.owner for path, _ in labels):
         lines.append("The owner holds no site yet, so it may gain its first.")
-    if len(seats) > 1:
+    if len(labels) > 1:
         lines.append(f"To gather them: {program()} ticket {ruling.id}")
     return lines
 
