@@ -73,11 +73,12 @@ def build_report(git: Git, changes: Sequence[Change], move: str | None = None) -
     added = added_lines(
         git, change.base.commit, change.head.commit, [one for one in change.files if one.path in sources]
     )
-    verbatim = measure_verbatim(change, labels.new_area, added)
+    reformatted = _reformatted(change)
+    verbatim = measure_verbatim(change, labels.new_area, added, reformatted)
     before = summarise(file_shapes(change.base, change.old_sources))
     after = summarise(file_shapes(change.head, change.new_sources))
     reasons_lost = sum(finding.rule.startswith("reason-") and finding.level != "accepted" for finding in findings)
-    knots, decisions = knot_changes(change, labels), decision_changes(change.without(_reformatted(change)))
+    knots, decisions = knot_changes(change, labels), decision_changes(change.without(reformatted))
     evidence = Evidence(
         change, verbatim, knots, (before, after), decisions, reasons_lost, _unseen(change) if move else []
     )
@@ -101,7 +102,7 @@ def build_report(git: Git, changes: Sequence[Change], move: str | None = None) -
 
 
 def _reformatted(change: Change) -> set[str]:
-    """Gives the files in which only what a formatter writes has changed. These gain and lose no site of a decision."""
+    """Gives the files in which only what a formatter writes has changed. Nothing in them is new."""
     kept = [path for path in change.new_sources if change.old_paths.get(path) == path]
     return {path for path in kept if _unformatted(change.base, path) == _unformatted(change.head, path)}
 

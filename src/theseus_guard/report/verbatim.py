@@ -142,8 +142,10 @@ def _file_rows(
         yield Row(path, len(lines), sum(matched[path]), added=len(moved), moved=sum(moved))
 
 
-def measure_verbatim(change: Change, area_of: Callable[[str], str], added: Mapping[str, Collection[int]]) -> Verbatim:
-    """`added` holds the line numbers that the diff adds to each file."""
+def measure_verbatim(
+    change: Change, area_of: Callable[[str], str], added: Mapping[str, Collection[int]], reformatted: Collection[str]
+) -> Verbatim:
+    """`added` holds the line numbers that the diff adds to each file. No line of a `reformatted` file is a copy."""
     old = {path: counted_lines(change.base, path) for path in change.old_sources}
     new = {path: counted_lines(change.head, path) for path in change.new_sources}
     old_texts, new_texts = _texts(chain.from_iterable(old.values())), _texts(chain.from_iterable(new.values()))
@@ -156,7 +158,7 @@ def measure_verbatim(change: Change, area_of: Callable[[str], str], added: Mappi
     for row in files:
         by_region[area_of(row.name)].append(row)
     longest_run, run_start = _longest_run(old, new, matched)
-    copied, copies = copies_in(change, new, unmatched)
+    copied, copies = copies_in(change, new, {line for line in unmatched if line[0] not in reformatted})
     return Verbatim(
         total=_summed("", files),
         old_lines=len(old_texts),
