@@ -219,6 +219,48 @@ def test_who_can_call_it(mend, files, copy, twin, kind):
     assert mend(files, copy, twin)[0] == kind
 
 
+@pytest.mark.parametrize(
+    ("suffix", "source"),
+    [
+        ("py", 'def f(level="WORD"):\n    return level\n'),
+        ("py", "def f(level=Level.WORD):\n    return level\n"),
+        ("ts", 'export function f(level = "WORD") {\n  return level;\n}\n'),
+    ],
+)
+def test_a_default_that_is_spelled_like_a_keyword(mend, suffix, source):
+    files = {f"a.{suffix}": source.replace("WORD", "public"), f"b.{suffix}": source.replace("WORD", "private")}
+    assert mend(files, f"b.{suffix}:f", f"a.{suffix}:f")[0] == "parameterise"
+
+
+@pytest.mark.parametrize(
+    ("value", "kind"),
+    [
+        ("new URL(name, import.meta.url)", "parameterise"),
+        ("require.resolve('./worker')", "parameterise"),
+        ("import(`./locales/${name}.js`)", "parameterise"),
+        ("import.meta.env[name]", "call"),
+        ("import('chalk')", "call"),
+    ],
+)
+def test_what_is_looked_up_from_the_file(mend, value, kind):
+    source = f"export function f(name) {{\n  return {value};\n}}\n"
+    assert mend({"a.js": source, "web/b.js": source}, "web/b.js:f", "a.js:f")[0] == kind
+
+
+@pytest.mark.parametrize(("use", "kind"), [("desk.CAP = 9", "parameterise"), ("print(desk.CAP == 9)", "call")])
+def test_a_constant_that_another_file_sets(mend, use, kind):
+    files = dict.fromkeys(["fees.py", "desk.py"], "CAP = 25\n" + CAPPED) | {"main.py": f"import desk\n{use}\n"}
+    assert mend(files, "desk.py:late_fee", "fees.py:late_fee")[0] == kind
+
+
+@pytest.mark.parametrize("step", ["seat = seat + 1", "seat += 1"])
+@pytest.mark.parametrize(("rest", "kind"), [("name", "call"), ("name, seat", "extract")])
+def test_a_call_would_not_pass_back_the_new_value_of_a_parameter(mend, step, rest, kind):
+    helper = f"def key(host, seat):\n    {step}\n    return host + str(seat)\n"
+    refund = f"def refund(host, seat):\n    cancel()\n    {step}\n    name = host + str(seat)\n    pay({rest})\n"
+    assert mend({"a.py": helper, "b.py": refund}, "b.py:refund:3-4", "a.py:key")[0] == kind
+
+
 def test_a_twin_that_can_be_called_comes_before_a_closer_private_one(finding_in):
     files = {"a.ts": SLUG, "b.ts": "export " + SLUG, "c.ts": SLUG}
     found = finding_in(files, "c.ts:slug", "a.ts:slug", "b.ts:slug")[1].mend

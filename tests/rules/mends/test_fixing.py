@@ -116,6 +116,9 @@ def test_two_functions_of_one_file(fix, before, after):
         ({"desk.py": FINE + "fine(**given)\n"}, "desk.py may pass the argument items"),
         ({"desk.py": FINE + "jobs = [fine]\n"}, "desk.py may pass the argument items"),
         ({"desk.py": FINE + "print(fine.__name__)\n"}, "uses an attribute of fine"),
+        ({"desk.py": FEE.replace("late_fee", "fine") + "tools = [fine]\n"}, "desk.py passes fine on"),
+        ({"fees.py": "import os\nKEY = os.environ['KEY']\n" + FEE}, "does work when imported, at line 2"),
+        ({"tests/test_a.py": "import desk\ndesk.min = max\n"}, "a test replaces desk.py"),
         ({"desk.py": "@cache\n" + FINE, "fees.py": "@cache\n" + FEE}, "has a decorator"),
         ({"desk.py": FINE + "fine = None\n"}, "not one plain function"),
         ({"desk.py": FINE.replace("today)", "today: int)")}, "has type annotations"),
@@ -141,6 +144,7 @@ def test_python_declines(fix, files, cause):
         {"fees.py": FEE + "if __name__ == '__main__':\n    print(late_fee([], 1))\n"},
         {"fees.py": FEE + "db = connect()\n", "desk.py": "import fees\n" + FINE},
         {"desk.py": FINE + "fine([], today=1)\n"},
+        {"desk.py": FEE.replace("late_fee", "fine") + "sorted([], key=fine)\n"},
     ],
 )
 def test_python_does_not_decline(fix, files):
@@ -209,6 +213,19 @@ def test_typescript_files(fix, old, new, old_after, new_after):
 )
 def test_javascript_declines(fix, files, cause):
     assert cause in fix({"a.js": "export " + SLUG, "b.js": "export " + SLUG} | files, "slug", "slug")
+
+
+@pytest.mark.parametrize(("old", "new"), [("never waived", "waived"), ("days > 0", "days < 0")])
+def test_a_comment_that_is_only_like_the_original_s_is_kept(fix, old, new):
+    files = {"fees.py": FEE.replace("= 0\n", f"= 0  # {old}\n"), "desk.py": FINE.replace("= 0\n", f"= 0  # {new}\n")}
+    assert f"    # {new}\n    owed = 0  # {old}\n" in fix(files, "fine", "late_fee")["fees.py"]
+
+
+def test_jsx_may_need_an_import_that_only_the_copy_names(fix):
+    source = "import React from 'react';\nexport " + SLUG.replace("40", "React.useId()")
+    assert "React" not in fix({"a.jsx": source, "b.jsx": source}, "slug", "slug")["b.jsx"]
+    files = {"a.jsx": source, "b.jsx": source + "export const Title = () => <h1 />;\n"}
+    assert "may need its import of React" in fix(files, "slug", "slug")
 
 
 def test_a_function_that_is_called_above_itself_cannot_become_a_constant(fix):

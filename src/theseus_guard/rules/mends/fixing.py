@@ -52,6 +52,7 @@ class Fixer:
         file.check_replaceable(function, home, original)
         self._check_sameness(Side(file, function), Side(home, original))
         self._check_callers(file, function, original)
+        self._check_receivers(file, function, original)
         if copy.path == copy.home:
             return replace_copy(file, copy.name, home, copy.original, "", ())
         source = self._reading.import_source(copy.path, copy.home)
@@ -100,6 +101,15 @@ class Fixer:
                 raise DeclinedError(
                     f"{path} {verb} the argument {name} by name, and {original.name} calls it otherwise"
                 )
+
+    def _check_receivers(self, file: EditableModule, copy: Definition, original: Definition) -> None:
+        """Python's registries of routes, commands and tools take a function's name and docstring as its own."""
+        if not file.has_keyword_arguments or (copy.name, copy.docstrings) == (original.name, original.docstrings):
+            return
+        for path in self._possible_callers(file, copy.name):
+            caller = self._reading.module(path)
+            if isinstance(caller, EditableModule) and caller.passes_on(copy.name):
+                raise DeclinedError(f"{path} passes {copy.name} on, and its name or docstring would change")
 
     def _possible_callers(self, file: EditableModule, name: str) -> list[str]:
         """A file with its own function of that name can mean the copy only if it also names the copy's file."""

@@ -10,6 +10,8 @@ from theseus_guard.source.syntax import codes as c
 
 _RETURN = c.codes_of(tokens.FIXED, "return")
 _ARGUMENT = f"[{c.WORDS}](?:[.][{c.WORDS}])*"  # reading it twice does the same as reading it once
+_OPERATORS = "|".join(re.escape(c.codes_of(tokens.FIXED, one)) for one in "= += -= *= /= //= %= |= ++ --".split())
+_NEW_VALUE = f"(?:{_OPERATORS})"
 _ASSIGNMENT = f"[^{c.END_STATEMENT}=]+:?="
 
 
@@ -19,12 +21,14 @@ def is_inlined(place: Place, here: Side, there: Side) -> bool:
     later = Excerpt(*here, range(place.lines.stop, here.function.lines.stop + 1)).codes
     body = Excerpt(*there, there.function.lines).codes
     parameters = {c.local_code(name.encode()) for name in there.function.parameters}
+    # A parameter that gets a new value is like any local: a call would not pass that value back.
+    arguments = {code for code in parameters if not re.search(re.escape(code) + _NEW_VALUE, body)}
     for pattern, result in _ways_to_inline(body, is_last=not later.strip(c.END_STATEMENT)):
-        match = re.fullmatch(_expression(pattern, parameters), lines)
+        match = re.fullmatch(_expression(pattern, arguments), lines)
         if match is None:
             continue
         bound = {chr(int(group[1:])): found for group, found in match.groupdict().items()}
-        own = [found for code, found in bound.items() if code not in parameters and code != result]
+        own = [found for code, found in bound.items() if code not in arguments and code != result]
         if len(set(own)) == len(own) and not any(local in later for local in own):
             return True
     return False

@@ -114,9 +114,15 @@ class Proof:
                 origins.add((module.path, module.exported_as(name) or name))
         return origins
 
+    def _is_set_elsewhere(self, module: Module, name: str) -> bool:
+        paths = self._reading.mentioning(module.language.family, name)
+        return any(module.is_set_by(self._reading.snapshot.text(path), name) for path in paths)
+
     def _is_declared_alike(self, name: str) -> bool:
         """Each file may have its own copy of a constant, a type or a helper."""
         one, other = self.here.module, self.there.module
+        if self._is_set_elsewhere(one, name) or self._is_set_elsewhere(other, name):
+            return False
         function, other_function = one.top_level_function(name), other.top_level_function(name)
         if function and other_function:
             inner = Proof(self._reading, Side(one, function), Side(other, other_function))

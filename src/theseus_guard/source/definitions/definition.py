@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from theseus_guard.model import Place
 from theseus_guard.source.definitions.spelling import Spelling
-from theseus_guard.source.syntax.walker import Unit, code_children, end_line_of, line_of
+from theseus_guard.source.syntax.walker import Unit, code_children, end_line_of, line_of, word_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -50,6 +50,10 @@ class Definition(NamedTuple):
     @property
     def parameters(self) -> list[str]:
         return [name.decode() for name in self.unit.parameters]
+
+    @property
+    def docstrings(self) -> list[str]:
+        return [word_of(node) for _, node in self.spelling.comments if "comment" not in node.type]
 
     @property
     def code(self) -> list[str]:

@@ -69,6 +69,10 @@ class EditableModule(Module, ABC):
         """Gives the names of the arguments that this file passes to a function, or None if they cannot be known."""
         return set()
 
+    def passes_on(self, name: str) -> bool:
+        """Says whether this file hands a function to code that may go by its name or its docstring."""
+        return False
+
     def names_taken_by(self, text: str) -> set[str]:
         """Gives the names that another file, with this text, may take from this one without an export."""
         return set()

@@ -65,7 +65,10 @@ def _has_an_effect(node: "Node") -> bool:
 
 
 class JavaScriptModule(EditableModule):
-    names_of_the_file = frozenset(("__dirname", "__filename", "module", "exports", "eval", "meta"))
+    names_of_the_file = frozenset(
+        "__dirname __filename module exports eval import.meta require.resolve require.context "
+        "import(…) require(…)".split()
+    )
 
     def _members_are_in_scope(self, node: "Node") -> bool:
         return node.type not in (*_DECLARATIONS, "class")
@@ -316,6 +319,10 @@ class JavaScriptModule(EditableModule):
         node, statement = binding.node, self.statement_of(binding.node)
         if statement.type == "export_statement":
             return None
+        is_unused_react = binding in self.bindings.get("React", ()) and not self.is_used_outside("React", node)
+        if is_unused_react and any(one.type.startswith("jsx_") for one in descendants(self.root)):
+            # One compiler setting turns JSX into calls of React, and another refuses the unused import.
+            raise DeclinedError(f"the JSX of {self.path} may need its import of React, or may not")
         in_statement = [
             one for found in self.bindings.values() for one in found if self.statement_of(one.node) == statement
         ]

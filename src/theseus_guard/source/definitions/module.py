@@ -63,7 +63,9 @@ class Binding(NamedTuple):
 
 class Module:
     # These mean something else in every file.
-    names_of_the_file: frozenset[str] = frozenset(("__FILE__", "__DIR__", "__dir__"))
+    names_of_the_file: frozenset[str] = frozenset(
+        "__FILE__ __DIR__ __dir__ require_relative include_str include_bytes module_path".split()
+    )
     needs_a_search_path = False  # a script finds such a file only in its own folder, or in a package
 
     def __init__(self, language: Language, path: str, content: bytes) -> None:
@@ -212,6 +214,10 @@ class Module:
 
     def is_rebound(self, name: str) -> bool:
         """Says whether some function gives this name of the file a new value."""
+        return False
+
+    def is_set_by(self, text: str, name: str) -> bool:
+        """Says whether another file, with this text, may give this name of the file a new value."""
         return False
 
     def exported_as(self, name: str) -> str:

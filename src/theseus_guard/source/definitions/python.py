@@ -60,6 +60,8 @@ def _has_an_effect(node: "Node") -> bool:
         return _last_name(node.child_by_field_name("function")) not in _HARMLESS
     if node.type == "decorator":
         return node.named_children[0].type != "call" and _last_name(node.named_children[0]) not in _HARMLESS
+    if node.type == "subscript":
+        return _last_name(node.children[0]) == "environ"  # it raises where the variable is not set
     if node.type in ("assignment", "augmented_assignment"):
         return node.children[0].type in ("attribute", "subscript")
     return node.type in _STATEMENTS_THAT_WORK
@@ -98,6 +100,10 @@ class PythonModule(EditableModule):
 
     def is_rebound(self, name: str) -> bool:
         return any(name.encode() in unit.unbound for unit in self.walker.units)
+
+    def is_set_by(self, text: str, name: str) -> bool:
+        assignment = rf"(?<!\bself)\.{re.escape(name)}\s*[-+*/|&]?=(?!=)"
+        return self.short_name in text and bool(re.search(assignment, text))
 
     def is_constant(self, binding: Binding) -> bool:
         value = binding.node.child_by_field_name("right")
@@ -155,6 +161,11 @@ class PythonModule(EditableModule):
                     keywords.add(word_of(argument.children[0]))
         return keywords
 
+    def passes_on(self, name: str) -> bool:
+        """A sort key does not count, as nothing reads its name."""
+        others = [user for user, is_call in self._users_of(name) if not is_call]
+        return any(user.type != "aliased_import" and not word_of(user).startswith("key=") for user in others)
+
     def _users_of(self, name: str) -> Iterator[tuple["Node", bool]]:
         """Gives the node around each use of `name` or `module.name`, and whether that calls it."""
         for node in self._nodes_at(name):
@@ -175,7 +186,7 @@ class PythonModule(EditableModule):
 
     def is_mocked_by(self, text: str, names: Collection[str], is_home: bool) -> bool:
         patched = re.findall(rf"""\b{re.escape(self.short_name)}(?:\.|,\s*["'])(\w+)["']""", text)
-        return not set(patched).isdisjoint(names)
+        return any(name in patched or self.is_set_by(text, name) for name in names)
 
     def is_at_hand(self, package: str, loaded: Collection[str]) -> bool:
         return package.partition(".")[0] in sys.stdlib_module_names

@@ -51,12 +51,13 @@ def _function(module: EditableModule, name: str) -> Definition:
 
 def _words(module: EditableModule, *comments: "Node") -> str:
     """Gives the text of comments without their markers and layout."""
-    return " ".join(re.findall(r"\w+", " ".join(map(module.as_comment, comments))))
+    return " ".join(re.findall(r"\w+|[-+<>=!%]", " ".join(map(module.as_comment, comments))))
 
 
 def _lacks(home: EditableModule, original: Definition, words: str) -> bool:
+    """Compares whole comments, since a part of one can say the opposite of the whole."""
     own = [*home.comments_above(home.statement_of(original.node)), *(node for _, node in original.spelling.comments)]
-    return words not in _words(home, *own)
+    return all(words != _words(home, comment) for comment in own)
 
 
 def _movable(file: EditableModule, comment: "Node") -> str:

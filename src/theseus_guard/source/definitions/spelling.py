@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from theseus_guard.source.syntax.parsing import deep_recursion
 from theseus_guard.source.syntax.table import Syntax
-from theseus_guard.source.syntax.walker import Walker, line_of, word_of
+from theseus_guard.source.syntax.walker import Walker, code_children, line_of, word_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -43,6 +43,8 @@ class Spelling:
             self.comments.append((len(self.code), node))
             return
         is_type = is_type or _is_a_type(node, self._syntax)
+        if lookup := _lookup_from_the_file(node):
+            self.free_names[lookup] = None
         if _text_counts(node):
             self._add(word_of(node), line_of(node))
         if not node.children:
@@ -72,6 +74,8 @@ class Spelling:
             return
         if is_type:
             self.types.append(spelled)
+        elif spelled == word and node.type not in _QUOTES and re.search("string|identifier|^name$", node.type):
+            self._add(f"`{word}`", line_of(node))  # so the string "private" is never taken for the keyword
         else:
             self._add(spelled, line_of(node))
 
@@ -84,6 +88,20 @@ def _is_a_type(node: "Node", syntax: Syntax) -> bool:
     if node.type in (":", "->"):
         return node.next_sibling is not None and node.next_sibling.type == "type"
     return node.type in _TYPES or node.type in syntax.annotations.split()
+
+
+def _lookup_from_the_file(node: "Node") -> str:
+    """Names the JavaScript expressions whose result depends on the file in which they stand."""
+    if node.type == "meta_property" and word_of(node) == "import.meta":
+        return "" if word_of(node.parent) == "import.meta.env" else "import.meta"
+    if node.type != "call_expression":
+        return ""
+    callee = word_of(node.children[0])
+    if callee in ("require.resolve", "require.context"):
+        return callee
+    if callee in ("import", "require") and any(one.type != "string" for one in code_children(node.children[-1])):
+        return f"{callee}(…)"  # a plain string is resolved like any import
+    return ""
 
 
 def _text_counts(node: "Node") -> bool:
