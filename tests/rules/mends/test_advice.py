@@ -261,6 +261,12 @@ def test_a_call_would_not_pass_back_the_new_value_of_a_parameter(mend, step, res
     assert mend({"a.py": helper, "b.py": refund}, "b.py:refund:3-4", "a.py:key")[0] == kind
 
 
+@pytest.mark.parametrize(("seen", "kind"), [("['a']", "call"), ("[] as string[]", "parameterise")])
+def test_a_constant_with_a_part_that_can_change(mend, seen, kind):
+    source = f"const ALL = {{ seen: {seen} }} as const;\nexport " + SLUG.replace("taken.has", "ALL.seen.includes")
+    assert mend({"a.ts": source, "b.ts": source}, "b.ts:slug", "a.ts:slug")[0] == kind
+
+
 def test_a_twin_that_can_be_called_comes_before_a_closer_private_one(finding_in):
     files = {"a.ts": SLUG, "b.ts": "export " + SLUG, "c.ts": SLUG}
     found = finding_in(files, "c.ts:slug", "a.ts:slug", "b.ts:slug")[1].mend

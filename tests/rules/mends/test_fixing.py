@@ -228,5 +228,22 @@ def test_jsx_may_need_an_import_that_only_the_copy_names(fix):
     assert "may need its import of React" in fix(files, "slug", "slug")
 
 
-def test_a_function_that_is_called_above_itself_cannot_become_a_constant(fix):
-    assert "may be used while" in fix({"a.js": f"export const b = key('b');\n{SLUG}{KEY}"}, "key", "slug")
+@pytest.mark.parametrize("use", ["key('b')", "['b'].map((one) => key(one))", "['b'].map(label)"])
+def test_a_function_that_is_called_above_itself_cannot_become_a_constant(fix, use):
+    source = f"function label(one) {{\n  return key(one);\n}}\n{SLUG}{KEY}"
+    assert "const key = slug;" in fix({"a.js": source}, "key", "slug")["a.js"]
+    assert "may be used while" in fix({"a.js": f"export const b = {use};\n{source}"}, "key", "slug")
+
+
+def test_a_new_export_must_not_clash_in_a_file_that_exports_all(fix):
+    files = {"a.ts": SLUG + "export const a = 1;\n", "b.ts": "export " + KEY, "c.ts": "export const slug = 1;\n"}
+    assert list(fix(files, "key", "slug")) == ["b.ts", "a.ts"]
+    files["index.ts"] = "export * from './a';\nexport * from './c';\n"
+    assert "from both a.ts and c.ts" in fix(files, "key", "slug")
+
+
+@pytest.mark.parametrize("pragma", ['/// <reference types="node" />', "// @ts-nocheck"])
+def test_the_import_goes_below_what_must_come_first(fix, pragma):
+    header = f"// Copyright\n// Acme\n\n{pragma}\n"
+    files = {"a.ts": "export " + SLUG, "b.ts": f"{header}export const b = 1;\n{SLUG}"}
+    assert fix(files, "slug", "slug")["b.ts"].startswith(header + "import { slug }")

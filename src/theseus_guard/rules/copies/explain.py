@@ -22,7 +22,7 @@ class Explanation(NamedTuple):
 
 
 def function_at(snapshot: Snapshot, path: str, line: int) -> FunctionInFile:
-    """Finds the innermost function that holds a line, or that its decorators lead to."""
+    """Finds the innermost function that holds a line."""
     if path not in snapshot.files:
         raise TheseusError(f"{path}: no such file is staged or committed")
     if not snapshot.is_source(path):

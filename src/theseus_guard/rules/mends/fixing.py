@@ -62,6 +62,7 @@ class Fixer:
             raise DeclinedError(f"after the other fixes, {copy.path} may not import {copy.home}")
         self._check_loading(file, copy.home)
         self._check_mocks(file, home, function)
+        self._check_new_export(copy, home)
         taken = {name for text in self._texts_that_name(file) for name in file.names_taken_by(text)}
         return replace_copy(file, copy.name, home, copy.original, source, taken)
 
@@ -143,6 +144,14 @@ class Fixer:
             for text in self._texts_that_name(module):
                 if module.is_mocked_by(text, copy.spelling.free_names, is_home=module is home):
                     raise DeclinedError(f"a test replaces {module.path}, or a name in it that {copy.name} uses")
+
+    def _check_new_export(self, copy: Copy, home: EditableModule) -> None:
+        """Where two `export *` of one file bring the same name, it exports neither."""
+        if home.exported_as(copy.original) or not any(map(home.is_exported_whole_by, self._texts_that_name(home))):
+            return
+        for path, _ in self._reading.users_of(home.language.family, copy.original):
+            if path not in (copy.path, copy.home) and self._reading.module(path).exported_as(copy.original):
+                raise DeclinedError(f"an `export *` could then get {copy.original} from both {copy.home} and {path}")
 
     def _texts_that_name(self, module: EditableModule) -> list[str]:
         paths = self._reading.mentioning(module.language.family, module.short_name)

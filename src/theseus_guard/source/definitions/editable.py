@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _HEADER_LINES = 2  # a shebang, a coding line and the like stand no lower
+# A compiler or a test runner reads these only above the first statement.
+_PRAGMA = r"^///\s*<|@(ts-nocheck|ts-check|jsx|flow|jest-environment|vitest-environment)"
 
 
 class DeclinedError(Exception):
@@ -71,6 +73,10 @@ class EditableModule(Module, ABC):
 
     def passes_on(self, name: str) -> bool:
         """Says whether this file hands a function to code that may go by its name or its docstring."""
+        return False
+
+    def is_exported_whole_by(self, text: str) -> bool:
+        """Says whether another file, with this text, exports whatever this one does."""
         return False
 
     def names_taken_by(self, text: str) -> set[str]:
@@ -137,7 +143,7 @@ class EditableModule(Module, ABC):
         found, line = [], line_of(statement)
         while comment := by_last_line.get(line - 1):
             line = line_of(comment)
-            if line <= _HEADER_LINES and self.is_directive(comment):
+            if (line <= _HEADER_LINES and self.is_directive(comment)) or re.search(_PRAGMA, word_of(comment)):
                 break
             found.append(comment)
         return found[::-1]

@@ -44,7 +44,9 @@ def _is_part_of_node(package: str) -> bool:
 
 def _is_immutable(value: "Node") -> bool:
     if value.type == "as_expression" and word_of(value.children[-1]) == "const":
-        return not any(node.type.endswith(("call_expression", "new_expression")) for node in descendants(value))
+        # An inner cast, as in `{ seen: [] as string[] } as const`, lets that part change.
+        parts = descendants(value.children[0])
+        return not any(node.type.endswith(("call_expression", "new_expression", "as_expression")) for node in parts)
     for node in descendants(value):
         # The flags `g` and `y` make a pattern remember where it stopped.
         if node.type in _MUTABLE or (node.type == "regex_flags" and re.search("[gy]", word_of(node))):
@@ -223,6 +225,10 @@ class JavaScriptModule(EditableModule):
         return is_home and bool(
             re.search(rf"""[mM]ock(\.module|Module)?\(\s*["'][^"']*\b{name}(/index)?(\.\w+)?["']""", text)
         )
+
+    def is_exported_whole_by(self, text: str) -> bool:
+        name = re.escape(self.short_name)
+        return bool(re.search(rf"""export \* from ["'][^"']*\b{name}(/index)?(\.\w+)?["']""", text))
 
     def is_at_hand(self, package: str, loaded: Collection[str]) -> bool:
         """A browser has none of Node's modules."""

@@ -135,18 +135,30 @@ def _with_alias(file: M, name: str, original: str) -> M:
     statement, other = file.statement_of(copy.node), file.statement_of(function.node)
     text = _comments_for_name(file, copy, file, original) + file.aliasing(copy, original)
     alias_at = max(statement.start_byte, other.end_byte)
-    work = file.first_work()
-    for node in file.mentions(name):
-        is_in_function = any(is_within(node, unit.body) for unit in file.walker.units)
-        is_early = node.start_byte < alias_at and not is_in_function and file.statement_of(node) != statement
-        if is_early or (work and work.start_byte < alias_at and file.statement_of(node) != statement):
-            raise DeclinedError(f"{name} may be used while {file.path} is loaded, before it could stand for {original}")
+    uses = [node for node in file.mentions(name) if file.statement_of(node) != statement]
+    if uses and (any(_is_reached_before(file, use, alias_at) for use in uses) or _runs_code_before(file, alias_at)):
+        raise DeclinedError(f"{name} may be used while {file.path} is loaded, before it could stand for {original}")
     start = file.start_with_comments(statement)
     removal = _deletion(file, start, statement)
     if other.start_byte < start:
         return file.edited([Edit(start, file.line_end(statement.end_byte), text)])
     gap = "\n" * (removal.end - file.line_end(statement.end_byte))
     return file.edited([removal, file.after_line_of(other, gap + text)])
+
+
+def _is_reached_before(file: EditableModule, node: "Node", offset: int) -> bool:
+    """Says whether loading the file may reach a node above this offset. A callback may be called at once."""
+    return node.start_byte < offset and not any(is_within(node, unit.body) for unit in file.walker.units if unit.name)
+
+
+def _runs_code_before(file: EditableModule, offset: int) -> bool:
+    """A harmless call such as `map` counts too, if it is given one of the file's functions."""
+    work = file.first_work()
+    if work and work.start_byte < offset:
+        return True
+    uses = (node for unit in file.walker.units if unit.name for node in file.mentions(unit.name))
+    in_calls = (node for node in uses if node.parent and re.search("call|argument", node.parent.type))
+    return any(_is_reached_before(file, node, offset) for node in in_calls)
 
 
 def _without_unused(file: M, names: Collection[str], used_elsewhere: Collection[str], home: M) -> M:
