@@ -127,7 +127,7 @@ def mangled(rng, name):
     return content
 
 
-@pytest.mark.parametrize("name", LANGUAGES)
+@pytest.mark.parametrize("name", SAMPLES)
 def test_mangled_source_is_read_and_its_errors_are_placed(name):
     rng, broken = random.Random(name), 0
     for content in (mangled(rng, name) for _ in range(60)):
@@ -142,7 +142,7 @@ def test_mangled_source_is_read_and_its_errors_are_placed(name):
 @pytest.mark.parametrize("seed", range(2))
 def test_change_to_mangled_source_is_judged(repo, theseus, capsys, seed):
     rng = random.Random(seed)
-    names = {f"a{copy}/{name}.{SAMPLES[name]['suffix']}": name for name in LANGUAGES for copy in range(2)}
+    names = {f"a{copy}/{name}.{SAMPLES[name]['suffix']}": name for name in SAMPLES for copy in range(2)}
     repo.commit({path: rng.choice([sample(name), mangled(rng, name)]) for path, name in names.items()})
     repo.stage({path: mangled(rng, name) for path, name in names.items()})
     for command in (["report"], ["check", "--all"], ["knots"], ["bless"]):

@@ -114,7 +114,7 @@ _CASES = (
         {"web/stats.py": _COPY.replace("[]", "[]\n    log.debug(floor)")},
         ("near-copy",),
     ),
-    _Case("a copy with another callee", {"web/stats.py": _COPY.replace("max", "min")}, asks=("same-job",)),
+    _Case("a copy with another callee", {"web/stats.py": _COPY.replace("max", "min")}, warns=("similar",)),
     _Case("steps pasted into another function", {"web/chart.py": _CHART.format(_STEPS)}, ("fragment",)),
     _Case("those steps called instead", {"web/chart.py": _CHART.format("    ordered = hourly(station)\n")}),
     _Case("a helper written again in other words", {"web/net.py": _PORT_AGAIN}, asks=("same-job",)),

@@ -85,7 +85,7 @@ class NewComments:
             beyond_chance = min(_BEYOND_CHANCE, LEAST_DENSITY * len(remark.prose.content))
             enough_anywhere = max(_LEAST_SHARED_WORDS, _SHARE_ANYWHERE * len(content), beyond_chance)
             is_enough_nearby = remark.container == container and shared >= _SHARE_NEARBY * len(content)
-            if shared >= enough_anywhere or is_enough_nearby:
+            if is_enough_nearby or (shared >= enough_anywhere and not _cites_only_other_tickets(remark, reason)):
                 yield remark
 
     def _beside(self, survivor: Occurrence, reason: Remark) -> Iterator[Remark]:
@@ -113,6 +113,12 @@ def _clues(remark: Remark) -> Iterator[object]:
         yield "docstring", remark.container
     else:
         yield from ((remark.container, name) for name in names_in(remark.code))
+
+
+def _cites_only_other_tickets(remark: Remark, reason: Remark) -> bool:
+    """Far from the reason's code, the same words under another ticket are about another matter."""
+    own, theirs = reason.prose.tickets, remark.prose.tickets
+    return bool(own and theirs) and own.isdisjoint(theirs)
 
 
 def _cites_it_for_the_same_thing(remark: Remark, reason: Remark, survivor: Occurrence) -> bool:
