@@ -82,7 +82,11 @@ def test_find_existing_by_words_or_by_draft_on_disk(repo, ask):
 def test_area_of_a_file_that_is_yet_to_be_written(repo, ask):
     first, *others = ask("area_of", path=str(repo.path / "loans/new.py")).splitlines()
     assert first.startswith('"loans/new.py" is in the area "loans".')
-    assert others == ['It must not import "desk": layer.', 'It imports today: "core".', 'It may import: "core".']
+    assert others == [
+        'It must not import "desk": layer. Code that both need can live in "loans/new.py".',
+        'It imports today: "core".',
+        'It may import: "core".',
+    ]
     assert "matches no area" in ask("area_of", path="elsewhere.py")
 
 

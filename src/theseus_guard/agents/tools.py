@@ -15,7 +15,8 @@ from theseus_guard.output.findings import as_shown, tally
 from theseus_guard.repo.git import Git, decode
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.repo.workspace import Workspace
-from theseus_guard.rules.areas.standing import standing
+from theseus_guard.rules.areas.standing import Standing, standing
+from theseus_guard.rules.mends.homes import Homes
 from theseus_guard.rules.reasons import listing as reasons
 from theseus_guard.rules.unread import unread_files, unread_line
 
@@ -85,20 +86,25 @@ def _names(areas: Iterable[str]) -> str:
     return ", ".join(map(quoted, areas)) or "none"
 
 
-def _ban_text(area: str, rule: str, reason: str) -> str:
-    because = f" The team's reason: {quoted(reason, 300)}" if reason else ""
-    return f"It must not import {quoted(area)}: {rule}.{because}"
+def _ban_text(path: str, area: str, found: Standing, homes: Homes) -> str:
+    sentences = [f"It must not import {quoted(area)}: {found.must_not_import[area]}."]
+    if area in found.reasons:
+        sentences.append(f"The team's reason: {quoted(found.reasons[area], 300)}")
+    if home := homes.home([Place(found.samples[area], 1), Place(path, 1)]):
+        sentences.append(f"Code that both need can live in {quoted(home)}.")
+    return " ".join(sentences)
 
 
 def area_of(workspace: Workspace, path: str) -> str:
     _require_a_file(workspace, path)
-    found = standing(workspace.disk_snapshot(), path)
+    snapshot = workspace.disk_snapshot()
+    found, homes = standing(snapshot, path), Homes(snapshot)
     where = "matches no area of the map" if found.area == UNMAPPED else f"is in the area {quoted(found.area)}"
     inferred = " There is no map, so areas are inferred from the folders." if found.inferred else ""
     return listing(
         f"{quoted(path)} {where}.{inferred}",
         [
-            *(_ban_text(area, rule, found.reasons.get(area, "")) for area, rule in found.must_not_import.items()),
+            *(_ban_text(path, area, found, homes) for area in found.must_not_import),
             f"It imports today: {_names(found.imports)}.",
             f"It may import: {_names(found.may_import)}.",
         ],

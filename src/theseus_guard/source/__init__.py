@@ -1,1 +1,1 @@
-"""Source bytes -> what the rules know about code. Only this package knows a syntax tree or names a language."""
+"""Source bytes -> what the rules know about code. No rule knows a syntax tree, or names a language."""
