@@ -20,6 +20,7 @@ class Reading:
         self.snapshot = snapshot
         self.module = lru_cache(maxsize=_MODULES_KEPT)(self._module)
         self.function_around = lru_cache(maxsize=_MODULES_KEPT)(self._function_around)
+        self.text = cache(snapshot.text)
         self.import_source = cache(partial(import_source, snapshot))
         self.imported_by = cache(self._imported_by)
         self.users_of = cache(self._users_of)

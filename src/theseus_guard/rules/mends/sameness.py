@@ -115,8 +115,10 @@ class Proof:
         return origins
 
     def _is_set_elsewhere(self, module: Module, name: str) -> bool:
+        if not module.can_be_set_from_outside:
+            return False
         paths = self._reading.mentioning(module.language.family, name)
-        return any(module.is_set_by(self._reading.snapshot.text(path), name) for path in paths)
+        return any(module.is_set_by(self._reading.text(path), name) for path in paths)
 
     def _is_declared_alike(self, name: str) -> bool:
         """Each file may have its own copy of a constant, a type or a helper."""

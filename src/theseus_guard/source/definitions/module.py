@@ -67,6 +67,7 @@ class Module:
         "__FILE__ __DIR__ __dir__ require_relative include_str include_bytes module_path".split()
     )
     needs_a_search_path = False  # a script finds such a file only in its own folder, or in a package
+    can_be_set_from_outside = False  # another file can give one of its names a new value
 
     def __init__(self, language: Language, path: str, content: bytes) -> None:
         language = parsing.dialect_of(language, content)

@@ -69,7 +69,7 @@ def _has_an_effect(node: "Node") -> bool:
 
 class PythonModule(EditableModule):
     names_of_the_file = frozenset("__name__ __file__ __package__ __spec__ __doc__ globals locals eval exec".split())
-    has_keyword_arguments = needs_a_search_path = True
+    has_keyword_arguments = needs_a_search_path = can_be_set_from_outside = True
 
     def _members_are_in_scope(self, node: "Node") -> bool:
         return node.type not in ("class_definition", "for_in_clause")

@@ -1,4 +1,4 @@
-"""The table of languages. Nothing above this package knows a syntax tree or names a language.
+"""The table of languages. No rule knows a syntax tree or names a language.
 
 A language's module is imported when its first file appears, so the rows here repeat the little that is needed sooner.
 """
