@@ -273,6 +273,34 @@ def test_a_twin_that_can_be_called_comes_before_a_closer_private_one(finding_in)
     assert (found.kind, found.home, found.import_line) == ("call", "b.ts", 'import { slug } from "./b"')
 
 
+@pytest.mark.parametrize(
+    ("new", "name", "expected"),
+    [
+        (FEE, "late_fee", "from old import late_fee"),
+        ("late_fee = 5\n" + FINE, "fine", "from old import late_fee as late_fee2"),
+        ("from law import late_fee, late_fee2\n" + FINE, "fine", "from old import late_fee as late_fee3"),
+        ("from old import late_fee\n" + FINE, "fine", ""),
+    ],
+)
+def test_a_python_import_takes_no_name_that_is_in_use(finding_in, new, name, expected):
+    found = finding_in({"old.py": FEE, "new.py": new}, f"new.py:{name}", "old.py:late_fee")[1].mend
+    assert (found.kind, found.import_line) == ("call", expected)
+
+
+@pytest.mark.parametrize(
+    ("export", "above", "expected"),
+    [
+        ("export ", "const slug = 1;", 'import { slug as slug2 } from "./old"'),
+        ("export default ", "const slug = 1;", 'import slug2 from "./old"'),
+        ("export ", "import { slug } from './old';", ""),
+    ],
+)
+def test_a_typescript_import_takes_no_name_that_is_in_use(finding_in, export, above, expected):
+    files = {"old.ts": export + SLUG, "new.ts": f"{above}\n{SLUG.replace('slug', 'key')}"}
+    found = finding_in(files, "new.ts:key", "old.ts:slug")[1].mend
+    assert (found.kind, found.import_line) == ("call", expected)
+
+
 def test_no_copy_is_the_original_where_three_files_keep_their_own(finding_in):
     files = dict.fromkeys(["a.ts", "b.ts", "c.ts", "new.ts"], SLUG) | {"utils.ts": ""}
     two, three = (finding_in(files, "new.ts:slug", *(f"{name}.ts:slug" for name in names)) for names in ("ab", "abc"))

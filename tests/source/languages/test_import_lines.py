@@ -63,3 +63,16 @@ FILES = {
 )
 def test_import_line(snapshot_of, importer, path, name, line):
     assert import_line(snapshot_of({importer: "", path: ""} | FILES), importer, path, name) == line
+
+
+@pytest.mark.parametrize(
+    ("importer", "path", "name", "line"),
+    [
+        ("old/a.cjs", "old/b.js", "late", 'const { late: other } = require("./b")'),
+        ("shop/src/a.rs", "shop/src/fees/mod.rs", "late", "use crate::fees::late as other;"),
+        ("a.php", "src/Fees.php", "Fees.late", "use Shop\\Money\\Fees as other;"),
+        ("A.java", "src/shop/Fees.java", "Fees.late", ""),
+    ],
+)
+def test_import_line_with_an_alias(snapshot_of, importer, path, name, line):
+    assert import_line(snapshot_of({importer: "", path: ""} | FILES), importer, path, name, "other") == line

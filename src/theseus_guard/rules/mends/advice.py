@@ -1,6 +1,7 @@
 """Works out the mend of one finding: its kind, what differs, and where the one copy should live."""
 
 from collections.abc import Sequence
+from itertools import count
 from typing import NamedTuple
 
 from theseus_guard.model import Difference, Finding, Mend, Place
@@ -71,9 +72,25 @@ class Adviser:
             return mend._replace(kind="export")
         if not self._can_be_called(place, compared.there):
             return mend._replace(kind="export", obstacle=PRIVATE)
-        return mend._replace(
-            kind="call", import_line=import_line(self._head, place.path, home, function.unit.qualified)
-        )
+        return mend._replace(kind="call", import_line=self._import_line(place, home, function.unit.qualified))
+
+    def _import_line(self, place: Place, home: str, qualified: str) -> str:
+        """For a method, it imports the class. It renames the import where the name means something else."""
+        name = qualified.partition(".")[0]
+        module, caller = self._reading.module(place.path), self._reading.function_around(place)
+        taken = set(module.bindings)
+        imports = [one.imported for one in module.bindings.get(name, ()) if one.imported]
+        is_imported = any(one.member == name and self._reading.source_of(place.path, one) == home for one in imports)
+        if is_imported:
+            taken.remove(name)
+        if caller and caller.is_all_in(place):
+            taken.discard(caller.unit.qualified)  # the import takes the place of the copy
+        elif caller:
+            taken |= caller.local_names | caller.outer_names
+        if name not in taken:
+            return "" if is_imported else import_line(self._head, place.path, home, name)
+        alias = next(f"{name}{number}" for number in count(2) if f"{name}{number}" not in taken)
+        return import_line(self._head, place.path, home, name, alias)
 
     def _can_be_called(self, place: Place, there: Side) -> bool:
         module, function = there

@@ -137,61 +137,67 @@ def _declared(project: Project, path: str, keyword: str) -> str:
     return "".join(re.findall(rf"(?m)^\s*{keyword}\s+([\w.\\/-]+)", project.text(path))[:1])
 
 
-def _python(project: Project, importer: str, path: str, name: str) -> str:
+def _named(name: str, alias: str, word: str = " as ") -> str:
+    return f"{name}{word}{alias}" if alias else name
+
+
+def _python(project: Project, importer: str, path: str, name: str, alias: str) -> str:
     module = import_source(project, importer, path)
-    return f"from {module} import {name}" if module else ""
+    return f"from {module} import {_named(name, alias)}" if module else ""
 
 
-def _javascript(project: Project, importer: str, path: str, name: str) -> str:
+def _javascript(project: Project, importer: str, path: str, name: str, alias: str) -> str:
     source = import_source(project, importer, path)
     if not source:
         return ""
     if re.search(rf"(?m)^export default (async |function\*? |class )*{re.escape(name)}\b", project.text(path)):
-        return f'import {name} from "{source}"'
+        return f'import {alias or name} from "{source}"'
     if not re.search(r"(?m)^(import|export)\b", project.text(path) + "\n" + project.text(importer)):
-        return f'const {{ {name} }} = require("{source}")'
-    return f'import {{ {name} }} from "{source}"'
+        return f'const {{ {_named(name, alias, ": ")} }} = require("{source}")'
+    return f'import {{ {_named(name, alias)} }} from "{source}"'
 
 
-def _go(project: Project, importer: str, path: str, name: str) -> str:
+def _go(project: Project, importer: str, path: str, name: str, alias: str) -> str:
     folder, package = posixpath.dirname(path), package_of(project, path, "go")
     if package is None or folder == posixpath.dirname(importer):
         return ""
     return f'import "{joined(package.name, folder.removeprefix(package.folder).lstrip("/"))}"'
 
 
-def _rust(project: Project, importer: str, path: str, name: str) -> str:
+def _rust(project: Project, importer: str, path: str, name: str, alias: str) -> str:
     crate, _, inside = f"/{path}".rpartition("/src/")
     is_own = f"/{importer}".startswith(f"{crate}/src/")
     modules = re.sub(r"(^|/)(mod|lib|main)$", "", inside.removesuffix(".rs")).split("/")
     package = package_of(project, path, "rust")
     root = "crate" if is_own else (package.name if package else posixpath.basename(crate)).replace("-", "_")
-    return f"use {'::'.join(filter(None, [root, *modules, name]))};"
+    return f"use {'::'.join(filter(None, [root, *modules, _named(name, alias)]))};"
 
 
-def _java(project: Project, importer: str, path: str, name: str) -> str:
+def _java(project: Project, importer: str, path: str, name: str, alias: str) -> str:
+    if alias:
+        return ""  # Java cannot rename an import
     package = _declared(project, path, "package")
     return f"import {package}.{name};" if package not in ("", _declared(project, importer, "package")) else ""
 
 
-def _csharp(project: Project, importer: str, path: str, name: str) -> str:
+def _csharp(project: Project, importer: str, path: str, name: str, alias: str) -> str:
     namespace = _declared(project, path, "namespace")
     return f"using {namespace};" if namespace not in ("", _declared(project, importer, "namespace")) else ""
 
 
-def _php(project: Project, importer: str, path: str, name: str) -> str:
+def _php(project: Project, importer: str, path: str, name: str, alias: str) -> str:
     namespace = _declared(project, path, "namespace")
     if not namespace:
         return f'require_once __DIR__ . "/{_relative(importer, path)}";'
     is_function = re.search(rf"(?m)^function {re.escape(name)}\b", project.text(path))
-    return f"use {'function ' if is_function else ''}{namespace}\\{name};"
+    return f"use {'function ' if is_function else ''}{namespace}\\{_named(name, alias)};"
 
 
-def _ruby(project: Project, importer: str, path: str, name: str) -> str:
+def _ruby(project: Project, importer: str, path: str, name: str, alias: str) -> str:
     return f'require_relative "{_relative(importer, path).removeprefix("./").removesuffix(".rb")}"'
 
 
-_BY_FAMILY: dict[str, Callable[[Project, str, str, str], str]] = {
+_BY_FAMILY: dict[str, Callable[[Project, str, str, str, str], str]] = {
     "python": _python,
     "javascript": _javascript,
     "go": _go,
@@ -203,10 +209,10 @@ _BY_FAMILY: dict[str, Callable[[Project, str, str, str], str]] = {
 }
 
 
-def import_line(project: Project, importer: str, path: str, qualified: str) -> str:
+def import_line(project: Project, importer: str, path: str, qualified: str, alias: str = "") -> str:
     """For a method, it imports the class. It is empty if no import is needed, or the text cannot tell which."""
     write = _BY_FAMILY.get(project.family(path))
-    return write(project, importer, path, qualified.partition(".")[0]) if write and importer != path else ""
+    return write(project, importer, path, qualified.partition(".")[0], alias) if write and importer != path else ""
 
 
 def loaded_with(project: Project, importer: str, path: str) -> list[str]:
