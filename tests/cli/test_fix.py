@@ -35,11 +35,19 @@ def test_diff_writes_nothing_and_git_can_apply_it(copied):
     assert copied.read("desk.py") == FIXED.replace("\n", "\r\n").rstrip()
 
 
+def test_the_patch_of_a_latin_1_file_applies(copied):
+    start, desk = "# coding: latin-1\nimport os  # café\n", copied.path / "desk.py"
+    desk.write_bytes(f"{start}\n\n{FINE}{USE}".encode("latin-1"))
+    copied.git("add", "desk.py")
+    assert copied.run("sh", "-c", "theseus fix --diff | git apply").returncode == 0
+    assert desk.read_bytes() == (start + FIXED).encode("latin-1")
+
+
 def test_ids(copied):
     copied.stage({"other.py": FINE.replace("25", "30")})
     same, other = copied.findings()
     assert (same["mend"]["fixable"], other["mend"]["fixable"]) == (True, False)
-    assert "d-000000" in copied.theseus("fix", "d-000000", expect=2).stderr
+    assert "no copy or dropped reason has the id d-000000" in copied.theseus("fix", "d-000000", expect=2).stderr
     assert "Nothing was changed" in copied.theseus("fix", other["id"], expect=2).stdout
     assert "def fine" in copied.read("desk.py")
 

@@ -1,5 +1,6 @@
 """`theseus fix`."""
 
+import io
 import re
 import sys
 from argparse import ArgumentParser, Namespace
@@ -67,10 +68,17 @@ def _as_on_disk(workspace: Workspace, head: Snapshot, path: str, edited: bytes) 
 def _patch(files: Mapping[str, tuple[bytes, bytes]]) -> str:
     lines = []
     for path, contents in sorted(files.items()):
-        before, after = (re.findall(r".*\n|.+", content.decode(errors="replace")) for content in contents)
+        before, after = (re.findall(r".*\n|.+", content.decode(errors="surrogateescape")) for content in contents)
         for line in unified_diff(before, after, f"a/{path}", f"b/{path}"):
             lines.append(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n")
     return "".join(lines)
+
+
+def _show_patch(patch: str) -> None:
+    """A patch applies only if it has the very bytes of its files, whatever their encoding and line ends."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="surrogateescape", newline="")
+    show(patch.removesuffix("\n"))
 
 
 def _outcomes(fixes: Fixes, restored: Restored) -> list[str]:
@@ -106,7 +114,7 @@ def _plan(workspace: Workspace, args: Namespace) -> tuple[Snapshot, Fixes, Resto
     other_ids = [identity for identity in args.ids if identity not in by_id]
     restored = Restored({}, [], [])
     if other_ids or not args.ids:
-        _, restored = restore.planned(workspace, args, other_ids)
+        _, restored = restore.planned(workspace, args, other_ids, sought="copy or dropped reason")
     fixes = fix_copies(_wanted(by_id, args.ids), judged, with_contents(head, restored.contents))
     return head, fixes, restored
 
@@ -122,7 +130,7 @@ def _run(args: Namespace) -> int:
         show_json(_as_json(fixes, restored) | {"diff": _patch(files)})
     elif args.diff:
         print("\n".join(_outcomes(fixes, restored)), file=sys.stderr)
-        show(_patch(files).removesuffix("\n"))
+        _show_patch(_patch(files))
     else:
         closing = "Review the result and stage it." if files else "Nothing was changed."
         show("\n".join([*_outcomes(fixes, restored), closing]))

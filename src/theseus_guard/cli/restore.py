@@ -40,12 +40,12 @@ def _dropped(changes: list[Change]) -> list[Finding]:
     return [finding for finding in gate.judge(changes, ["reasons"], questions=True) if finding.rule == "reason-dropped"]
 
 
-def _wanted(dropped: list[Finding], ids: Collection[str]) -> list[Finding]:
+def _wanted(dropped: list[Finding], ids: Collection[str], sought: str) -> list[Finding]:
     """Picks one finding for each reason: the first of `dropped` that is about it."""
     unknown = set(ids) - {finding.id for finding in dropped}
     if unknown:
         names = ", ".join(sorted(unknown))
-        raise TheseusError(f"no dropped reason has the id {names}; `theseus check` lists the current ones")
+        raise TheseusError(f"no {sought} has the id {names}; `theseus check` lists the current ones")
     chosen: dict[Place, Finding] = {}
     for finding in dropped:
         if not ids or finding.id in ids:
@@ -62,7 +62,9 @@ def _on_disk(workspace: Workspace, changes: Sequence[Change]) -> list[Change]:
     return workspace.disk_changes([change.base.commit for change in changes], edits_on_disk(workspace.git))
 
 
-def planned(workspace: Workspace, args: Namespace, ids: Collection[str]) -> tuple[list[Change], Restored]:
+def planned(
+    workspace: Workspace, args: Namespace, ids: Collection[str], sought: str = "dropped reason"
+) -> tuple[list[Change], Restored]:
     """Gives the changes on disk, and their files with the reasons put back. Without `ids`, it takes the usual ones."""
     judged = changes_for(workspace, args)
     current = _on_disk(workspace, judged)
@@ -72,7 +74,7 @@ def planned(workspace: Workspace, args: Namespace, ids: Collection[str]) -> tupl
         dropped += _dropped(current)
     sides = [*merged_sides(judged), *merged_sides(current)]
     merged = [side._replace(change=_on_disk(workspace, [side.change])[0]) for side in sides]
-    return current, restored_files(current, _wanted(dropped, ids), merged)
+    return current, restored_files(current, _wanted(dropped, ids, sought), merged)
 
 
 def write_restored(workspace: Workspace, head: Snapshot, restored: Restored) -> tuple[list[Insertion], list[str]]:
