@@ -261,3 +261,10 @@ def test_an_acceptance_covers_it_and_the_whole_index_never_sees_it(repo):
     repo.stage({"b.py": "\n\n" + REMIND_PASTED})
     assert repo.verdict() == ["accepted fragment"]
     assert repo.verdict("--all") == []
+
+
+def test_a_function_does_not_repeat_the_callback_that_holds_it(levels):
+    steps = "".join(HANDLER.splitlines(keepends=True)[1:-1])
+    callback = "program.action(async (request, reply) => {{\n  start(request.id);\n{}}});\n"
+    inner = f"  const lend = async () => {{\n{steps}  }};\n  await retry(lend);\n"
+    assert levels({"a.js": callback.format("")}, {"a.js": callback.format(inner)}) == []

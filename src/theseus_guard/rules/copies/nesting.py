@@ -7,7 +7,14 @@ from theseus_guard.model import FunctionInFile
 
 
 def are_nested(one: FunctionInFile, other: FunctionInFile) -> bool:
-    return one.path == other.path and (one.encloses(other) or other.encloses(one))
+    return one.path == other.path and (_holds(one, other) or _holds(other, one))
+
+
+def _holds(outer: FunctionInFile, inner: FunctionInFile) -> bool:
+    """An anonymous function is no part of the names of those inside it, so only their lines can tell."""
+    if outer.function.anonymous and not inner.function.anonymous:
+        return outer.place.holds(inner.place)
+    return outer.encloses(inner)
 
 
 def enclosed_by(outers: Iterable[FunctionInFile]) -> Callable[[FunctionInFile], bool]:
