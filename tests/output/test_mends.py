@@ -71,3 +71,9 @@ def test_one_accept_covers_a_family_and_its_row_ends_it(repo):
     repo.commit({CONFIG: text.split("its own: ")[1].splitlines()[0]})
     repo.stage({"jobs/c.py": FINE})
     assert repo.verdict() == []
+
+
+def test_a_family_is_told_to_pass_in_what_differs_in_any_of_its_copies():
+    parts = tuple(finding(Mend("extract", "a.py", found, TWIN)) for found in ((), (Difference("4", "2"),)))
+    step, _ = advice(parts[0]._replace(parts=parts))
+    assert step == "Put the shared code in one function in a.py, and pass in what differs."

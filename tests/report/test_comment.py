@@ -203,3 +203,14 @@ def test_accept_is_offered_only_for_a_finding_that_does_not_wait_for_approval():
     )
     assert "accept" not in findings_markdown([waiting])
     assert "theseus accept k-2 " in findings_markdown([waiting, open_one])
+
+
+@pytest.mark.parametrize(
+    ("source", "advice"),
+    [("KINDS = {}\n", "Use `KINDS` instead"), ("option('--kind', type=Choice({}))\n", "Name it once in `a.py`")],
+)
+def test_only_a_declared_name_is_offered_for_use(repo, source, advice):
+    kinds = '["late", "lost", "torn", "wet"]'
+    repo.commit({"a.py": source.format(kinds)})
+    repo.stage({"b.py": f"def is_fined(loan):\n    return loan.kind in {kinds}\n"})
+    assert advice in repo.theseus("report", "--format", "markdown").stdout

@@ -15,6 +15,7 @@ _LONGEST_TEXT = 120  # of one side of a difference
 TO_LET_IT_GROW = "To let such a family grow, first merge this into .theseus/config.yaml, as a change of its own:"
 OBSTACLES = {
     "language": "it is in another language",
+    "platform": "it is written for another platform",
     "package": "its package is no dependency of this one",
     "circle": "the two files would load each other",
     "program": "it is a program or a component, and no module to import",
@@ -41,12 +42,17 @@ def advice(finding: Finding) -> list[Message]:
     lines = list(steps)
     plans = {(part.mend.home, part.mend.kind in ("call", "export")) for part in parts if part.mend}
     if len(plans) == 1 and not plans.pop()[1]:
-        lines = lines[:1]  # one function in one file serves them all
+        # One function in one file serves them all, so it must take whatever differs in any of them.
+        lines = [max(steps, key=lambda step: _has_differences(steps[step]))]
     elif len(steps) > 1:
         lines = [say("At {}: {}", f"{part.path}:{part.line}", step) for step, part in steps.items()]
     return _first(lines, _SHOWN_STEPS, "places") + _first(
         list(map(_difference, differences)), _SHOWN_DIFFERENCES, "differences"
     )
+
+
+def _has_differences(finding: Finding) -> bool:
+    return bool(finding.mend and finding.mend.differences)
 
 
 def _first(lines: list[Message], count: int, plural: str) -> list[Message]:

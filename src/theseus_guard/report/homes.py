@@ -25,6 +25,11 @@ def _is_named(head: Snapshot, detector: str, site: Site) -> bool:
     return bool(site.name) and not site.subject and not is_in_function and detector != "contract"
 
 
+def _is_declared(homes: Homes, site: Site) -> bool:
+    """A value may be named after a keyword argument or a key, and no other code can use that name."""
+    return homes.reading.can_read(site.path) and site.name in homes.reading.module(site.path).bindings
+
+
 def reuse_of(adviser: Adviser, change: DecisionChange) -> Reuse | None:
     """Gives None for a single comparison, for values that differ, and where the sites can share no file."""
     head = adviser.homes.snapshot
@@ -62,5 +67,6 @@ def _reuse_of_value(homes: Homes, detector: str, kept: list[Site], new: list[Sit
         if all(set(other.terms) == set(site.terms) for other in new):
             home = homes.home([one.span for one in (site, *new)], owner)
             if home:
-                return Reuse(site, home, is_named=home == site.path and _is_named(homes.snapshot, detector, site))
+                is_named = home == site.path and _is_named(homes.snapshot, detector, site) and _is_declared(homes, site)
+                return Reuse(site, home, is_named)
     return None

@@ -67,3 +67,18 @@ def test_the_owner_of_a_named_decision_is_not_told_to_call_an_old_copy(finding_i
     path, content = render_ruling(Ruling("td-1", "fee", mark, "the late fee", "jobs/b.py"))
     mend = finding_in(TWO | {path: content}, "jobs/b.py:late_fee", "api/a.py:late_fee")[1].mend
     assert (mend.kind, mend.home, mend.fixable) == ("export", "jobs/b.py", False)
+
+
+@pytest.mark.parametrize(
+    ("importer", "target", "text", "obstacle"),
+    [
+        ("run/node.ts", "run/deno.ts", "", "platform"),
+        ("lock_windows.go", "lock_unix.go", "package lock\n", "platform"),
+        ("run/node.ts", "run/files.ts", "", ""),
+        ("node.py", "web.py", "", ""),
+        ("run/net.node.ts", "run/files.node.ts", "", ""),
+        ("run/bun.ts", "run/node.ts", "import './node';\n", ""),
+    ],
+)
+def test_a_file_for_another_platform_is_no_home(snapshot_of, importer, target, text, obstacle):
+    assert Homes(snapshot_of({importer: text, target: ""})).obstacle(importer, target) == obstacle

@@ -16,10 +16,20 @@ from theseus_guard.source.packages import manifests_allow
 
 # What can stand in the way of an import, besides a rule on areas.
 LANGUAGE, PACKAGE, CIRCLE, PROGRAM, OFF_THE_PATH = "language", "package", "circle", "program", "off-the-path"
+PLATFORM = "platform"
 
 _SHARED_NAME = r"(?i:_?(utils?|utilities|helpers?|common|shared|core|lib|base))"
 _SHARED_FILE = r"(?i)(^|/)_?(utils?|utilities|helpers?|common|shared)(/(index|__init__|mod))?\.\w+$"
+_RUNTIME = r"(?:node|deno|bun|browser|web|native|ios|android)(?=\.[cm]?[jt]sx?$)"
+_SYSTEM = r"(?:windows|linux|darwin|unix)(?=\.(?:go|rs)$)"
+_PLATFORM_FILE = rf"(?:^|[/._-])({_RUNTIME}|{_SYSTEM})"
 _FILES_TRIED = 5
+
+
+def _are_for_two_platforms(one: str, other: str) -> bool:
+    """Says whether the files are variants such as `node.ts` and `deno.ts`, of which a program can load only one."""
+    platforms = {platform for path in (one, other) for platform in re.findall(_PLATFORM_FILE, path)}
+    return len(platforms) == 2
 
 
 def _served_folder(path: str) -> str:
@@ -45,6 +55,8 @@ class Homes:
             return ""
         if snapshot.family(importer) != snapshot.family(target):
             return LANGUAGE
+        if _are_for_two_platforms(importer, target) and target not in reading.imported_by(importer):
+            return PLATFORM
         if not reading.can_read(importer) or not reading.can_read(target):
             return self._by_the_rules(importer, target)
         home = reading.module(target)
