@@ -268,3 +268,12 @@ def test_a_function_does_not_repeat_the_callback_that_holds_it(levels):
     callback = "program.action(async (request, reply) => {{\n  start(request.id);\n{}}});\n"
     inner = f"  const lend = async () => {{\n{steps}  }};\n  await retry(lend);\n"
     assert levels({"a.js": callback.format("")}, {"a.js": callback.format(inner)}) == []
+
+
+@pytest.mark.parametrize(("first", "expected"), [("lamp", []), ("lampFor(room)", WARN)])
+def test_two_uses_of_one_component_that_only_pass_names_are_no_copy(levels, first, expected):
+    names = "member branch loans fines holds notices onLend onRenew onReturn onReserve onClose".split()
+    names += "reader cover stars ratings authors title waiting barred language topic".split()
+    tag = f"      <Desk lamp={{{first}}}\n" + "".join(f"        {name}={{{name}}}\n" for name in names) + "      />\n"
+    old = f"export function Shelf({{ shelf }}) {{\n{EFFECT}  return (\n<Row>\n{tag}</Row>\n  );\n}}\n"
+    assert levels({"shelf.jsx": old}, {"search.jsx": SEARCH % tag}) == expected

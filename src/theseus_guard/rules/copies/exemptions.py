@@ -60,6 +60,11 @@ def _has_no_logic_to_share(pair: Pair) -> bool:
     return idioms.only_forwards(pair.new) or idioms.keeps_its_own_state(pair.new)
 
 
+def _is_a_call(pair: Pair) -> bool:
+    stretch = pair.new.body.codes[pair.here.start : pair.here.stop]
+    return not pair.evidence.is_whole and idioms.only_passes_names(stretch)
+
+
 def _is_required(pair: Pair) -> bool:
     both = [pair.new, pair.twin]
     return pair.new != pair.twin and (idioms.are_overloads(both) or idioms.are_small_overrides(both))
@@ -95,6 +100,7 @@ EXEMPTIONS = (
     Exemption("wrapper", "ask", "little more than another query or address", _is_a_thin_wrapper),
     Exemption("list", "ask", "a list or a ladder with other values", _is_a_list),
     Exemption("plumbing", "pass", "it only hands its parameters on, or sets its file's state", _has_no_logic_to_share),
+    Exemption("call", "pass", "the stretch is one call that only passes names", _is_a_call),
     Exemption("trivial", "pass", "it is one short statement", lambda pair: idioms.is_trivial(pair.new)),
     Exemption("required", "pass", "an overload, or a small method that an interface asks for", _is_required),
     Exemption("variant", "pass", "the same code for another platform or language", _is_a_variant),

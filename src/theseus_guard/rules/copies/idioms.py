@@ -42,6 +42,13 @@ def only_forwards(one: FunctionInFile) -> bool:
     return sum(callee not in harmless for callee in c.callees(body.codes)) <= 2  # `super().__init__(…)`
 
 
+def only_passes_names(codes: str) -> bool:
+    """Tells whether code is one call, or one JSX tag, of bare names. That is what stays once a copy is merged."""
+    has_more = re.search(f"[{c.MEMBERS}{c.LITERALS}{c.END_STATEMENT}]", codes.strip(c.MARKS))
+    calls = re.findall(f"[{c.WORDS}][(]|<[{c.WORDS}]", codes)
+    return len(calls) == 1 and not has_more and not c.count_branches(codes)
+
+
 def is_small(body: Body) -> bool:
     return any(body.statements <= statements and body.tokens < tokens for statements, tokens in _SMALL_METHODS)
 
