@@ -15,12 +15,11 @@ from theseus_guard.output.plain import counted
 from theseus_guard.review.event import Event, declared_move
 from theseus_guard.review.markers import findings_in, is_marked, marker
 from theseus_guard.review.publishing import OwnComment, Thread
-from theseus_guard.review.retry import Failure
+from theseus_guard.review.retry import REQUEST_SECONDS, Failure
 
 C = TypeVar("C", IssueComment, PullRequestComment)
 
 _ACTIONS_BOT = "github-actions[bot]"
-_REQUEST_SECONDS = 10
 
 
 def connect(api_url: str, token: str) -> Github:
@@ -29,7 +28,7 @@ def connect(api_url: str, token: str) -> Github:
     return Github(
         base_url=api_url,
         auth=Auth.Token(token),
-        timeout=_REQUEST_SECONDS,
+        timeout=REQUEST_SECONDS,
         per_page=100,
         retry=None,
         lazy=True,

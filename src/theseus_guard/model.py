@@ -12,6 +12,10 @@ Level = Literal["block", "warn", "ask", "accepted"]
 LEVEL_ORDER: tuple[Level, ...] = get_args(Level)
 DOCSTRING = '"'  # starts each docstring in `Facts.remarks`
 
+Label = tuple[str, str]  # a path and a qualified name
+Line = tuple[int, str]  # its number and its text
+Lines = tuple[int, int]  # the first and the last
+
 
 class TheseusError(Exception):
     """We could not check. The message names the place and the cause; the exit code is 2."""
@@ -103,7 +107,7 @@ class Facts(NamedTuple):
     generated: bool = False
     error_line: int = 0  # where the grammar first gave up
     refusal: str = ""  # why the blob was not parsed at all
-    broken: tuple[tuple[int, int], ...] = ()  # the first and last line of each part that an error spoils
+    broken: tuple[Lines, ...] = ()  # each part that an error spoils
     callbacks: tuple[Function, ...] = ()  # anonymous functions outside any other, named after what holds them
     data: tuple[Data, ...] = ()
     is_unclosed: bool = False  # the error is a string or a comment that has no end
@@ -152,7 +156,7 @@ class Outline(NamedTuple):
     spans: list[Span]
     scopes: list[Scope]
     comments: list[Comment]
-    code_lines: list[tuple[int, str]]  # numbered and trimmed, less comments, docstrings and imports
+    code_lines: list[Line]  # numbered and trimmed, less comments, docstrings and imports
     local_names: frozenset[int] = frozenset()  # indexes of the tokens that name a parameter or a local
     annotations: frozenset[int] = frozenset()  # indexes of the tokens that belong to an annotation
 
@@ -194,7 +198,7 @@ class FunctionInFile(NamedTuple):
         return self.function.place_in(self.path)
 
     @property
-    def label(self) -> tuple[str, str]:
+    def label(self) -> Label:
         return self.path, self.function.qualified
 
     def encloses(self, other: "FunctionInFile") -> bool:
@@ -218,7 +222,7 @@ class Insertion(NamedTuple):
 class GroupMark(NamedTuple):
     """What lets the ledger recognise a duplicate group after moves, edits and parser upgrades."""
 
-    members: tuple[tuple[str, str], ...]  # path and qualified name
+    members: tuple[Label, ...]
     fingerprint: str
     uses: tuple[str, ...]
 

@@ -16,7 +16,13 @@ from typing import NamedTuple
 
 from theseus_guard.model import digest
 from theseus_guard.repo.git import MAX_BLOB_BYTES, Git, decode, encode
-from theseus_guard.source.languages import INCLUDE_SUFFIX, PARSED_SUFFIXES, UNPARSED_SUFFIXES, suffix_of_script
+from theseus_guard.source.languages import (
+    INCLUDE_SUFFIX,
+    LONGEST_SHEBANG,
+    PARSED_SUFFIXES,
+    UNPARSED_SUFFIXES,
+    suffix_of_script,
+)
 
 # Installed packages that nobody has ignored yet. They are out of scope, and can be a hundred thousand files.
 _UNTRACKED = ("--others", "--exclude-standard", "--exclude=node_modules/", "--exclude=site-packages/")
@@ -27,7 +33,6 @@ _SCRATCH_CONFIG = (
     "core.bigFileThreshold=1024g",  # a larger file would go to a pack
     "fastimport.unpackLimit=0",  # placeholders stay in a pack, apart from the loose drafts
 )
-_LONGEST_SHEBANG = 256  # bytes
 
 
 class Edits(NamedTuple):
@@ -102,7 +107,7 @@ def is_always_read(git: Git, path: str, status: os.stat_result) -> bool:
     if "." in name or not os.access(_file(git, path), os.R_OK):
         return False
     with open(_file(git, path), "rb") as file:
-        return bool(suffix_of_script(file.read(_LONGEST_SHEBANG)))
+        return bool(suffix_of_script(file.read(LONGEST_SHEBANG)))
 
 
 def fingerprint(git: Git, edits: Edits) -> str:

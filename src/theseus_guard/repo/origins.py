@@ -6,13 +6,12 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from theseus_guard.model import FunctionInFile, Outline, Scope
+from theseus_guard.model import FunctionInFile, Label, Outline, Scope
 from theseus_guard.repo.lineage import trace
 
 if TYPE_CHECKING:
     from theseus_guard.repo.change import Change
 
-Label = tuple[str, str]  # a path and a qualified name
 Outlines = Mapping[str, Outline]  # by path
 
 _COMMON_LINE = 50  # held by more scopes than this, a line is only an idiom

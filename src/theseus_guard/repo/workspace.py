@@ -140,14 +140,14 @@ class Workspace:
         self, base: dict[str, str], head: dict[str, str], target: dict[str, str]
     ) -> tuple[Settings, Settings]:
         """Gives the settings of the target before and after the change is merged into it."""
-        at_target = self._own_settings(target) or Settings()
-        if head.get(SETTINGS_PATH) == base.get(SETTINGS_PATH) != target.get(SETTINGS_PATH):
-            return at_target, at_target  # the head's are not read, since the target may have mended them
-        at_base, at_head = self._own_settings(base) or Settings(), self.settings_in(head)
-        if at_target == at_base:
-            return at_base, at_head
+        at_base, at_target = self._own_settings(base) or Settings(), self._own_settings(target) or Settings()
+        # If only the target edited them, it may have mended them, so the head's are not read.
+        is_behind = head.get(SETTINGS_PATH) == base.get(SETTINGS_PATH) != target.get(SETTINGS_PATH)
+        at_head = at_base if is_behind else self.settings_in(head)
         if at_head == at_base:
             return at_target, at_target
+        if at_target == at_base:
+            return at_base, at_head
         # Both sides edited them. After a conflict the author must merge by hand, and is then judged again.
         sides = [self.git.blob(side[SETTINGS_PATH]) if SETTINGS_PATH in side else b"" for side in (head, base, target)]
         merged = self.git.merged_text(*sides)

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
 
+REQUEST_SECONDS = 10  # that a host may take to answer
 _PAUSES = (1, 2)  # seconds
 _LONGEST_PAUSE = 10
 

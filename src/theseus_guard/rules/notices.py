@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from theseus_guard import patterns
 from theseus_guard.messages import Message, joined, say
-from theseus_guard.model import Finding, Place
+from theseus_guard.model import Finding, Lines, Place
 from theseus_guard.repo.attributes import attribute_files, marking_lines
 from theseus_guard.repo.change import Change
 from theseus_guard.repo.snapshot import Snapshot
@@ -12,8 +12,6 @@ from theseus_guard.rule_table import RULES
 from theseus_guard.rules import MAX_RELATED, finding_id
 from theseus_guard.settings import SETTINGS_PATH, Settings
 from theseus_guard.source.languages import PARSED_SUFFIXES
-
-Lines = tuple[int, int]
 
 _SHORTEST_FUNCTION = 4  # lines; a part this long may be a function that the grammar did not even find
 _LISTED_PARTS = 3

@@ -12,9 +12,8 @@ from theseus_guard.review.approval import Approval, Reviews
 from theseus_guard.review.event import Event
 from theseus_guard.review.markers import is_marked
 from theseus_guard.review.publishing import OwnComment, Thread
-from theseus_guard.review.retry import Failure, plain_failure
+from theseus_guard.review.retry import REQUEST_SECONDS, Failure, plain_failure
 
-_REQUEST_SECONDS = 10
 _RATE_LIMIT_PAUSE = 5  # python-gitlab's errors do not carry Retry-After
 _DEVELOPER = 30  # the lowest role that may push
 _NAME_FIELDS = ("username", "name", "public_email", "commit_email", "email")
@@ -32,7 +31,7 @@ def _is_name_of(account: Mapping[str, Any], name: str) -> bool:
 class MergeRequest(Thread):
     def __init__(self, server_url: str, token: str, project: str, number: int) -> None:
         self._client = Gitlab(
-            server_url, private_token=token, timeout=_REQUEST_SECONDS, per_page=100, keep_base_url=True
+            server_url, private_token=token, timeout=REQUEST_SECONDS, per_page=100, keep_base_url=True
         )
         self._project = self._client.projects.get(project, lazy=True)
         self._request = self._project.mergerequests.get(number, lazy=True)

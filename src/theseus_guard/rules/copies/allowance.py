@@ -10,13 +10,11 @@ from itertools import chain
 from typing import NamedTuple
 
 from theseus_guard.ledger.entries import Acceptance, Blessing, Entry
-from theseus_guard.model import FunctionInFile, GroupMark
+from theseus_guard.model import FunctionInFile, GroupMark, Label
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rule_table import LEVELS
 from theseus_guard.rules.copies.clones import Group, identifiers
 from theseus_guard.rules.copies.parallel import without_parallels
-
-Label = tuple[str, str]  # a path and a qualified name
 
 _SHARED_USES = 0.6
 _TELLING_USES = 3

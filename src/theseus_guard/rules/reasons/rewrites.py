@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
+from theseus_guard.model import Line
 from theseus_guard.rules.reasons.documents import Code, Container, Remark, is_trivial, names_in
 from theseus_guard.rules.reasons.sides import Sides
 from theseus_guard.shares import jaccard
@@ -13,8 +14,6 @@ from theseus_guard.source.words import words_in
 
 _TOKENS_OF_A_SUBJECT = 8
 _MOST_LINES = 400  # that are compared with the code of one reason
-
-Line = tuple[int, str]  # its number and its text
 
 
 class Rewrites:

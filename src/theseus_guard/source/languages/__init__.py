@@ -53,7 +53,7 @@ _FAMILY_BY_SUFFIX = {suffix: _ROWS[name].family for suffix, name in _BY_SUFFIX.i
 PARSED_SUFFIXES = tuple(_BY_SUFFIX)
 FAMILIES = tuple(dict.fromkeys(_FAMILY_BY_SUFFIX.values()))
 INCLUDE_SUFFIX = ".inc"  # several languages use it
-_LONGEST_SHEBANG = 256  # bytes
+LONGEST_SHEBANG = 256  # bytes
 
 # Source that we do not parse. The area map still applies to it.
 _UNPARSED = (
@@ -125,7 +125,7 @@ def suffix_of_include(content: bytes) -> str:
 
 def suffix_of_script(content: bytes) -> str:
     """Gives the suffix of the language that a shebang names, be it read or not. It is empty if there is none."""
-    interpreter = _interpreter(content[:_LONGEST_SHEBANG])
+    interpreter = _interpreter(content[:LONGEST_SHEBANG])
     for row in _ROWS.values():
         if interpreter in row.interpreters.split():
             return row.suffixes.split()[0]

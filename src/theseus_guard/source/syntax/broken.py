@@ -11,7 +11,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from theseus_guard.model import Facts, Function
+from theseus_guard.model import Facts, Function, Lines
 from theseus_guard.source.syntax import parsing
 from theseus_guard.source.syntax.culprits import Search
 from theseus_guard.source.syntax.faults import faults_in, rows_of
@@ -22,8 +22,6 @@ from theseus_guard.source.syntax.walker import Walker
 
 if TYPE_CHECKING:
     from tree_sitter import Node
-
-Lines = tuple[int, int]
 
 
 class Readable(NamedTuple):
