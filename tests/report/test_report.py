@@ -65,6 +65,13 @@ def test_what_only_looks_new_is_counted_apart(report):
     assert (verbatim["matched"], verbatim["loose"]["matched"], verbatim["restyled"], verbatim["copied"]) == (0, 1, 7, 6)
 
 
+def test_copied_run_spans_no_two_files_and_names_its_longest_origin(report):
+    before = {"a.py": calls("abc"), "b.py": calls("abcde"), "c.py": calls("fgh"), "d.py": calls("ij")}
+    verbatim = report(before, {"new.py": calls("abcdefghij")})["verbatim"]
+    origins = [(copy["from"]["path"], copy["lines"]) for copy in verbatim["copies"]]
+    assert (verbatim["copied"], origins) == (8, [("b.py", 5), ("c.py", 3)])
+
+
 def test_retention(report):
     before = {"a.py": LABEL + "# See #481/482.\nX = 1\n", "b.py": "# As in #482.\n", "tests/test_a.py": "# LIB-204\n"}
     retention = report(before, {"a.py": BARE_LABEL})["retention"]

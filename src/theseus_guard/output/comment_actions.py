@@ -11,7 +11,7 @@ from theseus_guard.output.comment_page import Context, Page, Section
 from theseus_guard.output.findings import as_shown, can_be_accepted, family_row, own_lines, tally
 from theseus_guard.output.markdown import code, collapsed, sentence
 from theseus_guard.output.structure import first_few
-from theseus_guard.report.copied_lines import Copy
+from theseus_guard.report.runs import Copy
 from theseus_guard.rule_table import RULES
 from theseus_guard.rules.areas import relabels
 

@@ -9,7 +9,7 @@ from theseus_guard.model import Finding, Place
 from theseus_guard.output import mends
 from theseus_guard.output.plain import counted
 from theseus_guard.output.structure import first_few
-from theseus_guard.report.copied_lines import Copy
+from theseus_guard.report.runs import Copy
 from theseus_guard.report.shape import Shape
 from theseus_guard.report.verbatim import Row, Verbatim
 from theseus_guard.rule_table import RULES

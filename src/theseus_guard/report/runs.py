@@ -1,45 +1,42 @@
-"""The longest runs that one sequence of lines shares with another, in linear time."""
+"""The runs of counted lines that some files have, word for word, from others. The aligner finds them."""
 
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Mapping, Sequence, Set
+from typing import NamedTuple
+
+from theseus_guard.model import Line, Place
+from theseus_guard.rules.copies.alignment import verbatim_runs
+
+LinesByFile = Mapping[str, Sequence[Line]]
+
+_NEW_BREAK, _OLD_BREAK = "\0\1"  # these match nothing, so a run ends at them
 
 
-class Runs:
-    """A suffix automaton of the old lines, so that a run must be consecutive on both sides."""
+class Copy(NamedTuple):
+    place: Place
+    origin: Place
+    lines: int  # counted ones
 
-    def __init__(self, lines: Iterable[object]) -> None:
-        self._next: list[dict[object, int]] = [{}]
-        self._link, self._length = [-1], [0]
-        last = 0
-        for line in lines:
-            last = self._extend(last, line)
 
-    def _state(self, following: dict[object, int], link: int, length: int) -> int:
-        self._next.append(following)
-        self._link.append(link)
-        self._length.append(length)
-        return len(self._next) - 1
+def shared_runs(new: LinesByFile, wanted: Set[tuple[str, int]], old: LinesByFile, shortest: int) -> list[Copy]:
+    """Lists the runs of `wanted` lines that are consecutive in an old file too, in the order of the new files."""
+    texts = dict.fromkeys(text for path, lines in new.items() for number, text in lines if (path, number) in wanted)
+    codes = {text: chr(2 + index % (sys.maxunicode - 1)) for index, text in enumerate(texts)}
+    own, other = _in_one_row(new), _in_one_row(old)
+    here = "".join(codes[text] if (path, number) in wanted else _NEW_BREAK for path, number, text in own)
+    there = "".join(codes.get(text, _OLD_BREAK) for _, _, text in other)
+    return [
+        Copy(_span(own, run.here, run.here_end), _span(other, run.there, run.there_end), run.length)
+        for run in verbatim_runs(here, there, shortest)
+    ]
 
-    def _extend(self, state: int, line: object) -> int:
-        added = self._state({}, 0, self._length[state] + 1)
-        while state >= 0 and line not in self._next[state]:
-            self._next[state][line] = added
-            state = self._link[state]
-        if state >= 0:
-            target = self._link[added] = self._next[state][line]
-            if self._length[target] > self._length[state] + 1:
-                clone = self._state(dict(self._next[target]), self._link[target], self._length[state] + 1)
-                while state >= 0 and self._next[state].get(line) == target:
-                    self._next[state][line] = clone
-                    state = self._link[state]
-                self._link[target] = self._link[added] = clone
-        return added
 
-    def lengths(self, lines: Iterable[object]) -> Iterator[int]:
-        """Gives for each line the length of the longest old run that ends with it."""
-        state = length = 0
-        for line in lines:
-            while state and line not in self._next[state]:
-                state = self._link[state]
-                length = self._length[state]
-            state, length = (self._next[state][line], length + 1) if line in self._next[state] else (0, 0)
-            yield length
+def _in_one_row(files: LinesByFile) -> list[tuple[str, int, str]]:
+    """Lists the path, number and text of each line. An empty line ends each file, so that no run spans two."""
+    return [(path, number, text) for path, lines in files.items() for number, text in [*lines, (0, "")]]
+
+
+def _span(lines: Sequence[tuple[str, int, str]], start: int, stop: int) -> Place:
+    path, first, _ = lines[start]
+    _, last, _ = lines[stop - 1]
+    return Place(path, first, "", last)

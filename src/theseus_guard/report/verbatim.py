@@ -2,17 +2,15 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from itertools import chain
 from typing import NamedTuple
 
-from theseus_guard.model import Place
+from theseus_guard.model import Line, Place
 from theseus_guard.repo.change import Change
-from theseus_guard.report.copied_lines import Copy, copies_in, counted_lines
-from theseus_guard.report.runs import Runs
+from theseus_guard.report.copied_lines import copies_in, counted_lines
+from theseus_guard.report.runs import Copy, LinesByFile, shared_runs
 from theseus_guard.shares import percent
-
-Lines = Mapping[str, Sequence[tuple[int, str]]]  # the counted lines of each file
 
 METHOD = (
     "Of the non-trivial lines in the changed source files at head, the share found word for word in those files at "
@@ -102,18 +100,14 @@ def _summed(name: str, rows: Sequence[Row]) -> Row:
     )
 
 
-def _longest_run(old: Lines, new: Lines, matched: Mapping[str, Sequence[bool]]) -> tuple[int, Place | None]:
+def _longest_run(old: LinesByFile, new: LinesByFile, unmatched: Set[tuple[str, int]]) -> tuple[int, Place | None]:
     """Gives the most lines that follow each other on both sides, and where they start."""
-    old_texts: list[object] = []
-    for number, lines in enumerate(old.values()):
-        old_texts += [*_texts(lines), number]  # the number matches no line, so no run spans two files
-    runs, longest, start = Runs(old_texts), 0, None
-    for path, lines in new.items():
-        texts = [text if found else None for text, found in zip(_texts(lines), matched[path], strict=True)]
-        for index, length in enumerate(runs.lengths(texts)):
-            if length > longest:
-                longest, start = length, Place(path, lines[index - length + 1][0])
-    return longest, start
+    matched = {(path, number) for path, lines in new.items() for number, _ in lines} - unmatched
+    for shortest in (3, 2, 1):  # single lines recur everywhere, which makes a search from them slow
+        if runs := shared_runs(new, matched, old, shortest):
+            longest = max(runs, key=lambda run: run.lines)
+            return longest.lines, Place(longest.place.path, longest.place.line)
+    return 0, None
 
 
 def _restyled(change: Change, unmatched: Collection[tuple[str, int]]) -> int:
@@ -126,12 +120,15 @@ def _restyled(change: Change, unmatched: Collection[tuple[str, int]]) -> int:
     return len(lines.intersection(unmatched))
 
 
-def _texts(lines: Iterable[tuple[int, str]]) -> list[str]:
+def _texts(lines: Iterable[Line]) -> list[str]:
     return [text for _, text in lines]
 
 
 def _file_rows(
-    old_texts: Sequence[str], new: Lines, matched: Mapping[str, Sequence[bool]], added: Mapping[str, Collection[int]]
+    old_texts: Sequence[str],
+    new: LinesByFile,
+    matched: Mapping[str, Sequence[bool]],
+    added: Mapping[str, Collection[int]],
 ) -> Iterator[Row]:
     """An added line has moved if the change removed the same line somewhere."""
     removed = Counter(old_texts)
@@ -157,7 +154,7 @@ def measure_verbatim(
     by_region = defaultdict(list)
     for row in files:
         by_region[area_of(row.name)].append(row)
-    longest_run, run_start = _longest_run(old, new, matched)
+    longest_run, run_start = _longest_run(old, new, unmatched)
     copied, copies = copies_in(change, new, {line for line in unmatched if line[0] not in reformatted})
     return Verbatim(
         total=_summed("", files),

@@ -1,11 +1,21 @@
 """The aligner and the choice of a stretch, on bodies alone."""
 
 import random
+from itertools import combinations
 
 import pytest
 
 from sources import FEE, FINE, REMIND_PASTED, SHELF_LIST, SHELVE, function_of
-from theseus_guard.rules.copies.alignment import REACH, TELLING_RUN, Hole, Run, align, holes_between, longest_run
+from theseus_guard.rules.copies.alignment import (
+    REACH,
+    TELLING_RUN,
+    Hole,
+    Run,
+    align,
+    holes_between,
+    longest_run,
+    verbatim_runs,
+)
 from theseus_guard.rules.copies.evidence import best_stretch, compare
 
 
@@ -98,3 +108,30 @@ def test_a_function_that_repeats_itself_is_not_aligned_over_itself():
     pair = compare(one, one)
     assert len(pair.here) >= len(one.body.codes) // 3
     assert not set(pair.here) & set(pair.there)
+
+
+@pytest.mark.parametrize(
+    ("here", "there", "runs"),
+    [
+        ("xabcdy", "abcd", [Run(1, 0, 4)]),
+        ("abxcd", "abcd", []),
+        ("defabc", "abcdef", [Run(0, 3, 3), Run(3, 0, 3)]),  # in any order
+        ("abcabc", "abc", [Run(0, 0, 3), Run(3, 0, 3)]),
+        ("abcde", "abc-abcde", [Run(0, 0, 3), Run(0, 4, 5)]),  # the first place is not the best
+        ("abcdef", "abcd-bcdef", [Run(0, 0, 4), Run(1, 5, 5)]),
+        ("", "", []),
+    ],
+)
+def test_verbatim_runs(here, there, runs):
+    assert list(verbatim_runs(here, there, 3)) == runs
+
+
+def test_verbatim_runs_miss_no_shared_piece():
+    chance = random.Random(1)
+    for _ in range(300):
+        here, there = ("".join(chance.choices("abc", k=25)) for _ in range(2))
+        runs = list(verbatim_runs(here, there, 3))
+        assert all(here[run.here : run.here_end] == there[run.there : run.there_end] for run in runs)
+        for start, end in combinations(range(len(here) + 1), 2):
+            if end - start >= 3 and here[start:end] in there:
+                assert any(run.here <= start and end <= run.here_end for run in runs)

@@ -1,9 +1,11 @@
 """Lines up two pieces of code, token by token, and says where they differ.
 
 Code comes as `Body.codes`, a string with one character for each token. Runs are found in its shape, where locals and
-values are blanked. Whatever still differs inside a run, or lies between two runs, is a hole.
+values are blanked. Whatever still differs inside a run, or lies between two runs, is a hole. The report
+gives one character for each line instead, and asks for the runs alone.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -88,6 +90,30 @@ def align(here: str, there: str, start: Run) -> list[Run | Hole]:
     backwards = _runs_from(one[::-1], other[::-1], len(one) - start.here, len(other) - start.there)
     earlier = [Run(len(one) - run.here_end, len(other) - run.there_end, run.length) for run in reversed(backwards)]
     return _steps_along(here, there, earlier + later)
+
+
+def verbatim_runs(here: str, there: str, shortest: int) -> Iterator[Run]:
+    """Gives the runs that `here` has from anywhere in `there`, with nothing blanked. Each ends later than the last.
+
+    The two may be whole changes, so a run is looked for only between the first and last place of its start.
+    """
+    places = defaultdict(list)
+    for position in range(len(there)):
+        places[there[position : position + shortest]].append(position)
+    start, end = 0, shortest
+    while end <= len(here):
+        if here[end - shortest : end] not in places:
+            end += 1
+            start = end - shortest
+            continue
+        possible = places[here[start : start + shortest]]
+        found = there.find(here[start:end], possible[0], possible[-1] + end - start)
+        if found < 0:
+            start += 1
+        else:
+            run = Run(start, found, _agreeing(here, there, start, found))
+            yield run
+            end = run.here_end + 1
 
 
 def _runs_from(one: str, other: str, here: int, there: int) -> list[Run]:
