@@ -1,7 +1,7 @@
 """Ranks functions by the words that they use, so that two can be compared though they are written differently."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from math import log, sqrt
 
@@ -55,9 +55,12 @@ def cosine(one: Terms, other: Terms) -> float:
 class WordRanker:
     """Finds the functions that are nearest to another by their words. A word that few of them use counts for more."""
 
-    def __init__(self, functions: Iterable[FunctionInFile]) -> None:
-        self._functions = list(functions)
-        terms = [terms_of(one) for one in self._functions]
+    def __init__(
+        self, functions: Iterable[FunctionInFile], words: Callable[[FunctionInFile], Terms] = terms_of
+    ) -> None:
+        """`words` gives the words by which a function is ranked, each with its weight."""
+        self._functions, self._words = list(functions), words
+        terms = [words(one) for one in self._functions]
         self._counts = Counter(term for own in terms for term in own)
         self._holders: dict[str, list[tuple[int, float]]] = defaultdict(list)
         for number, own in enumerate(terms):
@@ -72,7 +75,7 @@ class WordRanker:
     def nearest(self, query: FunctionInFile) -> list[FunctionInFile]:
         """Lists the functions that share a word with the query, the nearest first."""
         scores: dict[int, float] = defaultdict(float)
-        for term, weight in self._weighted(terms_of(query)).items():
+        for term, weight in self._weighted(self._words(query)).items():
             for number, other_weight in self._holders.get(term, [])[:_MOST_HOLDERS]:
                 scores[number] += weight * other_weight
         return [self._functions[number] for number in sorted(scores, key=scores.__getitem__, reverse=True)]

@@ -3,7 +3,7 @@
 A port shares no tokens with its original, so it cannot be aligned. It is known by its words alone.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import median
 
@@ -11,6 +11,7 @@ from theseus_guard.model import FunctionInFile, digest
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rules.copies import clones, listing
 from theseus_guard.rules.copies.candidates import functions_in
+from theseus_guard.rules.copies.terms import WordRanker
 from theseus_guard.rules.decisions.decision import Decision, Site
 from theseus_guard.rules.decisions.detectors.stream import words
 from theseus_guard.settings import Settings
@@ -22,6 +23,7 @@ _SHARED_VOCABULARY = 0.2
 _LONG_BODY = 10  # statements; from here on, the same shape is no accident
 _PORT_WORDS = 5
 _PORT_OVERLAP = 0.5
+_NEAREST = 30  # functions of one language that may be ports of one function
 _LABEL_NAMES = 3
 # How each language says the same few things. A port changes exactly these words.
 _IDIOMS = words(
@@ -95,26 +97,26 @@ def port_words(one: FunctionInFile) -> frozenset[str]:
     return frozenset(spelled if len(spelled) >= _PORT_WORDS else ())
 
 
-def _ports(functions: Iterable[FunctionInFile]) -> Iterator[tuple[FunctionInFile, FunctionInFile]]:
-    vocabularies = {one: found for one in functions if (found := port_words(one))}
-    holders: dict[str, dict[str, list[FunctionInFile]]] = defaultdict(lambda: defaultdict(list))
-    for one, vocabulary in vocabularies.items():
-        of_family = holders[one.family]
-        for word in vocabulary:
-            of_family[word].append(one)
-    for one, vocabulary in vocabularies.items():
-        abroad = [found for family, found in holders.items() if family < one.family]
-        shared = Counter(other for found in abroad for word in vocabulary for other in found.get(word, ()))
-        for other, count in shared.items():
-            overlap = count / (len(vocabulary) + len(vocabularies[other]) - count)
-            if count >= _PORT_WORDS and _is_port(one, other, overlap):
-                yield one, other
-
-
 def port_groups(functions: Iterable[FunctionInFile]) -> list[Decision]:
     return [_decision("port", members) for members in clones.joined(_ports(functions))]
 
 
-def _is_port(one: FunctionInFile, other: FunctionInFile, overlap: float) -> bool:
+def _ports(functions: Iterable[FunctionInFile]) -> Iterator[tuple[FunctionInFile, FunctionInFile]]:
+    """Pairs each function with its ports in the families that sort before its own, so that a pair is met once."""
+    spelled = {one: found for one in sorted(functions, key=site_of) if (found := port_words(one))}
+    for family in sorted({one.family for one in spelled})[:-1]:
+        natives = [one for one in spelled if one.family == family]
+        ranker = WordRanker(natives, lambda one: dict.fromkeys(sorted(spelled[one]), 1.0))
+        for one in [one for one in spelled if one.family > family]:
+            for other in ranker.nearest(one)[:_NEAREST]:
+                if _have_the_same_words(spelled[one], spelled[other]) and _are_of_one_size(one, other):
+                    yield one, other
+
+
+def _have_the_same_words(one: frozenset[str], other: frozenset[str]) -> bool:
+    return len(one & other) >= _PORT_WORDS and jaccard(one, other) >= _PORT_OVERLAP
+
+
+def _are_of_one_size(one: FunctionInFile, other: FunctionInFile) -> bool:
     shorter, longer = sorted((one.body.statements, other.body.statements))
-    return overlap >= _PORT_OVERLAP and longer <= 2 * shorter + 1
+    return longer <= 2 * shorter + 1
