@@ -43,7 +43,8 @@ def is_similar(one: FunctionInFile, other: FunctionInFile, settings: Settings) -
         return False
     if jaccard(phrases_of(one.body.codes), phrases_of(other.body.codes)) < _SHARED_PHRASES:
         return False
-    return judge(compare(one, other), settings).rule in ("near-copy", "similar")
+    pair = compare(one, other)
+    return pair.evidence.is_whole and judge(pair, settings).rule in ("near-copy", "similar")
 
 
 def _by_family(functions: Sequence[FunctionInFile]) -> list[list[FunctionInFile]]:
