@@ -122,6 +122,56 @@ def test_a_named_function_and_a_named_constant(shop, total):
     assert blocked(shop) == ["jobs/a.py", "jobs/b.ts"]
 
 
+STEPS = (
+    "if order.weight > cart.max_weight:\n        cart.add_freight(order.weight * 2)",
+    "for item in order.items:\n        cart.reserve(item.code, item.count)",
+    "while cart.is_locked():\n        cart.wait(seconds=3)",
+    "rate = rates.lookup(order.country) or rates.standard",
+    "cart.tax = round(cart.net * rate / 100, 2)",
+    "cart.notes = [note.strip() for note in order.remarks if note]",
+    "with cart.journal() as journal:\n        journal.append((order.number, cart.tax))",
+    "cart.due = max(cart.net + cart.tax - order.deposit, 0)",
+)
+NEW_STEPS = (
+    "cart.send_receipt(order.email, order.language, order.phone, order.fax, order.street, order.city, order.zip)",
+    "cart.archive(order.year, order.month, order.day, order.clerk, order.till, order.shift, order.shop)",
+    "cart.reward(order.member, order.tier, order.points, order.card)",
+)
+
+
+def checkout(*steps):
+    return "def checkout(order, cart, rates):\n" + "".join(f"    {step}\n" for step in steps)
+
+
+def levels(shop, *flags, expect):
+    found = shop.json("check", *flags, "--only", "decisions", expect=expect)["findings"]
+    return [(one["level"], one["path"]) for one in found]
+
+
+@pytest.fixture
+def named_checkout(shop):
+    shop.repo.commit({"core/pay.py": checkout(*STEPS), "api/pay.py": checkout(*STEPS)})
+    shop.name("core/pay.py", "checkout")
+
+
+@pytest.mark.usefixtures("named_checkout")
+def test_what_the_gate_calls_similar_to_the_owner_is_a_site(shop):
+    shop.repo.stage({"jobs/near.py": checkout(*STEPS, NEW_STEPS[0]), "jobs/far.py": checkout(*STEPS[::-1])})
+    assert levels(shop, expect=1) == [("block", "jobs/near.py")]
+    assert levels(shop, "--all", expect=0) == [("warn", "jobs/near.py")]
+
+
+@pytest.mark.usefixtures("named_checkout")
+def test_a_site_known_only_through_the_owner_pushes_no_other_over_the_allowance(shop):
+    """The listed copy has drifted from the ruling, and an unlisted one has taken its place. 0.2.0 passes this."""
+    owner = (*STEPS, *NEW_STEPS[:2])
+    drifted = checkout(*owner[1:], NEW_STEPS[2])
+    shop.repo.commit({"core/pay.py": checkout(*owner), "api/pay.py": drifted, "jobs/pay.py": checkout(*STEPS)})
+    assert levels(shop, "--all", expect=0) == [("warn", "jobs/pay.py")]
+    shop.repo.commit({"jobs/third.py": checkout(*STEPS)})
+    assert levels(shop, "--all", expect=1) == [("block", "jobs/pay.py"), ("warn", "jobs/third.py")]
+
+
 def test_a_named_fragment(shop):
     run = "".join(
         f"    if order.part{n} > cart.limit{n}:\n        cart.charge{n}(order.fee{n} * {n + 2})\n" for n in range(8)

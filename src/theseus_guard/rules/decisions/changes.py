@@ -14,8 +14,8 @@ from theseus_guard.rules.copies.listing import twins_elsewhere
 from theseus_guard.rules.decisions.decision import Decision, Site, is_scattered, unpaired_sites, without_echoes
 from theseus_guard.rules.decisions.detectors.mentions import named_strings, with_strings
 from theseus_guard.rules.decisions.detectors.stream import Mention
-from theseus_guard.rules.decisions.following import ruling_on
 from theseus_guard.rules.decisions.functions import clone_groups, port_groups, port_words, site_of
+from theseus_guard.rules.decisions.marks import ruling_on
 from theseus_guard.rules.decisions.neighbours import Query, families_in, files_holding, name_cue, query_for
 from theseus_guard.rules.decisions.reading import mentions_in
 from theseus_guard.rules.decisions.rulings import rulings_in

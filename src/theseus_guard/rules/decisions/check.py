@@ -15,6 +15,7 @@ from theseus_guard.rules import MAX_RELATED, finding_id
 
 if TYPE_CHECKING:
     from theseus_guard.rules.decisions.decision import Site
+    from theseus_guard.rules.decisions.following import Sighting
     from theseus_guard.rules.decisions.growth import Gain
     from theseus_guard.rules.decisions.rulings import Ruling
 
@@ -88,6 +89,10 @@ def _other_sites(head: Snapshot, gain: "Gain") -> list["Site"]:
     return [site for site in sites if site != gain.site]
 
 
+def _id_of(ruling: "Ruling", site: "Site") -> str:
+    return finding_id("decision", ruling.id, site.path, site.name)
+
+
 def _finding(gain: "Gain", others: list["Site"]) -> Finding:
     ruling, site = gain.ruling, gain.site
     related = tuple(one.span for one in others[:MAX_RELATED])
@@ -95,7 +100,7 @@ def _finding(gain: "Gain", others: list["Site"]) -> Finding:
     owned = say("{} in {}", home.name, home.path) if home.name else say("{}", home.path)
     repeats = say("writes out again" if gain.is_sure else "seems to write out again")
     return Finding(
-        finding_id("decision", ruling.id, site.path, site.name),
+        _id_of(ruling, site),
         "decision",
         site.path,
         site.line,
@@ -124,22 +129,30 @@ def _room_for_the_owner(snapshot: Snapshot, ruling: "Ruling", has_site: bool) ->
     return int(had_none and (has_site or not snapshot.is_source(ruling.owner)))
 
 
-def _beyond_the_allowance(snapshot: Snapshot, ruling: "Ruling", excused: set[str]) -> list[Finding]:
-    """Finds the sites beyond the allowance: as many as the ruling lists, the owner's own, and those accepted since."""
+def _beyond_the_allowance(snapshot: Snapshot, ruling: "Ruling", excused: set[str]) -> Iterator[Finding]:
+    """Only the sites that say what the ruling recorded can block, and only if there are too many of those alone.
+
+    One that is merely like the owner's present version may be older than that, or unseen by the release that ruled.
+    """
+    from theseus_guard.rules.decisions.decision import OF_CODE
     from theseus_guard.rules.decisions.following import Follower
     from theseus_guard.rules.decisions.growth import Gain
 
     follower = Follower(ruling.mark, [(snapshot, ruling.owner)])
     seen = [one for one in follower.sightings(snapshot, set(snapshot.sources)) if not one.is_apart]
+    by_the_mark = Follower(ruling.mark, []).sightings(snapshot, {one.site.path for one in seen})
+    recorded = {one.site for one in by_the_mark if one.is_sure or ruling.mark.detector not in OF_CODE}
     in_owner = [one.site for one in seen if one.site.path == ruling.owner][:1]
-    allowance = len(ruling.mark.labels) + len(excused) + _room_for_the_owner(snapshot, ruling, bool(in_owner))
-    # What is only like the owner's latest version may be older than that.
-    as_recorded = set(Follower(ruling.mark, []).sites(snapshot, {one.site.path for one in seen}))
     # Those that the ruling does not list are blamed first.
-    seen.sort(key=lambda one: (_is_listed(one.site, ruling), one.site in as_recorded))
-    findings = []
-    for one in seen:
-        finding = _finding(Gain(ruling, ruling.owner, one.site, one.is_sure and one.site in as_recorded), in_owner)
-        if one.site not in in_owner and finding.id not in excused:
-            findings.append(finding)
-    return findings[: max(0, len(seen) - allowance)]
+    seen.sort(key=lambda one: (_is_listed(one.site, ruling), one.site in recorded))
+    blocking = _excess(snapshot, ruling, [one for one in seen if one.site in recorded], excused)
+    for one in _excess(snapshot, ruling, seen, excused):
+        yield _finding(Gain(ruling, ruling.owner, one.site, one.is_sure and one in blocking), in_owner)
+
+
+def _excess(snapshot: Snapshot, ruling: "Ruling", seen: list["Sighting"], excused: set[str]) -> list["Sighting"]:
+    """Gives the first sites, until the rest are as many as the ruling lists, the owner's own, and those accepted."""
+    in_owner = sorted(one for one in seen if one.site.path == ruling.owner)[:1]
+    allowance = len(ruling.mark.labels) + len(excused) + _room_for_the_owner(snapshot, ruling, bool(in_owner))
+    to_blame = [one for one in seen if one not in in_owner and _id_of(ruling, one.site) not in excused]
+    return to_blame[: max(0, len(seen) - allowance)]

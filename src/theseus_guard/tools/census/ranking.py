@@ -10,8 +10,8 @@ from theseus_guard.repo.git import Git
 from theseus_guard.repo.index import Progress
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rules.decisions.decision import Decision, Site, is_scattered, without_echoes
-from theseus_guard.rules.decisions.following import ruling_on
 from theseus_guard.rules.decisions.functions import clone_groups, fragment_groups, port_groups
+from theseus_guard.rules.decisions.marks import ruling_on
 from theseus_guard.rules.decisions.reading import mentions_in
 from theseus_guard.rules.decisions.rulings import Ruling, rulings_in
 from theseus_guard.rules.decisions.spelled import sites_of, spelled_groups

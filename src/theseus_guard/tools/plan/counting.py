@@ -8,8 +8,9 @@ from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.report.shape import COMPLEX
 from theseus_guard.rules.areas.knots import ImportMap
 from theseus_guard.rules.areas.labels import Labels
-from theseus_guard.rules.decisions.following import Follower, covers, mark_of
+from theseus_guard.rules.decisions.following import Follower, mark_of
 from theseus_guard.rules.decisions.functions import fragment_groups
+from theseus_guard.rules.decisions.marks import covers
 from theseus_guard.rules.decisions.rulings import Ruling
 from theseus_guard.tools.plan.subjects import ComplexFunction, Scattered, Subject, Tangle
 

@@ -8,7 +8,8 @@ from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.report.shape import COMPLEX
 from theseus_guard.rules.areas.knots import Edge, Knot, import_map
 from theseus_guard.rules.decisions.decision import OF_CODE, Decision
-from theseus_guard.rules.decisions.following import follow, ruling_on
+from theseus_guard.rules.decisions.following import follow
+from theseus_guard.rules.decisions.marks import ruling_on
 from theseus_guard.rules.decisions.rulings import Ruling, rulings_in
 from theseus_guard.tools.census.ranking import decisions_in
 
