@@ -69,3 +69,9 @@ def test_labels_stay_text_in_the_comment(repo):
     markdown = repo.theseus("report", "--format", "markdown").stdout
     assert "&commat;<wbr>everyone" in markdown
     assert "<img" not in markdown
+
+
+def test_a_deleted_file_whose_words_stand_in_many_others(repo, total):
+    repo.commit({f"copy{number}.py": total() for number in range(25)})
+    repo.stage({"copy0.py": None})
+    assert changes(repo) == [("clone", 25, 24, ["copy0.py"])]

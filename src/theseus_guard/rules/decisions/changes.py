@@ -77,7 +77,7 @@ def _functions(change: Change) -> _Grouped:
     heirs = change.origins.heirs
     lasting = {*heirs, *(heir.label for heir in heirs.values())}
     come_or_gone = [one for one in touched if one.label not in lasting]
-    alike, abroad = twins_elsewhere(touched, change.head, change.paths), _possible_ports(change, come_or_gone)
+    alike, abroad = _twins_outside(change, touched), _possible_ports(change, come_or_gone)
     functions = {*old, *new, *alike, *abroad}
     is_multilingual = len({placed.family for placed in functions}) > 1
     groups = [
@@ -87,6 +87,13 @@ def _functions(change: Change) -> _Grouped:
     rest = set(map(site_of, (*alike, *abroad)))
     edited = {site_of(now) for now, was in change.origins.of.items() if 2 * now.body.tokens >= was.body.tokens > 0}
     return _Grouped(groups, rest.union(map(site_of, old)), rest.union(map(site_of, new)), edited)
+
+
+def _twins_outside(change: Change, touched: Sequence[FunctionInFile]) -> list[FunctionInFile]:
+    """The search reads the file of each function, so one whose file is gone is looked up at base."""
+    kept = [one for one in touched if one.path in change.head.files]
+    gone = [one for one in touched if one.path not in change.head.files]
+    return twins_elsewhere(kept, change.head, change.paths) + twins_elsewhere(gone, change.base, change.paths)
 
 
 def _unchanged(change: Change, paths: Iterable[str]) -> list[FunctionInFile]:
