@@ -35,14 +35,14 @@ def children_cpu():
     return usage.ru_utime + usage.ru_stime
 
 
-def event_of(name, folder):
+def event_of(name, folder, conversation="benchmark"):
     tool = {"tool_name": "Bash", "tool_input": {"command": "cd src && python edit.py 'a b' | tail -3"}}
-    return json.dumps({"hook_event_name": name, "session_id": "benchmark", "cwd": folder, **tool}).encode()
+    return json.dumps({"hook_event_name": name, "session_id": conversation, "cwd": folder, **tool}).encode()
 
 
-def timed(command, folder, event=""):
+def timed(command, folder, event="", conversation="benchmark"):
     """Wall and CPU seconds."""
-    sent = event_of(event, folder)
+    sent = event_of(event, folder, conversation)
     wall, cpu = time.perf_counter(), children_cpu()
     done = subprocess.run(command, cwd=folder, input=sent, capture_output=True, check=False)
     assert done.returncode in (0, 1), done.stderr
