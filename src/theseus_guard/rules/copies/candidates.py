@@ -6,10 +6,11 @@ A rule looks only there and in the changed files, whatever the cache holds, so a
 from collections.abc import Collection, Hashable, Iterable, Iterator
 from functools import cache
 
-from theseus_guard.model import FunctionInFile
+from theseus_guard.model import Body, FunctionInFile
 from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.repo.words import Words
-from theseus_guard.rules.copies.terms import identifiers_of, spellings_of
+from theseus_guard.rules.copies.terms import identifiers_of
+from theseus_guard.source.syntax import codes as c
 from theseus_guard.source.syntax.fingerprint import copy_keys
 from theseus_guard.source.words import ascii_words_in, parts_of
 
@@ -27,6 +28,17 @@ def windows_of(stretch: range) -> list[range]:
 
 def _indexed(texts: Iterable[str]) -> frozenset[str]:
     return frozenset(ascii_words_in(" ".join(texts)))
+
+
+def _spellings(body: Body) -> dict[str, str]:
+    """Gives the text of each identifier, local and short string of a body, by its code."""
+    spellings = c.words_by_code(body.vocabulary)
+    for word in body.vocabulary.split("\n"):
+        if word.startswith('"'):
+            spellings[c.code_of(word.encode())] = word[1:]
+    for name in body.local_names.split():
+        spellings[c.local_code(name.encode())] = name
+    return spellings
 
 
 class CandidateFiles:
@@ -71,7 +83,7 @@ class CandidateFiles:
 
     def with_similar_code(self, one: FunctionInFile, windows: Iterable[range]) -> set[str]:
         """Lists the files that have most of the rarest words of each window close together."""
-        index, spellings = self._index(one.family), spellings_of(one.body)
+        index, spellings = self._index(one.family), _spellings(one.body)
         index.load(_indexed(spellings.values()))
         found: set[str] = set()
         for window in windows:

@@ -106,7 +106,7 @@ def _ports(functions: Iterable[FunctionInFile]) -> Iterator[tuple[FunctionInFile
     spelled = {one: found for one in sorted(functions, key=site_of) if (found := port_words(one))}
     for family in sorted({one.family for one in spelled})[:-1]:
         natives = [one for one in spelled if one.family == family]
-        ranker = WordRanker(natives, lambda one: dict.fromkeys(sorted(spelled[one]), 1.0))
+        ranker = WordRanker(natives, spelled.__getitem__)
         for one in [one for one in spelled if one.family > family]:
             for other in ranker.nearest(one)[:_NEAREST]:
                 if _have_the_same_words(spelled[one], spelled[other]) and _are_of_one_size(one, other):
