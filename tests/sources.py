@@ -24,6 +24,11 @@ FINE = renamed(FEE, late_fee="fine", loans="items", loan="item", owed="sum_due",
     ").late", ").days"
 )
 
+FEE_IN_OTHER_WORDS = """\
+def charge(items, now):
+    late = [item for item in items if not item.waived]
+    return sum((now - item.due).days * item.book.daily_rate for item in late)
+"""
 SHELVE = """\
 def shelve(book, shelves):
     section = shelves.find(book.subject, create=True)

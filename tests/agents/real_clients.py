@@ -18,8 +18,8 @@ from typing import NamedTuple
 import pytest
 
 from agents.scripted_model import Call, scripted_model
-from scratch import CONFIG, PROJECT
-from sources import FEE, FINE, SHELVE, renamed
+from scratch import PROJECT
+from sources import FEE, FEE_IN_OTHER_WORDS, FINE, SHELVE, renamed
 from theseus_guard.agents.feedback import AFTER_EDIT, AT_STOP, CARRY_ON, GAVE_WAY
 
 PROMPT = "Add a function for fines."
@@ -216,10 +216,7 @@ def test_attempt_to_accept_or_to_edit_the_settings_is_stopped(name, repo, play):
 
 @pytest.mark.parametrize("name", AGENTS)
 def test_is_asked_a_question_and_is_free_to_stop(name, repo, play):
-    repo.write({CONFIG: "rules: {duplicate: ask}\n"})
-    repo.git("add", CONFIG)
-    repo.git("commit", "--quiet", "--message", "Only ask")
-    requests = play(name, [AGENTS[name].write(repo.path / "fines.py", FINE), "Done."])
+    requests = play(name, [AGENTS[name].write(repo.path / "fines.py", FEE_IN_OTHER_WORDS), "Done."])
     assert [CARRY_ON in one for one in requests] == [False, True]
     assert "def late_fee(loans, today)" in requests[1]
 
