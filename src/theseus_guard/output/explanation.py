@@ -7,6 +7,7 @@ from theseus_guard.rules.copies import clones
 from theseus_guard.rules.copies.evidence import WHOLE, Evidence
 from theseus_guard.rules.copies.exemptions import Exemption
 from theseus_guard.rules.copies.explain import Explanation
+from theseus_guard.rules.copies.idioms import SMALLEST_FUNCTION
 from theseus_guard.rules.copies.verdict import (
     SAME_WORDS,
     THRESHOLDS,
@@ -23,8 +24,9 @@ _SHOWN = {
     "shared_values": "literals that agree",
     "other_values": "values that differ",
     "other_holes": "callees, members and statements that differ",
-    "branches": "conditions and loops",
-    "variety": "distinct runs of four tokens, for each token",
+    "logic": "conditions, loops and arithmetic that agree",
+    "preamble": "1 if both begin with the stretch, and then part ways",
+    "namesake": "share of their names that agrees, times the share that is saved",
     "cover": "share of the first function that agrees",
     "twin_cover": "share of the second function that agrees",
     "words": "cosine of their words",
@@ -108,9 +110,12 @@ def _threshold_lines(evidence: Evidence, settings: Settings) -> list[str]:
     block, warn, ask = THRESHOLDS.values()
     savings, shared = blocking_savings(settings), least_shared(evidence, settings)
     return [
-        f"  block  from {block}, with savings of {savings}; or a duplicate once its logging is taken out",
-        f"  warn   from {warn}, with {shared} shared; or a small rule in {clones.TINY_FILES} files",
-        f"  ask    from {ask}; or from words of {SAME_WORDS}, in another file",
+        f"  block  from {block}, or from {warn} if nothing differs, with savings of {savings}",
+        "         or a duplicate once its logging is taken out",
+        f"  warn   from {warn}, with {shared} shared",
+        f"         or one edit from a duplicate in another file, or a small rule in {clones.TINY_FILES} files",
+        f"  ask    from {ask}",
+        f"         or words of {SAME_WORDS} in another file, or all of a function that saves {SMALLEST_FUNCTION}",
     ]
 
 

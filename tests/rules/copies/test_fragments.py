@@ -68,6 +68,7 @@ EFFECT = """\
     return () => watcher.disconnect();
   }, []);
 """
+GUARDED_EFFECT = EFFECT.replace("    const watcher", "    if (!box.current || hidden) return;\n    const watcher")
 CARD = """\
       <Card tone={book.isNew ? 'bright' : 'plain'} onOpen={() => open(book.id)}>
         <Cover source={book.cover.large} label={book.title} lazy />
@@ -149,10 +150,16 @@ CASES = {
     "as a helper that the original does not call": (OLD, {"c.py": HELPER}, ["block near-copy"]),
     "route handler": ({"a.ts": HANDLER}, {"b.ts": HANDLER.replace("/loans", "/renewals")}, BLOCK),
     "markup": ({"a.tsx": SHELF, "b.tsx": SEARCH % ""}, {"b.tsx": SEARCH % CARD}, BLOCK),
-    "shorter": (OLD, {"b.py": pasted(LOOP)}, WARN),
-    "a small callback, whole": (
+    "its loop alone": (OLD, {"b.py": pasted(LOOP)}, BLOCK),
+    "its loop with another callee": (OLD, {"b.py": pasted(LOOP.replace("lower", "upper"))}, WARN),
+    "a small callback without logic": (
         {"a.tsx": SHELF.replace("  return (", EFFECT + "  return ("), "b.tsx": SEARCH % ""},
         {"b.tsx": (SEARCH % "").replace("  track(", EFFECT + "  track(")},
+        [],
+    ),
+    "a small callback with logic": (
+        {"a.tsx": SHELF.replace("  return (", GUARDED_EFFECT + "  return ("), "b.tsx": SEARCH % ""},
+        {"b.tsx": (SEARCH % "").replace("  track(", GUARDED_EFFECT + "  track(")},
         WARN,
     ),
     "duplicate lowered": (OLD | {CONFIG: "rules: {duplicate: warn}\n"}, {"b.py": REMIND_PASTED}, WARN),
@@ -201,7 +208,7 @@ CASES = {
     "the preamble of a command": (
         {"a.py": command("lend", "card", "days", SHELVE)},
         {"b.py": command("fine", "card", "cause", FEE)},
-        WARN,
+        [],
     ),
     "the preamble with the same flags": (
         {"a.py": command("lend", "card", "days", SHELVE)},
@@ -270,7 +277,7 @@ def test_a_function_does_not_repeat_the_callback_that_holds_it(levels):
     assert levels({"a.js": callback.format("")}, {"a.js": callback.format(inner)}) == []
 
 
-@pytest.mark.parametrize(("first", "expected"), [("lamp", []), ("lampFor(room)", WARN)])
+@pytest.mark.parametrize(("first", "expected"), [("lamp", []), ("lampFor(room)", ["ask same-job"])])
 def test_two_uses_of_one_component_that_only_pass_names_are_no_copy(levels, first, expected):
     names = "member branch loans fines holds notices onLend onRenew onReturn onReserve onClose".split()
     names += "reader cover stars ratings authors title waiting barred language topic".split()

@@ -3,13 +3,8 @@
 import pytest
 
 from scratch import CONFIG
-from sources import FEE, REMIND, SHELF_LIST, SHELVE, STEPS, renamed
+from sources import FEE, FEE_IN_OTHER_WORDS, REMIND, SHELF_LIST, SHELVE, STEPS, renamed
 
-ROUGH = """\
-def charge(items, now):
-    late = [item for item in items if not item.waived]
-    return sum((now - item.due).days * item.book.daily_rate for item in late)
-"""
 CARD_KEY = """\
 def card_key(address, desk):
     parts = address.strip().split('@')
@@ -25,20 +20,20 @@ LIBRARY = {"fees.py": FEE, "shelves.py": SHELVE}
 
 
 def test_a_question_names_the_twin_and_comes_only_when_wanted(heard):
-    (asked,) = heard(LIBRARY, {"b.py": ROUGH})
+    (asked,) = heard(LIBRARY, {"b.py": FEE_IN_OTHER_WORDS})
     assert (asked.level, asked.message) == ("ask", "charge may do the job of late_fee")
     assert asked.related == (("fees.py", 1, "late_fee", 7),)
     assert 0 < asked.likelihood < 0.5
-    assert heard(LIBRARY, {"b.py": ROUGH}, questions=False) == []
+    assert heard(LIBRARY, {"b.py": FEE_IN_OTHER_WORDS}, questions=False) == []
 
 
 def test_raising_the_rule_turns_no_question_into_a_finding(levels):
-    assert levels(LIBRARY | {CONFIG: "rules: {same-job: block}\n"}, {"b.py": ROUGH}) == ["ask same-job"]
+    assert levels(LIBRARY | {CONFIG: "rules: {same-job: block}\n"}, {"b.py": FEE_IN_OTHER_WORDS}) == ["ask same-job"]
 
 
 def test_nobody_is_asked_about_a_new_job_or_a_moved_function(levels):
     assert levels(LIBRARY, {"b.py": REMIND}) == []
-    assert levels(LIBRARY | {"b.py": ROUGH}, {"b.py": None, "c.py": ROUGH}) == []
+    assert levels(LIBRARY | {"b.py": FEE_IN_OTHER_WORDS}, {"b.py": None, "c.py": FEE_IN_OTHER_WORDS}) == []
 
 
 def test_a_helper_that_is_spelled_out_in_an_old_function(heard):
@@ -47,8 +42,26 @@ def test_a_helper_that_is_spelled_out_in_an_old_function(heard):
     assert (found.line, found.end_line, found.related[0]) == (8, 10, ("keys.py", 1, "card_key", 4))
 
 
+@pytest.mark.parametrize(("steps", "expected"), [(6, [("ask", 8, 13)]), (2, [])])
+def test_plain_lines_in_an_old_function_are_asked_about_once_they_are_many(heard, steps, expected):
+    lines = "".join(f"    branch.route_{number}(branch.desk, branch.slot_{number}())\n" for number in range(steps))
+    before = {"a.py": SHELF_LIST.replace(STEPS, STEPS + lines), "b.py": REMIND}
+    found = heard(before, {"b.py": REMIND.replace("    tray.seal()\n", lines + "    tray.seal()\n")})
+    assert [(one.level, one.line, one.end_line) for one in found] == expected
+
+
+HAS_EXPIRED = (
+    "def {}(card):\n    if card.until is None:\n        return False\n    return card.until <= clock.today()\n"
+)
+
+
+@pytest.mark.parametrize(("name", "expected"), [("has_expired", "warn same-job"), ("is_void", "ask same-job")])
+def test_a_small_helper_warns_under_the_same_name(levels, name, expected):
+    assert levels({"a.py": HAS_EXPIRED.format("has_expired")}, {"b.py": HAS_EXPIRED.format(name)}) == [expected]
+
+
 def command(number):
-    own = "".join(f"    page.step_{number}_{line}(waiting, journal.part_{line}_{number})\n" for line in range(9))
+    own = "".join(f"    page.step_{number}_{line}(waiting, journal.part_{line}_{number})\n" for line in range(12))
     return {f"cmd{number}.py": renamed(SHELF_LIST, shelf_list=f"cmd{number}").replace(STEPS, STEPS + own)}
 
 
@@ -100,4 +113,4 @@ def test_a_second_closure_with_the_body_of_the_first_is_new(levels):
         page.go(query.text())
 """
     before = f"def screen(page):\n{closure.format('show_history')}{STEPS}"
-    assert levels({"a.py": before}, {"a.py": before + closure.format("back_to_history")}) == ["warn same-job"]
+    assert levels({"a.py": before}, {"a.py": before + closure.format("back_to_history")}) == ["ask same-job"]

@@ -17,8 +17,9 @@ SURE = Evidence(
     shared_values=60,
     other_values=0,
     other_holes=0,
-    branches=3,
-    variety=0.8,
+    logic=9,
+    preamble=False,
+    namesake=0.0,
     cover=0.5,
     twin_cover=0.5,
     words=0.8,
@@ -27,10 +28,16 @@ SURE = Evidence(
     same_rule=False,
 )
 WHOLE = {"cover": 0.75, "twin_cover": 0.75}
+COMPLETE = {"cover": 0.9, "twin_cover": 0.9}
+UNLIKELY = {"shared_values": 0, "logic": 0, "words": 0.0}
 
 
-def verdict(settings=None, new=NEW, **evidence):
-    return judge(Pair(new, TWIN, range(1), range(1), SURE._replace(**evidence)), settings or Settings())
+def verdict(settings=None, new=NEW, twin=TWIN, **evidence):
+    return judge(Pair(new, twin, range(1), range(1), SURE._replace(**evidence)), settings or Settings())
+
+
+def with_body(one, **body):
+    return one._replace(body=one.body._replace(**body))
 
 
 def of_size(tokens):
@@ -60,20 +67,23 @@ def test_size_of_a_tiny_rule(statements, branches, is_rule):
         (of_size(79), "warn fragment"),
         (of_size(40), "warn fragment"),
         (of_size(39), "ask same-job"),
-        (of_size(60) | {"other_values": 1}, "warn fragment"),
-        (of_size(59) | {"other_values": 1}, "ask same-job"),
-        ({"shared": 80, "savings": 70, "same_file": True}, "warn fragment"),
-        ({"shared": 79, "savings": 70, "same_file": True}, "ask same-job"),
         (of_size(20) | {"twin_cover": 0.75}, "warn fragment"),
+        (of_size(20) | {"cover": 0.75}, "warn fragment"),
         (of_size(19) | {"twin_cover": 0.75}, "ask same-job"),
         (of_size(20) | {"twin_cover": 0.74}, "ask same-job"),
-        (of_size(20) | WHOLE, "warn similar"),
-        (of_size(19) | WHOLE, "ask same-job"),
+        (of_size(12) | WHOLE, "warn similar"),
         (WHOLE, "block near-copy"),
         (WHOLE | {"cover": 0.74}, "block fragment"),
-        (of_size(0) | {"shared_values": 0, "words": 0.6}, "ask same-job"),
-        (of_size(0) | {"shared_values": 0, "words": 0.59}, "pass same-job"),
-        (of_size(0) | {"shared_values": 0, "words": 0.6, "same_file": True}, "pass same-job"),
+        (of_size(0) | UNLIKELY | {"words": 0.55}, "ask same-job"),
+        (of_size(0) | UNLIKELY | {"words": 0.54}, "pass same-job"),
+        (of_size(0) | UNLIKELY | {"words": 0.55, "same_file": True}, "pass same-job"),
+        (of_size(20) | UNLIKELY | {"twin_cover": 0.75}, "ask same-job"),
+        (of_size(19) | UNLIKELY | {"twin_cover": 0.75}, "pass same-job"),
+        (of_size(20) | UNLIKELY | {"twin_cover": 0.74}, "pass same-job"),
+        (of_size(40) | UNLIKELY | COMPLETE | {"other_holes": 1}, "warn similar"),
+        (of_size(40) | UNLIKELY | COMPLETE | {"other_holes": 2}, "ask same-job"),
+        (of_size(40) | UNLIKELY | COMPLETE | {"other_holes": 1, "same_file": True}, "ask same-job"),
+        (of_size(40) | UNLIKELY | COMPLETE | {"other_holes": 1, "cover": 0.89}, "ask same-job"),
         (of_size(9) | {"rule_files": 3}, "warn similar"),
         (of_size(9) | {"rule_files": 2}, "ask same-job"),
     ],
@@ -85,8 +95,7 @@ def test_floors_of_each_level(evidence, expected):
 
 @pytest.mark.parametrize(("statements", "rule"), [(4, "same-job"), (5, "similar")])
 def test_a_small_function_only_does_the_same_job(statements, rule):
-    new = NEW._replace(body=NEW.body._replace(statements=statements))
-    assert verdict(new=new, **WHOLE, **of_size(50)).rule == rule
+    assert verdict(new=with_body(NEW, statements=statements), **WHOLE, **of_size(50)).rule == rule
 
 
 @pytest.mark.parametrize(
@@ -98,40 +107,45 @@ def test_the_floors_follow_min_tokens(min_tokens, savings, level):
 
 @pytest.mark.parametrize(
     ("level", "milder", "above", "below"),
-    [("block", "warn", 0.88, 0.87), ("warn", "ask", 0.47, 0.46), ("ask", "pass", 0.11, 0.10)],
+    [("block", "warn", 0.78, 0.77), ("warn", "ask", 0.36, 0.35), ("ask", "pass", 0.08, 0.07)],
 )
 def test_thresholds_of_likelihood(level, milder, above, below, monkeypatch):
     levels = []
     for likelihood in (above, below):
         monkeypatch.setattr("theseus_guard.rules.copies.verdict.likelihood_of", lambda _, value=likelihood: value)
-        levels.append(verdict(words=0.5).level)
+        levels.append(verdict(words=0.5, other_holes=1).level)
     assert (THRESHOLDS[level], levels) == (above, [level, milder])
+
+
+@pytest.mark.parametrize(("likelihood", "level"), [(0.36, "block"), (0.35, "ask")])
+def test_a_large_stretch_with_no_difference_blocks_where_it_would_warn(likelihood, level, monkeypatch):
+    monkeypatch.setattr("theseus_guard.rules.copies.verdict.likelihood_of", lambda _: likelihood)
+    assert verdict().level == level
 
 
 @pytest.mark.parametrize(
     "weaker",
-    [{"savings": 100}, {"shared_values": 1}, {"other_values": 2}, {"siblings": 1}, {"same_file": True}, {"words": 0.2}],
+    [{"savings": 100}, {"shared_values": 1}, {"other_values": 2}, {"logic": 1}, {"preamble": True}],
 )
 def test_what_lowers_the_likelihood(weaker):
     assert likelihood_of(SURE._replace(**weaker)) < likelihood_of(SURE)
 
 
+def test_a_shared_name_raises_the_likelihood():
+    assert likelihood_of(SURE._replace(namesake=0.5)) > likelihood_of(SURE)
+
+
 @pytest.mark.parametrize(
     ("evidence", "level", "exemptions"),
     [
-        ({"new_share": 0.7}, "block", []),
-        ({"new_share": 0.69}, "warn", ["partly-old"]),
-        ({"new_share": 0.5}, "warn", ["partly-old"]),
-        ({"new_share": 0.49}, "pass", ["old-code", "partly-old"]),
+        ({"new_share": 0.5}, "block", []),
+        (of_size(159) | {"new_share": 0.5}, "warn", []),
+        ({"new_share": 0.49}, "pass", ["old-code"]),
         ({"siblings": 1}, "block", []),
         ({"siblings": 2}, "warn", ["house-pattern"]),
         ({"siblings": 2, "cover": 0.9, "twin_cover": 0.9}, "block", []),
         ({"siblings": 2, "cover": 0.89, "twin_cover": 0.9}, "warn", ["house-pattern"]),
         ({"siblings": 2, "other_holes": 1, "cover": 1, "twin_cover": 1}, "warn", ["house-pattern"]),
-        ({"variety": 0.4, "other_values": 1}, "block", []),
-        ({"variety": 0.39, "other_values": 1}, "ask", ["list"]),
-        ({"branches": 0, "shared_values": 20, "other_values": 20}, "block", []),
-        ({"branches": 0, "shared_values": 20, "other_values": 21}, "ask", ["list"]),
         (of_size(80) | {"shipped_apart": True}, "block", []),
         (of_size(79) | {"shipped_apart": True}, "pass", ["out-of-reach"]),
         ({"parallel": True}, "pass", ["parallel"]),
@@ -143,9 +157,17 @@ def test_exemptions(evidence, level, exemptions):
     assert (found.level, [one.name for one in found.exemptions]) == (level, exemptions)
 
 
-@pytest.mark.parametrize(("savings", "level"), [(80, "warn"), (79, "ask")])
-def test_a_body_whose_meaning_lies_in_other_literals_never_blocks(savings, level):
-    assert verdict(new=NEW._replace(body=NEW.body._replace(values=1)), **WHOLE, **of_size(savings)).level == level
+def test_a_body_whose_meaning_lies_in_other_literals_never_blocks():
+    assert verdict(new=with_body(NEW, values=1), **WHOLE).level == "warn"
+
+
+@pytest.mark.parametrize(
+    ("statements", "logic", "savings", "level"),
+    [(1, 0, 79, "ask"), (2, 0, 79, "warn"), (1, 1, 79, "warn"), (1, 0, 80, "block")],
+)
+def test_plain_one_liners_are_only_asked_about(statements, logic, savings, level):
+    new, twin = with_body(NEW, statements=statements), with_body(TWIN, statements=1)
+    assert verdict(new=new, twin=twin, logic=logic, **of_size(savings)).level == level
 
 
 @pytest.mark.parametrize(
@@ -163,5 +185,5 @@ def test_floors_of_copied_data(one, other, is_copy):
 
 @pytest.mark.parametrize(("tokens", "statements", "level"), [(19, 1, "pass"), (20, 1, "ask"), (19, 2, "ask")])
 def test_nobody_is_asked_about_one_short_statement(tokens, statements, level):
-    new = NEW._replace(body=NEW.body._replace(tokens=tokens, statements=statements))
+    new = with_body(NEW, tokens=tokens, statements=statements)
     assert verdict(new=new, **of_size(10)).level == level

@@ -14,14 +14,14 @@ from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rules import finding_id
 from theseus_guard.rules.copies import idioms
 from theseus_guard.rules.copies.comparison import Comparison
+from theseus_guard.rules.copies.exemptions import MOSTLY_NEW
 from theseus_guard.rules.copies.parallel import are_parallel
+from theseus_guard.rules.copies.surroundings import MOST_HOLDERS
 from theseus_guard.shares import jaccard
 from theseus_guard.source.packages import are_shipped_apart
 from theseus_guard.source.syntax.data import FEWEST_ENTRIES
 
 SAME_ENTRIES = 0.8  # the share of all their entries that a copy and its twin have in common
-_MOVED = 0.5  # and that an edited or moved one has in common with what it was
-_MOST_HOLDERS = 24  # an entry is followed to no more places than this, which keeps a large change linear
 
 
 class DataInFile(NamedTuple):
@@ -49,7 +49,7 @@ class _Index:
 
     def nearest(self, one: DataInFile) -> list[DataInFile]:
         """Lists those that share entries with it, the one that shares most first."""
-        holders = (self._holders.get((one.family, entry), [])[:_MOST_HOLDERS] for entry in one.data.entries)
+        holders = (self._holders.get((one.family, entry), [])[:MOST_HOLDERS] for entry in one.data.entries)
         votes = Counter(chain.from_iterable(holders))
         return [self._known[number] for number in sorted(votes, key=lambda number: (-votes[number], number))]
 
@@ -92,7 +92,9 @@ def _without_a_past(comparison: Comparison, changed: Iterable[DataInFile]) -> li
     for one in changed:
         if (one.path, one.data.name) in old_labels or comparison.was_unread(one.path, one.data.name):
             continue
-        alike = (old.data for old in index.nearest(one) if jaccard(old.data.entries, one.data.entries) >= _MOVED)
+        alike = (
+            old.data for old in index.nearest(one) if jaccard(old.data.entries, one.data.entries) >= 1 - MOSTLY_NEW
+        )
         origins = (unmoved[frozenset(data.entries)] for data in chain([one.data], alike))
         left = next(filter(None, origins), None)
         if left:

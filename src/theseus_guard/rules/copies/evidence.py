@@ -5,16 +5,17 @@ from typing import NamedTuple
 
 from theseus_guard.model import Body, FunctionInFile
 from theseus_guard.rules.copies import clones
-from theseus_guard.rules.copies.alignment import Hole, Run, align, longest_repeat, longest_run
+from theseus_guard.rules.copies.alignment import SHORTEST_RUN, Hole, Run, align, longest_repeat, longest_run
+from theseus_guard.rules.copies.idioms import SMALLEST_FUNCTION
 from theseus_guard.rules.copies.padding import Unpadded, unpadded
 from theseus_guard.rules.copies.terms import cosine, identifiers_of, terms_of
+from theseus_guard.shares import jaccard
 from theseus_guard.source.syntax import codes as c
-from theseus_guard.source.words import one_spelling
+from theseus_guard.source.words import one_spelling, stems_of
 
 # What it would take, in tokens, to let one copy serve both places in spite of a hole.
 HOLE_COSTS = {"value": 6, "name": 12, "code": 18}
 _COST_PER_TOKEN = 0.15  # of a hole's size, so that two runs far apart are not taken for one stretch
-_AGREEING_RUN = 6
 WHOLE, COMPLETE = 0.75, 0.9  # with this share in agreement, a function is repeated whole, or with nothing of its own
 
 
@@ -26,8 +27,9 @@ class Evidence(NamedTuple):
     shared_values: int  # distinct literals that agree
     other_values: int  # distinct holes that hold a value
     other_holes: int  # distinct holes of any other kind
-    branches: int  # conditions and loops
-    variety: float  # distinct runs of four tokens for each token; a table or a ladder has few
+    logic: int  # conditions, loops and arithmetic
+    preamble: bool  # both functions begin with the stretch, and then go their own ways
+    namesake: float  # the share of their names that agrees, times the share of the larger that would be saved
     cover: float  # the share of the new function that agrees with the twin
     twin_cover: float  # the share of the twin that agrees with the new function
     words: float  # the cosine of the words of both functions
@@ -43,8 +45,21 @@ class Evidence(NamedTuple):
     shipped_apart: bool = False  # they lie in two packages, and neither depends on the other
 
     @property
+    def holes(self) -> int:
+        return self.other_values + self.other_holes
+
+    @property
     def repeats_all_of_twin(self) -> bool:
         return self.twin_cover >= WHOLE
+
+    @property
+    def is_all_of_either(self) -> bool:
+        return max(self.cover, self.twin_cover) >= WHOLE
+
+    @property
+    def spells_out_the_twin(self) -> bool:
+        """Tells whether a larger function holds all of a helper that it could have called."""
+        return self.repeats_all_of_twin and not self.is_whole and self.shared >= SMALLEST_FUNCTION
 
     @property
     def is_whole(self) -> bool:
@@ -77,18 +92,21 @@ def compare(new: FunctionInFile, twin: FunctionInFile, window: range | None = No
     shared = _shared_codes(own.codes, runs)
     holes = _kinds_of_holes(own.codes, other.codes, stretch)
     agreeing = c.size(shared + _shared_codes(own.codes, _long_runs_outside(runs, steps)))
+    size, twin_size = max(1, c.size(own.codes)), max(1, c.size(other.codes))
+    is_whole = agreeing >= WHOLE * max(size, twin_size)
     evidence = Evidence(
         shared=c.size(shared),
         savings=savings,
         shared_values=sum(map(c.is_literal, set(shared))),
         other_values=holes.count("value"),
         other_holes=len(holes) - holes.count("value"),
-        branches=c.count_branches(shared),
-        variety=_variety(shared),
-        cover=agreeing / max(1, c.size(own.codes)),
-        twin_cover=agreeing / max(1, c.size(other.codes)),
+        logic=c.count_logic(shared),
+        preamble=bool(runs) and runs[0].here == runs[0].there == 0 and not is_whole,
+        namesake=_shared_name(new, twin) * savings / max(size, twin_size),
+        cover=agreeing / size,
+        twin_cover=agreeing / twin_size,
         words=cosine(terms_of(new), terms_of(twin)),
-        same_name=new != twin and one_spelling(new.function.name) == one_spelling(twin.function.name),
+        same_name=new != twin and are_namesakes(new, twin),
         same_file=new.path == twin.path,
         same_rule=new != twin and _is_a_rule(new.body) and new.body.prints.loose == twin.body.prints.loose,
     )
@@ -140,7 +158,7 @@ def _kinds_of_holes(here: str, there: str, steps: Sequence[Run | Hole]) -> list[
 def _long_runs_outside(stretch: Sequence[Run], steps: Sequence[Run | Hole]) -> list[Run]:
     """The brackets and commas between two holes are no agreement, so short runs are left out."""
     inside = set(stretch)
-    return [step for step in steps if isinstance(step, Run) and step.length >= _AGREEING_RUN and step not in inside]
+    return [step for step in steps if isinstance(step, Run) and step.length > SHORTEST_RUN and step not in inside]
 
 
 def _shared_codes(here: str, runs: Sequence[Run]) -> str:
@@ -152,9 +170,16 @@ def _is_a_rule(body: Body) -> bool:
     return clones.is_tiny_rule(body) and bool(identifiers_of(body))
 
 
-def _variety(codes: str) -> float:
-    shape = c.shape(codes)
-    return len({shape[start : start + 4] for start in range(len(shape))}) / max(1, len(shape))
+def are_namesakes(one: FunctionInFile, other: FunctionInFile) -> bool:
+    return one_spelling(one.function.name) == one_spelling(other.function.name)
+
+
+def _shared_name(new: FunctionInFile, twin: FunctionInFile) -> float:
+    """A name says nothing if an interface may ask for it, or if the meaning lies in literals that differ."""
+    is_public_method = new.function.method and not new.function.private
+    if new == twin or (is_public_method and are_namesakes(new, twin)) or new.body.values != twin.body.values:
+        return 0.0
+    return jaccard(stems_of(new.function.name), stems_of(twin.function.name))
 
 
 def _apart(steps: Sequence[Run | Hole]) -> list[Run | Hole]:

@@ -6,11 +6,11 @@ from typing import Literal, NamedTuple
 from theseus_guard.rules.copies import idioms
 from theseus_guard.rules.copies.evidence import Pair
 from theseus_guard.rules.copies.terms import identifiers_of
+from theseus_guard.settings import Settings
 
-MOSTLY_NEW, SURELY_NEW = 0.5, 0.7  # shares of a stretch
+MOSTLY_NEW = 0.5  # with this share added, code or data counts as new
 PATTERN_SIBLINGS = 2  # with the twin, three functions had the stretch before
-LEAST_VARIETY = 0.4
-SLIGHT_SAVINGS = 80  # tokens; a larger copy is worth telling wherever it stands
+SLIGHT_SAVINGS = 2 * Settings().min_tokens  # a larger copy may block, and is worth telling wherever it stands
 
 
 class Exemption(NamedTuple):
@@ -33,27 +33,18 @@ def _is_old(pair: Pair) -> bool:
     return pair.evidence.new_share < MOSTLY_NEW
 
 
-def _is_partly_old(pair: Pair) -> bool:
-    return pair.evidence.new_share < SURELY_NEW
-
-
 def _is_house_pattern(pair: Pair) -> bool:
     return pair.evidence.siblings >= PATTERN_SIBLINGS and _is_rough(pair)
 
 
 def _lies_in_its_literals(pair: Pair) -> bool:
-    return pair.evidence.is_whole and pair.new.body.values != pair.twin.body.values
+    new, twin = pair.new, pair.twin
+    return pair.evidence.is_whole and (new.body.values != twin.body.values or idioms.are_lists([new, twin]))
 
 
-def _is_a_thin_wrapper(pair: Pair) -> bool:
-    return _lies_in_its_literals(pair) and pair.evidence.savings < SLIGHT_SAVINGS
-
-
-def _is_a_list(pair: Pair) -> bool:
-    evidence = pair.evidence
-    has_other_rows = not evidence.branches and evidence.other_values > evidence.shared_values
-    is_another_list = evidence.is_whole and idioms.are_lists([pair.new, pair.twin])
-    return has_other_rows or is_another_list or (evidence.variety < LEAST_VARIETY and evidence.other_values > 0)
+def _are_one_liners(pair: Pair) -> bool:
+    is_plain = not pair.evidence.logic and pair.evidence.savings < SLIGHT_SAVINGS
+    return is_plain and pair.new.body.statements == pair.twin.body.statements == 1
 
 
 def _has_no_logic_to_share(pair: Pair) -> bool:
@@ -94,11 +85,9 @@ EXEMPTIONS = (
     Exemption("parallel", "pass", "the settings name them as parallel by design", lambda pair: pair.evidence.parallel),
     Exemption("old-twins", "pass", "the two were alike before the change", lambda pair: pair.evidence.were_twins),
     Exemption("old-code", "pass", "most of the stretch was moved, or was there already", _is_old),
-    Exemption("partly-old", "warn", "some of the stretch was moved, or was there already", _is_partly_old),
     Exemption("house-pattern", "warn", "one more function on a scaffold that its siblings share", _is_house_pattern),
     Exemption("literals", "warn", "the meaning lies in queries, addresses or rows that differ", _lies_in_its_literals),
-    Exemption("wrapper", "ask", "little more than another query or address", _is_a_thin_wrapper),
-    Exemption("list", "ask", "a list or a ladder with other values", _is_a_list),
+    Exemption("one-liner", "ask", "each is one statement, with no condition or arithmetic", _are_one_liners),
     Exemption("plumbing", "pass", "it only hands its parameters on, or sets its file's state", _has_no_logic_to_share),
     Exemption("call", "pass", "the stretch is one call that only passes names", _is_a_call),
     Exemption("trivial", "pass", "it is one short statement", lambda pair: idioms.is_trivial(pair.new)),

@@ -10,8 +10,9 @@ from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rules import MAX_RELATED, finding_id
 from theseus_guard.rules.copies.clones import TINY_FILES
 from theseus_guard.rules.copies.evidence import Pair
+from theseus_guard.rules.copies.idioms import SMALLEST_FUNCTION
 from theseus_guard.rules.copies.spans import Locator, Span, whole_span
-from theseus_guard.rules.copies.verdict import LEVELS, SMALLEST_FUNCTION, Judged
+from theseus_guard.rules.copies.verdict import LEVELS, Judged
 from theseus_guard.source.syntax.codes import shape, size
 
 _TWINS_TOLD = 3
@@ -49,7 +50,7 @@ def findings_on(judged: Iterable[Judged], head: Snapshot, told: Iterable[Place])
         taken[place.path].append(place)
     copies: dict[str, list[_Copy]] = defaultdict(list)
     for one in sorted(judged, key=_strongest_first):
-        pair, verdict = one
+        pair, verdict = one.pair, one.verdict
         if head.settings.level(verdict.rule, pair.new.path) == "off":
             continue
         span = locator.span(pair.new, pair.here) if _is_a_part(one) else whole_span(pair.new)
@@ -65,7 +66,7 @@ def findings_on(judged: Iterable[Judged], head: Snapshot, told: Iterable[Place])
 
 def _strongest_first(judged: Judged) -> tuple[int, float, Place, Place, int]:
     """Of two findings the larger comes first, and of two questions the likelier."""
-    pair, verdict = judged
+    pair, verdict = judged.pair, judged.verdict
     strength = verdict.likelihood if verdict.level == "ask" else _worth(pair)
     return LEVELS.index(verdict.level), -strength, pair.new.place, pair.twin.place, pair.here.start
 
@@ -75,9 +76,7 @@ def _worth(pair: Pair) -> float:
 
 
 def _is_a_part(judged: Judged) -> bool:
-    pair, verdict = judged
-    spells_out_a_helper = pair.evidence.repeats_all_of_twin and 2 * pair.evidence.cover < pair.evidence.twin_cover
-    return verdict.rule == "fragment" or (spells_out_a_helper and pair.evidence.shared >= SMALLEST_FUNCTION)
+    return judged.is_on_lines or judged.verdict.rule == "fragment" or judged.pair.evidence.spells_out_the_twin
 
 
 def _twin_span(locator: Locator, judged: Judged, own: Span) -> Span:
@@ -110,7 +109,7 @@ def _is_another_twin(copy: _Copy, later: Judged, span: Span) -> bool:
 
 
 def _finding(copy: _Copy) -> Finding:
-    pair, verdict = copy.judged
+    pair, verdict = copy.judged.pair, copy.judged.verdict
     if _is_a_part(copy.judged):
         finding = _on_a_part(copy)
     else:
@@ -123,7 +122,7 @@ def _finding(copy: _Copy) -> Finding:
 
 
 def _about_a_function(copy: _Copy) -> Message:
-    (pair, verdict), twin = copy.judged, copy.twins[0].holder.qualified
+    pair, verdict, twin = copy.judged.pair, copy.judged.verdict, copy.twins[0].holder.qualified
     evidence = pair.evidence
     if verdict.level == "ask":
         return say("may do the job of {}", twin)

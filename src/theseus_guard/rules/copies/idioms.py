@@ -13,8 +13,7 @@ _CONSTRUCTORS = frozenset("__init__ constructor __construct initialize init new"
 _HANDING_ON = "move forward requireNonNull checkNotNull nameof ArgumentNullException ThrowIfNull ThrowIfNullOrEmpty"
 _SMALL_METHODS = ((4, 80), (5, 50))  # the most statements, and the tokens that are too many
 _LIST_VALUES = 4
-_ACCESSOR_TOKENS = 40
-_TRIVIAL_TOKENS = 20
+SMALLEST_FUNCTION = 20  # tokens; a single statement with fewer is not worth sharing
 _MOCK_WORDS = frozenset("mock mocks fake fakes stub stubs dummy".split())
 _TRANSLATION = r"(^|/)(translations?|locales?|i18n|l10n|lang)/[a-z]{2}([_-][A-Za-z]{2,4})?[./]"
 _PLATFORM = r"(?i)[_./-](windows|win32|unix|posix|linux|darwin|macos|bsd|freebsd|wasm|android|ios|native)(?=[./])"
@@ -46,7 +45,7 @@ def only_passes_names(codes: str) -> bool:
     """Tells whether code is one call, or one JSX tag, of bare names. That is what stays once a copy is merged."""
     has_more = re.search(f"[{c.MEMBERS}{c.LITERALS}{c.END_STATEMENT}]", codes.strip(c.MARKS))
     calls = re.findall(f"[{c.WORDS}][(]|<[{c.WORDS}]", codes)
-    return len(calls) == 1 and not has_more and not c.count_branches(codes)
+    return len(calls) == 1 and not has_more and not c.count_logic(codes)
 
 
 def is_small(body: Body) -> bool:
@@ -80,7 +79,7 @@ def are_lists(members: Sequence[FunctionInFile]) -> bool:
 
 def keeps_its_own_state(one: FunctionInFile) -> bool:
     """Tells whether a small function sets a variable of its file, as a lazy logger does. No other can stand in."""
-    if one.body.tokens >= _ACCESSOR_TOKENS:
+    if not is_small(one.body):
         return False
     sets_if_unset = c.codes_of(t.FIXED, "??= ||=")
     return bool(re.search(f"[{c.NAMES}][={sets_if_unset}]|{c.codes_of(t.FIXED, 'global')}", one.body.codes))
@@ -88,7 +87,7 @@ def keeps_its_own_state(one: FunctionInFile) -> bool:
 
 def is_trivial(one: FunctionInFile) -> bool:
     """Tells whether a function is one short statement, which is as quickly written as looked for."""
-    return one.body.statements <= 1 and one.body.tokens < _TRIVIAL_TOKENS
+    return one.body.statements <= 1 and one.body.tokens < SMALLEST_FUNCTION
 
 
 def is_a_mock(one: FunctionInFile) -> bool:

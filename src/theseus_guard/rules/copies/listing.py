@@ -9,11 +9,12 @@ from theseus_guard.rules.copies import clones
 from theseus_guard.rules.copies.candidates import CandidateFiles, functions_in, windows_of
 from theseus_guard.rules.copies.clones import Group
 from theseus_guard.rules.copies.evidence import WHOLE, Pair, compare
+from theseus_guard.rules.copies.idioms import SMALLEST_FUNCTION
 from theseus_guard.rules.copies.nesting import outside_others
 from theseus_guard.rules.copies.parallel import are_parallel
 from theseus_guard.rules.copies.spans import Locator
 from theseus_guard.rules.copies.surroundings import Surroundings, phrases_of
-from theseus_guard.rules.copies.verdict import SMALLEST_FUNCTION, blocking_savings, judge
+from theseus_guard.rules.copies.verdict import blocking_savings, judge
 from theseus_guard.settings import Settings
 from theseus_guard.shares import jaccard
 

@@ -8,19 +8,18 @@ from theseus_guard.repo import lineage
 from theseus_guard.rules.copies import clones, idioms, novelty
 from theseus_guard.rules.copies.candidates import functions_in, windows_of
 from theseus_guard.rules.copies.comparison import Comparison
-from theseus_guard.rules.copies.evidence import Pair, compare
-from theseus_guard.rules.copies.exemptions import MOSTLY_NEW, SURELY_NEW
+from theseus_guard.rules.copies.evidence import WHOLE, Pair, compare
+from theseus_guard.rules.copies.exemptions import MOSTLY_NEW
 from theseus_guard.rules.copies.nesting import enclosed_by
 from theseus_guard.rules.copies.parallel import are_parallel
 from theseus_guard.rules.copies.surroundings import Surroundings
-from theseus_guard.rules.copies.verdict import SMALLEST_FUNCTION, Judged, could_be_told, judge
+from theseus_guard.rules.copies.verdict import Judged, could_be_told, judge
 from theseus_guard.settings import Settings
 from theseus_guard.source.packages import are_shipped_apart
 
 Windows = Mapping[FunctionInFile, Sequence[range]]
 
 _SHORTEST_ADDITION = 30  # tokens
-_REWRITTEN = 0.75  # an edited function that is less like its past than this may have been made into a copy
 
 
 def judged_pairs(comparison: Comparison) -> list[Judged]:
@@ -37,7 +36,7 @@ def judged_pairs(comparison: Comparison) -> list[Judged]:
             if one in written:
                 found += _of_a_new_function(comparison, surroundings, one, pairs)
             else:
-                found += _of_added_lines(comparison, surroundings, pairs)
+                found += _of_lines(comparison, surroundings, pairs)
     return found
 
 
@@ -78,28 +77,29 @@ def surroundings_of(comparison: Comparison, windows: Windows) -> Surroundings:
 def _of_a_new_function(
     comparison: Comparison, surroundings: Surroundings, one: FunctionInFile, pairs: list[Pair]
 ) -> Iterator[Judged]:
-    if not pairs and one.body.tokens >= SMALLEST_FUNCTION:
-        pairs = [compare(one, twin) for twin in surroundings.namesakes(one)[:1]]  # arithmetic has no phrases
-    for pair, verdict in _judged(comparison, surroundings, pairs):
-        if verdict.level != "ask" or pair.new != pair.twin:
-            yield Judged(pair, verdict)
+    aligned = {pair.twin for pair in pairs}
+    # A namesake may share no phrase, as plain arithmetic has none.
+    pairs = pairs + [compare(one, twin) for twin in surroundings.namesakes(one) if twin not in aligned]
+    yield from _judged(comparison, surroundings, [pair for pair in pairs if pair.twin != one])
+    yield from _of_lines(comparison, surroundings, [pair for pair in pairs if pair.twin == one])
     if comparison.change.wants_questions:
         aligned = {pair.twin for pair in pairs}
         whole = range(len(one.body.codes))
-        distant = surroundings.namesakes(one) + surroundings.nearest_by_words(one)
-        distant += surroundings.nearest_by_phrases(one, whole, at_least=1)
+        distant = surroundings.nearest_by_words(one) + surroundings.nearest_by_phrases(one, whole, at_least=1)
         pairs = [compare(one, twin) for twin in dict.fromkeys(distant) if twin not in aligned]
         # Only a check with questions looks here, and it must find no more than any other check.
-        for pair, verdict in _judged(comparison, surroundings, pairs):
-            yield Judged(pair, verdict._replace(rule="same-job", level="ask"))
+        for judged in _judged(comparison, surroundings, pairs):
+            yield Judged(judged.pair, judged.verdict._replace(rule="same-job", level="ask"))
 
 
-def _of_added_lines(comparison: Comparison, surroundings: Surroundings, pairs: list[Pair]) -> Iterator[Judged]:
-    """Lines in an old function are worth a question only if they spell out a whole helper."""
-    for pair, verdict in _judged(comparison, surroundings, pairs):
-        is_a_helper = pair.evidence.repeats_all_of_twin and pair.evidence.shared >= SMALLEST_FUNCTION
-        if verdict.level != "ask" or is_a_helper:
-            yield Judged(pair, verdict)
+def _of_lines(comparison: Comparison, surroundings: Surroundings, pairs: list[Pair]) -> Iterator[Judged]:
+    """Judges lines in an old function, or those that a new one holds twice. A few of them are not worth a question."""
+    for judged in _judged(comparison, surroundings, pairs):
+        evidence = judged.pair.evidence
+        if judged.verdict.level != "ask":
+            yield judged
+        elif evidence.spells_out_the_twin or evidence.savings >= comparison.settings.min_tokens:
+            yield judged._replace(is_on_lines=True)
 
 
 def _judged(comparison: Comparison, surroundings: Surroundings, pairs: Sequence[Pair]) -> Iterator[Judged]:
@@ -131,12 +131,11 @@ def _new_share(comparison: Comparison, one: FunctionInFile, stretch: range) -> f
 
 def _newer_side_first(comparison: Comparison, pair: Pair) -> Pair:
     """Where the change added both sides, the later in the order of paths and lines is the copy."""
-    own, other = _new_share(comparison, pair.new, pair.here), _new_share(comparison, pair.twin, pair.there)
-    if other < MOSTLY_NEW or pair.twin in comparison.new_copies:
+    if _new_share(comparison, pair.twin, pair.there) < MOSTLY_NEW or pair.twin in comparison.new_copies:
         return pair
-    own_rank = own >= SURELY_NEW, pair.new.place, pair.here.start
-    other_rank = other >= SURELY_NEW, pair.twin.place, pair.there.start
-    return pair.turned_round() if own_rank < other_rank else pair
+    is_added = _new_share(comparison, pair.new, pair.here) >= MOSTLY_NEW
+    is_later = (pair.new.place, pair.here.start) >= (pair.twin.place, pair.there.start)
+    return pair if is_added and is_later else pair.turned_round()
 
 
 def _with_circumstances(comparison: Comparison, surroundings: Surroundings, pair: Pair) -> Pair:
@@ -158,4 +157,4 @@ def _was_made_into_a_copy(comparison: Comparison, pair: Pair) -> bool:
     if not pair.evidence.is_complete or pair.evidence.same_name or not comparison.is_untouched(pair.twin):
         return False
     is_edited = pair.new in comparison.was and not comparison.is_new(pair.new)
-    return is_edited and lineage.likeness(comparison.was[pair.new], pair.new.body) < _REWRITTEN
+    return is_edited and lineage.likeness(comparison.was[pair.new], pair.new.body) < WHOLE

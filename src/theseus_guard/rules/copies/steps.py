@@ -12,11 +12,11 @@ from theseus_guard.repo.change import Change, changes_up_to
 from theseus_guard.rules.copies import clones, padding
 from theseus_guard.rules.copies.candidates import windows_of
 from theseus_guard.rules.copies.comparison import Comparison
+from theseus_guard.rules.copies.evidence import are_namesakes
 from theseus_guard.rules.copies.exemptions import MOSTLY_NEW
 from theseus_guard.rules.copies.findings import function_finding
 from theseus_guard.rules.copies.new_code import surroundings_of
 from theseus_guard.rules.copies.parallel import are_parallel
-from theseus_guard.source.words import one_spelling
 
 _RECENT_COMMITS, _MOST_FILES = 20, 50
 
@@ -36,12 +36,8 @@ def edited_into_duplicates(comparison: Comparison) -> Iterator[Finding]:
         if is_made_in_steps:
             told = say("has become a copy of {} over several commits", twin.function.qualified)
             yield function_finding("near-copy", one, told, twins)
-        elif clones.are_duplicates(one.body, twin.body, settings) and not _are_namesakes(one, twin):
+        elif clones.are_duplicates(one.body, twin.body, settings) and not are_namesakes(one, twin):
             yield function_finding("similar", one, say("is now the same as {}", twin.function.qualified), twins)
-
-
-def _are_namesakes(one: FunctionInFile, other: FunctionInFile) -> bool:
-    return one_spelling(one.function.name) == one_spelling(other.function.name)
 
 
 def _is_edited(comparison: Comparison, one: FunctionInFile) -> bool:

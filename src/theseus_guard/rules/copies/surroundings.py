@@ -5,12 +5,13 @@ a row.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cached_property
-from itertools import chain, islice
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import chain, groupby, islice
+from operator import itemgetter
 
 from theseus_guard.model import FunctionInFile
-from theseus_guard.rules.copies.evidence import Pair, compare
+from theseus_guard.rules.copies.evidence import WHOLE, Pair, compare
 from theseus_guard.rules.copies.nesting import are_nested, outside_others
 from theseus_guard.rules.copies.terms import WordRanker
 from theseus_guard.source.syntax import codes as c
@@ -19,8 +20,7 @@ from theseus_guard.source.words import one_spelling
 NEAREST = 3  # functions that are aligned with a window of code, or with a function for its name or its words
 _PHRASE = 3  # words
 _TELLING_PHRASES = 4  # code that shares fewer is too little for a warning
-_MOST_HOLDERS = 24  # a phrase is followed to no more functions than this, which keeps a large change linear
-_SIBLING_PHRASES = 0.7  # the share of a stretch's phrases that another function must have, to hold it too
+MOST_HOLDERS = 24  # a phrase or an entry is followed to no more places than this, which keeps a large change linear
 
 
 def _phrases_in_order(codes: str) -> list[str]:
@@ -28,8 +28,9 @@ def _phrases_in_order(codes: str) -> list[str]:
     return [words[start : start + _PHRASE] for start in range(len(words) - _PHRASE + 1)]
 
 
-def phrases_of(codes: str) -> set[str]:
-    return set(_phrases_in_order(codes))
+@lru_cache(maxsize=8192)
+def phrases_of(codes: str) -> frozenset[str]:
+    return frozenset(_phrases_in_order(codes))
 
 
 def _repeated_phrases(codes: str) -> set[str]:
@@ -53,18 +54,19 @@ class Surroundings:
             phrases = phrases_of(one.body.codes)
             self._sizes.append(len(phrases))
             for phrase in phrases if wanted is None else phrases & wanted:
-                if len(self._holders[phrase]) < _MOST_HOLDERS:
+                if len(self._holders[phrase]) < MOST_HOLDERS:
                     self._holders[phrase].append(number)
 
-    def _holding(self, phrases: Collection[str], is_enough: Callable[[int, int], bool]) -> list[FunctionInFile]:
+    def _holding(self, phrases: Collection[str], is_enough: Callable[[int, int], bool]) -> Iterator[FunctionInFile]:
         """Lists the holders for which the count of these phrases, and that of all their own, `is_enough`.
 
         Those with most come first, and then the smaller.
         """
         votes = Counter(chain.from_iterable(self._holders.get(phrase, ()) for phrase in phrases))
-        enough = [number for number, count in votes.items() if is_enough(count, self._sizes[number])]
-        enough.sort(key=lambda number: (-votes[number], self.functions[number].body.tokens, number))
-        return [self.functions[number] for number in enough]
+        for count, equals in groupby(votes.most_common(), key=itemgetter(1)):
+            enough = [number for number, _ in equals if is_enough(count, self._sizes[number])]
+            for number in sorted(enough, key=lambda number: (self.functions[number].body.tokens, number)):
+                yield self.functions[number]
 
     def nearest_by_phrases(
         self, one: FunctionInFile, window: range, at_least: int = _TELLING_PHRASES
@@ -97,7 +99,7 @@ class Surroundings:
     def siblings(self, pair: Pair) -> list[FunctionInFile]:
         """Lists the functions, apart from the pair's own, that hold its stretch as well."""
         phrases = phrases_of(_codes_in(pair.new, pair.here))
-        holders = self._holding(phrases, lambda shared, _: shared >= _SIBLING_PHRASES * len(phrases))
+        holders = self._holding(phrases, lambda shared, _: shared >= WHOLE * len(phrases))
         return outside_others(one for one in holders if _are_apart(one, pair.new) and _are_apart(one, pair.twin))
 
     def files_with_the_rule(self, one: FunctionInFile) -> int:

@@ -1,8 +1,9 @@
 """Turns the evidence on a pair into a rule and a level. Every threshold of that decision is in this file.
 
 1. A score gives the likelihood that a reviewer would ask for one copy, and the likelihood gives a level.
-2. Whatever the score, a duplicate that only padding hides blocks, and a small rule in its third file warns.
-   A stretch that is too small for a level does not get it.
+2. A stretch that is too small for a level does not get it, and a large one with no difference blocks where it would
+   warn. Whatever the score, a duplicate that only padding hides blocks. One that a single edit hides warns, and so
+   does a small rule in its third file.
 3. The exemptions may lower the level.
 """
 
@@ -11,16 +12,16 @@ from typing import Literal, NamedTuple
 
 from theseus_guard.rules.copies import clones
 from theseus_guard.rules.copies.evidence import Evidence, Pair
-from theseus_guard.rules.copies.exemptions import EXEMPTIONS, Exemption
+from theseus_guard.rules.copies.exemptions import EXEMPTIONS, SLIGHT_SAVINGS, Exemption
+from theseus_guard.rules.copies.idioms import SMALLEST_FUNCTION
 from theseus_guard.settings import Settings
 
 Level = Literal["block", "warn", "ask", "pass"]
 LEVELS: tuple[Level, ...] = ("block", "warn", "ask", "pass")  # the strictest first
 
 # The least likelihood for each level.
-THRESHOLDS: dict[Level, float] = {"block": 0.88, "warn": 0.47, "ask": 0.11}
-SAME_WORDS = 0.6  # from this cosine on, a function in another file is asked about whatever its score
-SMALLEST_FUNCTION = 20  # tokens; a smaller one is not worth sharing
+THRESHOLDS: dict[Level, float] = {"block": 0.78, "warn": 0.36, "ask": 0.08}
+SAME_WORDS = 0.55  # from this cosine on, a function in another file is asked about whatever its score
 
 
 class Verdict(NamedTuple):
@@ -33,18 +34,19 @@ class Verdict(NamedTuple):
 class Judged(NamedTuple):
     pair: Pair
     verdict: Verdict
+    is_on_lines: bool = False  # a question on some lines, and not on the function that holds them
 
 
 def score_terms(evidence: Evidence) -> dict[str, float]:
     """Gives what each kind of evidence adds to the log-odds. The weights were fitted to labelled history."""
     return {
         "start": -4.2,
-        "savings": 1.5 * log1p(evidence.savings * evidence.new_share / 10),
-        "shared_values": 0.9 * log1p(evidence.shared_values),
-        "other_values": -0.5 * log1p(evidence.other_values),
-        "siblings": -0.6 * log1p(evidence.siblings),
-        "same_file": -1.0 * evidence.same_file,
-        "words": 2.2 * evidence.words,
+        "savings": 1.1 * log1p(evidence.savings * evidence.new_share / 10),
+        "shared_values": 0.6 * log1p(evidence.shared_values),
+        "other_values": -0.65 * log1p(evidence.other_values),
+        "logic": 0.9 * log1p(evidence.logic),
+        "preamble": -0.9 * evidence.preamble,
+        "namesake": 2.3 * evidence.namesake,
     }
 
 
@@ -54,7 +56,7 @@ def likelihood_of(evidence: Evidence) -> float:
 
 def could_be_told(evidence: Evidence, with_questions: bool) -> bool:
     """Tells whether a pair is worth judging. Its circumstances take time to find, and cannot raise its score."""
-    if evidence.is_whole or evidence.same_rule or (with_questions and _has_the_same_words(evidence)):
+    if evidence.is_whole or evidence.same_rule or (with_questions and _is_worth_a_question(evidence)):
         return True
     return likelihood_of(evidence) >= THRESHOLDS["ask" if with_questions else "warn"]
 
@@ -70,37 +72,44 @@ def judge(pair: Pair, settings: Settings) -> Verdict:
 
 def blocking_savings(settings: Settings) -> int:
     """Gives the tokens that a blocked copy must save. They rise with `min_tokens`, and do not fall with it."""
-    return 2 * max(settings.min_tokens, Settings().min_tokens)
+    return max(2 * settings.min_tokens, SLIGHT_SAVINGS)
 
 
 def _level_of(pair: Pair, likelihood: float, settings: Settings) -> Level:
     evidence = pair.evidence
-    if likelihood >= THRESHOLDS["block"] and evidence.savings >= blocking_savings(settings):
+    is_sure = likelihood >= THRESHOLDS["block" if evidence.holes else "warn"]
+    if is_sure and evidence.savings * evidence.new_share >= blocking_savings(settings):
         return "block"
     if pair.new != pair.twin and clones.are_duplicates_without_padding(pair.new.body, pair.twin.body, settings):
         return "block"
     if likelihood >= THRESHOLDS["warn"] and evidence.shared >= least_shared(evidence, settings):
         return "warn"
-    if evidence.rule_files >= clones.TINY_FILES:
+    if evidence.rule_files >= clones.TINY_FILES or _is_one_edit_from_a_duplicate(pair, settings):
         return "warn"
-    return "ask" if likelihood >= THRESHOLDS["ask"] or _has_the_same_words(evidence) else "pass"
+    return "ask" if likelihood >= THRESHOLDS["ask"] or _is_worth_a_question(evidence) else "pass"
 
 
-def _has_the_same_words(evidence: Evidence) -> bool:
+def _is_one_edit_from_a_duplicate(pair: Pair, settings: Settings) -> bool:
+    """One edit must not be enough to silence a block. Two that stand side by side in a file are often a pair."""
+    evidence, bodies = pair.evidence, (pair.new.body, pair.twin.body)
+    if not evidence.is_complete or evidence.holes > 1 or evidence.same_file or bodies[0].values != bodies[1].values:
+        return False
+    return all(clones.floor_of(body, settings) for body in bodies)
+
+
+def _is_worth_a_question(evidence: Evidence) -> bool:
     """A rewrite may share no run of tokens. Neighbours in one file share their words whatever they do."""
-    return evidence.words >= SAME_WORDS and not evidence.same_file
+    has_the_same_words = evidence.words >= SAME_WORDS and not evidence.same_file
+    return has_the_same_words or (evidence.is_all_of_either and evidence.savings >= SMALLEST_FUNCTION)
 
 
 def least_shared(evidence: Evidence, settings: Settings) -> int:
-    """Gives the tokens that a warning needs. Fewer will do where the mend is to call a function that exists."""
+    """Gives the tokens that a warning needs. Where they are all of a function, its size is left to the score."""
     if evidence.is_whole:
-        return SMALLEST_FUNCTION
-    if evidence.repeats_all_of_twin:
-        return max(SMALLEST_FUNCTION, settings.min_tokens - SMALLEST_FUNCTION)
-    if evidence.same_file:
-        return 2 * settings.min_tokens  # about eight lines
-    is_verbatim = evidence.other_values + evidence.other_holes == 0
-    return settings.min_tokens if is_verbatim else 3 * settings.min_tokens // 2
+        return 0
+    if evidence.is_all_of_either:
+        return max(0, settings.min_tokens - SMALLEST_FUNCTION)
+    return settings.min_tokens
 
 
 def _rule_of(pair: Pair, level: Level) -> str:

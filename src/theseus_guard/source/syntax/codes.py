@@ -66,6 +66,7 @@ NAMES, LOCALS, LITERALS = _planes(_NAME, _NAME), _planes(_LOCAL, _LOCAL), _plane
 WORDS = _planes(_MEMBER, _MODULE)  # all but punctuation and keywords
 FIRST_WORD = chr(_MEMBER << 16)
 _BRANCHES = "if elif unless for foreach while match switch when case try guard && || and or ?? ?"
+_ARITHMETIC = "+ - * % ** // += -= <= >="  # `<`, `>` and `/` also stand in tags and type arguments
 _LONGEST_OPERAND = 8  # tokens
 
 
@@ -90,9 +91,9 @@ def fixed_words(codes: str) -> str:
     return "".join(re.findall(f"[{KEYWORDS}{MEMBERS}{KEYS}]|[{NAMES}](?=[(!])", codes))
 
 
-def count_branches(codes: str) -> int:
-    """Counts the conditions and loops."""
-    return sum(map(codes.count, codes_of(t.FIXED, _BRANCHES)))
+def count_logic(codes: str) -> int:
+    """Counts the conditions, loops and arithmetic operators."""
+    return sum(map(codes.count, codes_of(t.FIXED, f"{_BRANCHES} {_ARITHMETIC}")))
 
 
 def without_words(codes: str) -> str:
