@@ -114,7 +114,7 @@ def test_explain(library):
     text = library.theseus("duplicates", "--explain", "b.py:1", "a.py:1").stdout
     assert text.startswith("This pair passes.")
     assert "Exemption parallel" in text
-    assert "block  from 0.78, or from 0.36 if nothing differs, with savings of 80" in text
+    assert "block  from 0.75, with savings of 80" in text
 
 
 @pytest.mark.parametrize(

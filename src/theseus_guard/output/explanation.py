@@ -24,9 +24,12 @@ _SHOWN = {
     "shared_values": "literals that agree",
     "other_values": "values that differ",
     "other_holes": "callees, members and statements that differ",
+    "statements": "statements that agree",
     "logic": "conditions, loops and arithmetic that agree",
     "preamble": "1 if both begin with the stretch, and then part ways",
     "namesake": "share of their names that agrees, times the share that is saved",
+    "variety": "distinct runs of four tokens, for each token",
+    "agreeing": "tokens that agree anywhere",
     "cover": "share of the first function that agrees",
     "twin_cover": "share of the second function that agrees",
     "words": "cosine of their words",
@@ -69,7 +72,7 @@ def explanation_json(explanation: Explanation, settings: Settings) -> dict[str, 
     return {
         "level": level,
         "rule": verdict.rule if level else None,
-        "evidence": {**evidence, "likelihood": round(verdict.likelihood, 2), "duplicate": duplicate or None},
+        "evidence": {**evidence, "likelihood": round(verdict.likelihood, 3), "duplicate": duplicate or None},
         "exemptions": [exemption.name for exemption in verdict.exemptions],
         "thresholds": _thresholds(pair.evidence, settings),
         "functions": [place_json(pair.new.place), place_json(pair.twin.place)],
@@ -103,19 +106,20 @@ def _score_lines(evidence: Evidence) -> list[str]:
     for name, about in _SHOWN.items():
         term = f"{terms[name]:+7.2f}" if terms.get(name) else " " * 7
         lines.append(f"  {name:14}{round(getattr(evidence, name), 2):7g}{term}  {about}")
-    return [*lines, f"  {'likelihood':14}{likelihood_of(evidence):7.2f}{sum(terms.values()):+7.2f}"]
+    return [*lines, f"  {'likelihood':14}{likelihood_of(evidence):7.3f}{sum(terms.values()):+7.2f}"]
 
 
 def _threshold_lines(evidence: Evidence, settings: Settings) -> list[str]:
     block, warn, ask = THRESHOLDS.values()
     savings, shared = blocking_savings(settings), least_shared(evidence, settings)
     return [
-        f"  block  from {block}, or from {warn} if nothing differs, with savings of {savings}",
+        f"  block  from {block}, with savings of {savings}",
+        f"         or those savings in {settings.min_statements} statements with no difference",
         "         or a duplicate once its logging is taken out",
         f"  warn   from {warn}, with {shared} shared",
-        f"         or one edit from a duplicate in another file, or a small rule in {clones.TINY_FILES} files",
+        f"         or one edit from a block of the last two kinds, or a small rule in {clones.TINY_FILES} files",
         f"  ask    from {ask}",
-        f"         or words of {SAME_WORDS} in another file, or all of a function that saves {SMALLEST_FUNCTION}",
+        f"         or words of {SAME_WORDS} in another file, or all of a function of {SMALLEST_FUNCTION} tokens",
     ]
 
 

@@ -42,8 +42,15 @@ def test_a_helper_that_is_spelled_out_in_an_old_function(heard):
     assert (found.line, found.end_line, found.related[0]) == (8, 10, ("keys.py", 1, "card_key", 4))
 
 
-@pytest.mark.parametrize(("steps", "expected"), [(6, [("ask", 8, 13)]), (2, [])])
-def test_plain_lines_in_an_old_function_are_asked_about_once_they_are_many(heard, steps, expected):
+def test_a_helper_that_is_spelled_out_on_an_expression(heard):
+    helper = "def slug(text):\n    bare = re.sub(PLAIN, '-', text.lower())\n    return bare.strip('-')[:60]\n"
+    inlined = "    bare = re.sub(PLAIN, '-', post.title.lower())\n    tray.seal(bare.strip('-')[:60])\n"
+    (found,) = heard({"slugs.py": helper}, {"b.py": REMIND.replace("    tray.seal()\n", inlined)})
+    assert (found.level, found.related[0]) == ("ask", ("slugs.py", 1, "slug", 3))
+
+
+@pytest.mark.parametrize(("steps", "expected"), [(7, [("block", 8, 14)]), (4, [("ask", 8, 11)]), (2, [])])
+def test_plain_lines_in_an_old_function_count_by_their_number(heard, steps, expected):
     lines = "".join(f"    branch.route_{number}(branch.desk, branch.slot_{number}())\n" for number in range(steps))
     before = {"a.py": SHELF_LIST.replace(STEPS, STEPS + lines), "b.py": REMIND}
     found = heard(before, {"b.py": REMIND.replace("    tray.seal()\n", lines + "    tray.seal()\n")})

@@ -8,6 +8,7 @@ from theseus_guard.rules.copies import clones, data
 from theseus_guard.rules.copies.evidence import Evidence, Pair
 from theseus_guard.rules.copies.verdict import THRESHOLDS, judge, likelihood_of
 from theseus_guard.settings import Settings
+from theseus_guard.source.syntax.codes import count_logic
 
 NEW, TWIN = function_of(FEE, "b.py"), function_of(SHELVE, "a.py")
 # A large part with so many values in common that its score is no limit.
@@ -17,7 +18,10 @@ SURE = Evidence(
     shared_values=60,
     other_values=0,
     other_holes=0,
+    statements=4,
     logic=9,
+    variety=0.8,
+    agreeing=200,
     preamble=False,
     namesake=0.0,
     cover=0.5,
@@ -41,7 +45,7 @@ def with_body(one, **body):
 
 
 def of_size(tokens):
-    return {"shared": tokens, "savings": tokens}
+    return {"shared": tokens, "savings": tokens, "agreeing": tokens}
 
 
 @pytest.mark.parametrize(
@@ -107,7 +111,7 @@ def test_the_floors_follow_min_tokens(min_tokens, savings, level):
 
 @pytest.mark.parametrize(
     ("level", "milder", "above", "below"),
-    [("block", "warn", 0.78, 0.77), ("warn", "ask", 0.36, 0.35), ("ask", "pass", 0.08, 0.07)],
+    [("block", "warn", 0.75, 0.74), ("warn", "ask", 0.36, 0.35), ("ask", "pass", 0.08, 0.07)],
 )
 def test_thresholds_of_likelihood(level, milder, above, below, monkeypatch):
     levels = []
@@ -117,10 +121,12 @@ def test_thresholds_of_likelihood(level, milder, above, below, monkeypatch):
     assert (THRESHOLDS[level], levels) == (above, [level, milder])
 
 
-@pytest.mark.parametrize(("likelihood", "level"), [(0.36, "block"), (0.35, "ask")])
-def test_a_large_stretch_with_no_difference_blocks_where_it_would_warn(likelihood, level, monkeypatch):
-    monkeypatch.setattr("theseus_guard.rules.copies.verdict.likelihood_of", lambda _: likelihood)
-    assert verdict().level == level
+@pytest.mark.parametrize(
+    ("savings", "statements", "holes", "level"),
+    [(80, 5, 0, "block"), (79, 5, 0, "ask"), (80, 4, 0, "ask"), (80, 5, 1, "warn"), (80, 5, 2, "ask")],
+)
+def test_a_long_paste_needs_no_score(savings, statements, holes, level):
+    assert verdict(**UNLIKELY, **of_size(savings), statements=statements, other_holes=holes).level == level
 
 
 @pytest.mark.parametrize(
@@ -146,6 +152,9 @@ def test_a_shared_name_raises_the_likelihood():
         ({"siblings": 2, "cover": 0.9, "twin_cover": 0.9}, "block", []),
         ({"siblings": 2, "cover": 0.89, "twin_cover": 0.9}, "warn", ["house-pattern"]),
         ({"siblings": 2, "other_holes": 1, "cover": 1, "twin_cover": 1}, "warn", ["house-pattern"]),
+        ({"variety": 0.25, "other_values": 1}, "block", []),
+        ({"variety": 0.24, "other_values": 1}, "ask", ["list"]),
+        ({"variety": 0.24}, "block", []),
         (of_size(80) | {"shipped_apart": True}, "block", []),
         (of_size(79) | {"shipped_apart": True}, "pass", ["out-of-reach"]),
         ({"parallel": True}, "pass", ["parallel"]),
@@ -161,9 +170,21 @@ def test_a_body_whose_meaning_lies_in_other_literals_never_blocks():
     assert verdict(new=with_body(NEW, values=1), **WHOLE).level == "warn"
 
 
+@pytest.mark.parametrize(("other_values", "level"), [(0, "block"), (1, "warn")])
+def test_a_part_of_such_a_body_blocks_only_if_its_values_agree(other_values, level):
+    assert verdict(new=with_body(NEW, values=1), other_values=other_values).level == level
+
+
+@pytest.mark.parametrize(
+    ("code", "logic"), [("a * b - 1", 2), ("f(*a, **b)", 0), ("-a", 0), ("a if b or f(a) + 1 else b", 3)]
+)
+def test_what_counts_as_logic(code, logic):
+    assert count_logic(function_of(f"def one(a, b):\n    return {code}\n", "a.py").body.codes) == logic
+
+
 @pytest.mark.parametrize(
     ("statements", "logic", "savings", "level"),
-    [(1, 0, 79, "ask"), (2, 0, 79, "warn"), (1, 1, 79, "warn"), (1, 0, 80, "block")],
+    [(1, 0, 79, "ask"), (2, 0, 79, "warn"), (1, 1, 79, "warn"), (1, 0, 80, "warn")],
 )
 def test_plain_one_liners_are_only_asked_about(statements, logic, savings, level):
     new, twin = with_body(NEW, statements=statements), with_body(TWIN, statements=1)

@@ -20,16 +20,19 @@ WHOLE, COMPLETE = 0.75, 0.9  # with this share in agreement, a function is repea
 
 
 class Evidence(NamedTuple):
-    """All counts are of the stretch that saves most, with the statements that only log left out."""
+    """Counts are of the stretch that saves most, unless they say otherwise. Statements that only log are left out."""
 
     shared: int  # tokens that agree, local names aside
     savings: int  # those, less the cost of each distinct hole
     shared_values: int  # distinct literals that agree
     other_values: int  # distinct holes that hold a value
     other_holes: int  # distinct holes of any other kind
+    statements: int
     logic: int  # conditions, loops and arithmetic
     preamble: bool  # both functions begin with the stretch, and then go their own ways
     namesake: float  # the share of their names that agrees, times the share of the larger that would be saved
+    variety: float  # distinct runs of four tokens for each token; a list or a ladder has few
+    agreeing: int  # tokens that agree, in the stretch and beyond it
     cover: float  # the share of the new function that agrees with the twin
     twin_cover: float  # the share of the twin that agrees with the new function
     words: float  # the cosine of the words of both functions
@@ -59,7 +62,7 @@ class Evidence(NamedTuple):
     @property
     def spells_out_the_twin(self) -> bool:
         """Tells whether a larger function holds all of a helper that it could have called."""
-        return self.repeats_all_of_twin and not self.is_whole and self.shared >= SMALLEST_FUNCTION
+        return self.repeats_all_of_twin and not self.is_whole and self.agreeing >= SMALLEST_FUNCTION
 
     @property
     def is_whole(self) -> bool:
@@ -100,9 +103,12 @@ def compare(new: FunctionInFile, twin: FunctionInFile, window: range | None = No
         shared_values=sum(map(c.is_literal, set(shared))),
         other_values=holes.count("value"),
         other_holes=len(holes) - holes.count("value"),
+        statements=shared.count(c.END_STATEMENT),
         logic=c.count_logic(shared),
         preamble=bool(runs) and runs[0].here == runs[0].there == 0 and not is_whole,
         namesake=_shared_name(new, twin) * savings / max(size, twin_size),
+        variety=_variety(shared),
+        agreeing=agreeing,
         cover=agreeing / size,
         twin_cover=agreeing / twin_size,
         words=cosine(terms_of(new), terms_of(twin)),
@@ -168,6 +174,11 @@ def _shared_codes(here: str, runs: Sequence[Run]) -> str:
 def _is_a_rule(body: Body) -> bool:
     """One without a callee or a member, such as a choice between two strings, is no rule."""
     return clones.is_tiny_rule(body) and bool(identifiers_of(body))
+
+
+def _variety(codes: str) -> float:
+    shape = c.shape(codes)
+    return len({shape[start : start + SHORTEST_RUN] for start in range(len(shape))}) / max(1, len(shape))
 
 
 def are_namesakes(one: FunctionInFile, other: FunctionInFile) -> bool:

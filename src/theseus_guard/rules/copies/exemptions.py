@@ -10,6 +10,7 @@ from theseus_guard.settings import Settings
 
 MOSTLY_NEW = 0.5  # with this share added, code or data counts as new
 PATTERN_SIBLINGS = 2  # with the twin, three functions had the stretch before
+LEAST_VARIETY = 0.25  # with less, a stretch is much like one row written four times
 SLIGHT_SAVINGS = 2 * Settings().min_tokens  # a larger copy may block, and is worth telling wherever it stands
 
 
@@ -38,8 +39,15 @@ def _is_house_pattern(pair: Pair) -> bool:
 
 
 def _lies_in_its_literals(pair: Pair) -> bool:
-    new, twin = pair.new, pair.twin
-    return pair.evidence.is_whole and (new.body.values != twin.body.values or idioms.are_lists([new, twin]))
+    """Tells whether values differ where a function is about its queries, addresses or rows."""
+    new, twin, evidence = pair.new, pair.twin, pair.evidence
+    if new.body.values != twin.body.values:
+        return evidence.is_whole or evidence.other_values > 0
+    return evidence.is_whole and idioms.are_lists([new, twin])
+
+
+def _is_a_list(pair: Pair) -> bool:
+    return pair.evidence.variety < LEAST_VARIETY and pair.evidence.other_values > 0
 
 
 def _are_one_liners(pair: Pair) -> bool:
@@ -87,6 +95,7 @@ EXEMPTIONS = (
     Exemption("old-code", "pass", "most of the stretch was moved, or was there already", _is_old),
     Exemption("house-pattern", "warn", "one more function on a scaffold that its siblings share", _is_house_pattern),
     Exemption("literals", "warn", "the meaning lies in queries, addresses or rows that differ", _lies_in_its_literals),
+    Exemption("list", "ask", "one row again and again, with other values", _is_a_list),
     Exemption("one-liner", "ask", "each is one statement, with no condition or arithmetic", _are_one_liners),
     Exemption("plumbing", "pass", "it only hands its parameters on, or sets its file's state", _has_no_logic_to_share),
     Exemption("call", "pass", "the stretch is one call that only passes names", _is_a_call),

@@ -7,11 +7,11 @@ from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rules.copies import clones
 from theseus_guard.rules.copies.candidates import CandidateFiles, functions_in, windows_of
 from theseus_guard.rules.copies.evidence import Pair, compare
-from theseus_guard.rules.copies.parallel import are_parallel
+from theseus_guard.rules.copies.findings import strongest_first
+from theseus_guard.rules.copies.new_code import with_circumstances
 from theseus_guard.rules.copies.spans import Locator
 from theseus_guard.rules.copies.surroundings import Surroundings
-from theseus_guard.rules.copies.verdict import Verdict, judge
-from theseus_guard.source.packages import are_shipped_apart
+from theseus_guard.rules.copies.verdict import Judged, Verdict, judge
 
 
 class Explanation(NamedTuple):
@@ -38,20 +38,15 @@ def explain(snapshot: Snapshot, new: FunctionInFile, twin: FunctionInFile) -> Ex
         raise TheseusError(f"{new.path} and {twin.path} are in different families of languages, and are never compared")
     settings = snapshot.settings
     windows = windows_of(range(len(new.body.codes)))
-    pairs = [compare(new, twin), *(compare(new, twin, window) for window in windows)]
-    pair = max(pairs, key=lambda one: one.evidence.savings)
     paths = CandidateFiles(snapshot, [new.path]).with_similar_code(new, windows) | {new.path, twin.path}
     surroundings = Surroundings(functions_in(snapshot, paths), [new])
-    evidence = pair.evidence._replace(
-        siblings=len(surroundings.siblings(pair)),
-        rule_files=surroundings.files_with_the_rule(new) if pair.evidence.same_rule else 0,
-        parallel=are_parallel(new.path, twin.path, settings),
-        shipped_apart=are_shipped_apart(snapshot, new.path, twin.path, new.family),
-    )
-    pair = pair._replace(evidence=evidence)
-    verdict = judge(pair, settings)
+    judged = []
+    for window in (None, *windows):
+        pair = with_circumstances(compare(new, twin, window), snapshot, surroundings, is_new=new.__eq__)
+        judged.append(Judged(pair, judge(pair, settings)))
+    pair, verdict, _ = min(judged, key=strongest_first)
     groups = clones.duplicate_groups([new, twin], settings) if new != twin else []
-    if groups and not evidence.parallel:
+    if groups and not pair.evidence.parallel:
         verdict = verdict._replace(rule="duplicate", level="block", exemptions=())
     locator = Locator(snapshot)
     stretches = (locator.span(new, pair.here).place, locator.span(twin, pair.there).place) if pair.here else ()

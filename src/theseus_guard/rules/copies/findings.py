@@ -49,7 +49,7 @@ def findings_on(judged: Iterable[Judged], head: Snapshot, told: Iterable[Place])
     for place in told:
         taken[place.path].append(place)
     copies: dict[str, list[_Copy]] = defaultdict(list)
-    for one in sorted(judged, key=_strongest_first):
+    for one in sorted(judged, key=strongest_first):
         pair, verdict = one.pair, one.verdict
         if head.settings.level(verdict.rule, pair.new.path) == "off":
             continue
@@ -64,7 +64,7 @@ def findings_on(judged: Iterable[Judged], head: Snapshot, told: Iterable[Place])
     return [_finding(copy) for in_file in copies.values() for copy in in_file]
 
 
-def _strongest_first(judged: Judged) -> tuple[int, float, Place, Place, int]:
+def strongest_first(judged: Judged) -> tuple[int, float, Place, Place, int]:
     """Of two findings the larger comes first, and of two questions the likelier."""
     pair, verdict = judged.pair, judged.verdict
     strength = verdict.likelihood if verdict.level == "ask" else _worth(pair)
@@ -83,6 +83,8 @@ def _twin_span(locator: Locator, judged: Judged, own: Span) -> Span:
     pair = judged.pair
     is_long = len(pair.twin.place.lines) > _SHORT_TWIN and pair.evidence.shared >= SMALLEST_FUNCTION
     if not _is_a_part(judged) and (not is_long or pair.evidence.is_whole):
+        return whole_span(pair.twin)
+    if judged.verdict.level == "ask" and pair.evidence.spells_out_the_twin:
         return whole_span(pair.twin)
     # What was trimmed from the new side is trimmed from the twin too.
     start = pair.there.start + max(0, own.positions.start - pair.here.start)

@@ -79,7 +79,7 @@ def are_lists(members: Sequence[FunctionInFile]) -> bool:
 
 def keeps_its_own_state(one: FunctionInFile) -> bool:
     """Tells whether a small function sets a variable of its file, as a lazy logger does. No other can stand in."""
-    if not is_small(one.body):
+    if one.body.tokens >= 2 * SMALLEST_FUNCTION:
         return False
     sets_if_unset = c.codes_of(t.FIXED, "??= ||=")
     return bool(re.search(f"[{c.NAMES}][={sets_if_unset}]|{c.codes_of(t.FIXED, 'global')}", one.body.codes))

@@ -1,10 +1,11 @@
 """Sets the code that a change added beside the functions that it may repeat, and judges each pair."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from theseus_guard.model import FunctionInFile
 from theseus_guard.repo import lineage
+from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rules.copies import clones, idioms, novelty
 from theseus_guard.rules.copies.candidates import functions_in, windows_of
 from theseus_guard.rules.copies.comparison import Comparison
@@ -108,7 +109,8 @@ def _judged(comparison: Comparison, surroundings: Surroundings, pairs: Sequence[
         if _is_left_to_duplicate(pair, comparison.settings):
             continue
         if could_be_told(pair.evidence, may_ask):
-            pair = _with_circumstances(comparison, surroundings, _newer_side_first(comparison, pair))
+            pair = _with_history(comparison, _newer_side_first(comparison, pair))
+            pair = with_circumstances(pair, comparison.head, surroundings, comparison.is_new)
             verdict = judge(pair, comparison.settings)
             if verdict.level in ("block", "warn") or (verdict.level == "ask" and may_ask):
                 yield Judged(pair, verdict)
@@ -138,16 +140,27 @@ def _newer_side_first(comparison: Comparison, pair: Pair) -> Pair:
     return pair if is_added and is_later else pair.turned_round()
 
 
-def _with_circumstances(comparison: Comparison, surroundings: Surroundings, pair: Pair) -> Pair:
+def with_circumstances(
+    pair: Pair, snapshot: Snapshot, surroundings: Surroundings, is_new: Callable[[FunctionInFile], bool]
+) -> Pair:
+    """Adds what the repository shows of a pair. A new function is not counted as a sibling."""
+    one, twin = pair.new, pair.twin
+    evidence = pair.evidence._replace(
+        siblings=sum(not is_new(sibling) for sibling in surroundings.siblings(pair)),
+        rule_files=surroundings.files_with_the_rule(one) if pair.evidence.same_rule else 0,
+        parallel=are_parallel(one.path, twin.path, snapshot.settings),
+        shipped_apart=are_shipped_apart(snapshot, one.path, twin.path, one.family),
+    )
+    return pair._replace(evidence=evidence)
+
+
+def _with_history(comparison: Comparison, pair: Pair) -> Pair:
+    """Adds what the change shows of a pair."""
     new, twin = pair.new, pair.twin
     past, twins_past = comparison.origin(new), comparison.origin(twin)
     evidence = pair.evidence._replace(
-        siblings=sum(not comparison.is_new(one) for one in surroundings.siblings(pair)),
-        rule_files=surroundings.files_with_the_rule(new) if pair.evidence.same_rule else 0,
         new_share=1.0 if _was_made_into_a_copy(comparison, pair) else _new_share(comparison, new, pair.here),
         were_twins=bool(past and twins_past and new != twin and lineage.were_twins(past.body, twins_past.body)),
-        parallel=are_parallel(new.path, twin.path, comparison.settings),
-        shipped_apart=are_shipped_apart(comparison.head, new.path, twin.path, new.family),
     )
     return pair._replace(evidence=evidence)
 

@@ -1,9 +1,8 @@
 """Turns the evidence on a pair into a rule and a level. Every threshold of that decision is in this file.
 
 1. A score gives the likelihood that a reviewer would ask for one copy, and the likelihood gives a level.
-2. A stretch that is too small for a level does not get it, and a large one with no difference blocks where it would
-   warn. Whatever the score, a duplicate that only padding hides blocks. One that a single edit hides warns, and so
-   does a small rule in its third file.
+2. A stretch that is too small for a level does not get it. Whatever the score, a long paste blocks, and so does a
+   duplicate that only padding hides. Either warns after a single edit, and so does a small rule in its third file.
 3. The exemptions may lower the level.
 """
 
@@ -20,7 +19,7 @@ Level = Literal["block", "warn", "ask", "pass"]
 LEVELS: tuple[Level, ...] = ("block", "warn", "ask", "pass")  # the strictest first
 
 # The least likelihood for each level.
-THRESHOLDS: dict[Level, float] = {"block": 0.78, "warn": 0.36, "ask": 0.08}
+THRESHOLDS: dict[Level, float] = {"block": 0.75, "warn": 0.36, "ask": 0.08}
 SAME_WORDS = 0.55  # from this cosine on, a function in another file is asked about whatever its score
 
 
@@ -56,7 +55,9 @@ def likelihood_of(evidence: Evidence) -> float:
 
 def could_be_told(evidence: Evidence, with_questions: bool) -> bool:
     """Tells whether a pair is worth judging. Its circumstances take time to find, and cannot raise its score."""
-    if evidence.is_whole or evidence.same_rule or (with_questions and _is_worth_a_question(evidence)):
+    if evidence.is_whole or evidence.same_rule or evidence.savings >= SLIGHT_SAVINGS:
+        return True
+    if with_questions and _is_worth_a_question(evidence):
         return True
     return likelihood_of(evidence) >= THRESHOLDS["ask" if with_questions else "warn"]
 
@@ -77,22 +78,25 @@ def blocking_savings(settings: Settings) -> int:
 
 def _level_of(pair: Pair, likelihood: float, settings: Settings) -> Level:
     evidence = pair.evidence
-    is_sure = likelihood >= THRESHOLDS["block" if evidence.holes else "warn"]
-    if is_sure and evidence.savings * evidence.new_share >= blocking_savings(settings):
+    is_large = evidence.savings * evidence.new_share >= blocking_savings(settings)
+    is_a_paste = is_large and evidence.statements >= settings.min_statements
+    if (is_large and likelihood >= THRESHOLDS["block"]) or (is_a_paste and not evidence.holes):
         return "block"
     if pair.new != pair.twin and clones.are_duplicates_without_padding(pair.new.body, pair.twin.body, settings):
         return "block"
     if likelihood >= THRESHOLDS["warn"] and evidence.shared >= least_shared(evidence, settings):
         return "warn"
-    if evidence.rule_files >= clones.TINY_FILES or _is_one_edit_from_a_duplicate(pair, settings):
+    if evidence.holes <= 1 and (is_a_paste or _is_nearly_a_duplicate(pair, settings)):
+        return "warn"  # one edit must not be enough to silence a block
+    if evidence.rule_files >= clones.TINY_FILES:
         return "warn"
     return "ask" if likelihood >= THRESHOLDS["ask"] or _is_worth_a_question(evidence) else "pass"
 
 
-def _is_one_edit_from_a_duplicate(pair: Pair, settings: Settings) -> bool:
-    """One edit must not be enough to silence a block. Two that stand side by side in a file are often a pair."""
+def _is_nearly_a_duplicate(pair: Pair, settings: Settings) -> bool:
+    """Two that stand side by side in one file are often meant as a pair, so they are left to the score."""
     evidence, bodies = pair.evidence, (pair.new.body, pair.twin.body)
-    if not evidence.is_complete or evidence.holes > 1 or evidence.same_file or bodies[0].values != bodies[1].values:
+    if not evidence.is_complete or evidence.same_file or bodies[0].values != bodies[1].values:
         return False
     return all(clones.floor_of(body, settings) for body in bodies)
 
@@ -100,7 +104,8 @@ def _is_one_edit_from_a_duplicate(pair: Pair, settings: Settings) -> bool:
 def _is_worth_a_question(evidence: Evidence) -> bool:
     """A rewrite may share no run of tokens. Neighbours in one file share their words whatever they do."""
     has_the_same_words = evidence.words >= SAME_WORDS and not evidence.same_file
-    return has_the_same_words or (evidence.is_all_of_either and evidence.savings >= SMALLEST_FUNCTION)
+    is_all_again = evidence.is_all_of_either and evidence.savings >= SMALLEST_FUNCTION
+    return has_the_same_words or is_all_again or evidence.spells_out_the_twin
 
 
 def least_shared(evidence: Evidence, settings: Settings) -> int:

@@ -92,8 +92,9 @@ def fixed_words(codes: str) -> str:
 
 
 def count_logic(codes: str) -> int:
-    """Counts the conditions, loops and arithmetic operators."""
-    return sum(map(codes.count, codes_of(t.FIXED, f"{_BRANCHES} {_ARITHMETIC}")))
+    """Counts the conditions, loops and arithmetic. A sign with no operand before it is none, as in `*args`."""
+    arithmetic = re.findall(rf"[{WORDS})\]][{re.escape(codes_of(t.FIXED, _ARITHMETIC))}]", codes)
+    return len(arithmetic) + sum(map(codes.count, codes_of(t.FIXED, _BRANCHES)))
 
 
 def without_words(codes: str) -> str:
