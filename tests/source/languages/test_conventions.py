@@ -80,6 +80,8 @@ def test_minified_by_content_is_named_and_not_read(judge):
         ),
         ('"use strict";var U=Object.defineProperty;var _t=Object.getOwnPropertyDescriptor;', "warn unreadable"),
         ("/******/ (() => { // webpackBootstrap\n/******/ })();", "warn unreadable"),
+        ("function a(b){return b+1};" * 80 + "var q=`" + "\nSELECT" * 40 + "`;", "warn unreadable"),
+        (f'const LOGO = "{"iVBORw0K" * 300}";', "block duplicate"),
         ("var defineProperty = Object.defineProperty;", "block duplicate"),
         ("// esbuild writes: var __defProp = Object.defineProperty;", "block duplicate"),
     ],

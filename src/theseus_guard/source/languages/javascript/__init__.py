@@ -172,8 +172,19 @@ _PREAMBLE_BYTES = 2000
 
 
 def _is_built(source: bytes) -> bool:
-    is_minified = len(source) > 500 * (source.count(b"\n") + 1) and source.count(b" ") < len(source) // 12
-    return is_minified or bool(re.search(b"|".join(_BUNDLE_PREAMBLES), source[:_PREAMBLE_BYTES], re.MULTILINE))
+    return _is_minified(source) or bool(re.search(b"|".join(_BUNDLE_PREAMBLES), source[:_PREAMBLE_BYTES], re.MULTILINE))
+
+
+def _is_minified(source: bytes) -> bool:
+    """A minifier keeps the line breaks inside template strings, so the mean length of a line may be modest.
+
+    Then most of the text is still on long lines of calls. A long line of data, such as an image, has no calls.
+    """
+    if source.count(b" ") >= len(source) // 12:
+        return False
+    lines = source.split(b"\n")
+    long_lines_of_code = [line for line in lines if len(line) > 200 and line.count(b"(") > len(line) // 100]
+    return len(source) > 500 * len(lines) or 2 * sum(map(len, long_lines_of_code)) > len(source)
 
 
 _TERMINATED = (
