@@ -34,11 +34,8 @@ def test_rules():
 
 def test_hooks():
     manifest = [hook["id"] for hook in YAML(typ="safe").load(PROJECT / ".pre-commit-hooks.yaml")]
-    assert (
-        first_column(page("hooks.md").partition("\n## ")[0])
-        == manifest
-        == ["theseus", *(f"theseus-{check}" for check in CHECKS)]
-    )
+    named = re.findall(r"`(theseus(?:-\w+)?)`", page("hooks.md").partition("\n## ")[0])
+    assert named == manifest == ["theseus", *(f"theseus-{check}" for check in CHECKS)]
 
 
 def test_help_names_each_command_once():
@@ -46,7 +43,8 @@ def test_help_names_each_command_once():
 
 
 def test_commands():
-    assert first_column(page("commands.md").partition("\n## ")[0]) == list(COMMANDS)
+    rows = re.findall(r"(?m)^\|.*", page("commands.md").partition("\n## ")[0])
+    assert re.findall(r"`([\w-]+)`", "".join(rows)) == list(COMMANDS)
 
 
 @pytest.mark.parametrize("command", COMMANDS)

@@ -1,4 +1,4 @@
-"""Works out what the hook runner wants judged. It never says so itself."""
+"""Works out what the hook runner wants judged. It never passes that on, so its command line is read."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence

@@ -1,6 +1,16 @@
 """The table of languages. No rule knows a syntax tree or names a language.
 
 A language's module is imported when its first file appears, so the rows here repeat the little that is needed sooner.
+
+To add a language:
+
+1. Add its tree-sitter wheel to `pyproject.toml`, and a row here.
+2. In a module beside this, fill in a `Syntax` and a `Language`, which `syntax/table.py` explains.
+3. Where a table is not enough, name or write a reader in `syntax/readers.py`. Two spellings of the same code must give
+   the same tokens.
+4. For imports, add a resolver: `included.py` finds files by path, and `declared.py` by the names that they declare.
+5. Add a sample to `tests/source/languages/conformance.yaml`, and a row to `docs/languages.md`.
+6. Try it with `theseus backtest` and `tests/benchmarks/planted.py`.
 """
 
 import re
