@@ -169,6 +169,7 @@ _BUNDLE_PREAMBLES = (
     rb"^/\*{6}/ .*// webpackBootstrap",  # webpack and ncc
 )
 _PREAMBLE_BYTES = 2000
+_MINIFIED_LINE = 500  # bytes; nobody writes so long a line of code
 
 
 def _is_built(source: bytes) -> bool:
@@ -176,15 +177,16 @@ def _is_built(source: bytes) -> bool:
 
 
 def _is_minified(source: bytes) -> bool:
-    """A minifier keeps the line breaks inside template strings, so the mean length of a line may be modest.
-
-    Then most of the text is still on long lines of calls. A long line of data, such as an image, has no calls.
-    """
-    if source.count(b" ") >= len(source) // 12:
-        return False
+    """A minifier keeps the layout of template strings. Then most calls are still on long lines with few spaces."""
     lines = source.split(b"\n")
-    long_lines_of_code = [line for line in lines if len(line) > 200 and line.count(b"(") > len(line) // 100]
-    return len(source) > 500 * len(lines) or 2 * sum(map(len, long_lines_of_code)) > len(source)
+    if len(source) > _MINIFIED_LINE * len(lines) and _has_few_spaces(source):
+        return True
+    dense_lines = [line for line in lines if len(line) > _MINIFIED_LINE and _has_few_spaces(line)]
+    return 2 * sum(line.count(b"(") for line in dense_lines) > source.count(b"(")
+
+
+def _has_few_spaces(text: bytes) -> bool:
+    return text.count(b" ") < len(text) // 12
 
 
 _TERMINATED = (
@@ -269,7 +271,7 @@ JAVASCRIPT = Language(
     test_paths=r"\.(test|spec|test-d|cy|e2e|e2e-spec|stories|story|bench|mock|fixture)\.\w+$"
     r"|(^|/)(__mocks__|__fixtures__|__stories__|\.storybook|cypress|e2e)/"
     r"|[/.](test-?([uU]til|[hH]elper)s?|test-setup|setupTests|(jest|vitest)\.setup)\.\w+$",
-    generated_paths=r"[.-](min|bundle|gen|generated)\.\w+$|_pb\.\w+$|(^|/)(dist|\.next|\.yarn)/",
+    generated_paths=r"[.-](min|bundle|gen|generated)\.\w+$|_pb\.\w+$|(^|/)(dist|\.next|\.yarn|_app/immutable)/",
     directives=r"eslint\b|@ts-\w+|(prettier|biome|deno-lint|deno-fmt|oxlint)-(ignore|disable)|(istanbul|[cv]8) ignore"
     r"|[tj]slint:|jshint\b|<reference\b|[#@] ?(source(Mapping)?URL|__PURE__|__NO_SIDE_EFFECTS__|flow|jsx|vite-ignore)"
     r"|webpack[A-Z]|#(end)?region\b",
