@@ -60,7 +60,7 @@ def test_only_a_result_is_drained():
 def groups(old, new, values):
     def side(function):
         seen = [{"input": describe(value), "value": describe(function(value))} for value in values]
-        return Side(["{}", *map(json.dumps, seen)], "", [], {})
+        return Side([{}, *seen], "", [], {})
 
     found = compare([Input("generated", "", "")] * len(values), side(old), side(new))
     return [(each.kind, each.where, each.inputs, each.input) for each in found]
@@ -151,7 +151,7 @@ def test_only_the_factory_of_a_result_is_called_and_only_once():
 )
 def test_a_private_attribute_may_be_renamed(new, kinds):
     def side(value):
-        return Side(["{}", json.dumps({"input": "0", "value": describe([value])})], "", [], {})
+        return Side([{}, {"input": "0", "value": describe([value])}], "", [], {})
 
     old = Plain(_width=1, _height=2, name="a")
     assert [each.kind for each in compare([Input("cases", "0", "")], side(old), side(new))] == kinds

@@ -73,8 +73,13 @@ HARMLESS = {
         "const iso = new Intl.DateTimeFormat('sv'); return [iso.format(), iso.formatToParts()[0].value]",
         "return ['2024-03-15', '2024']",
     ),
+    "responds": ("return Response.json({ a: 1 })",) * 2,
     "origin": ("return performance.timeOrigin + performance.now()", "return Date.now()"),
     "waits": ("return sleep(5e6).then(() => Date.now())", "return sleep(5e6, Date.now() + 5e6)"),
+    "cancels": (
+        "return sleep(9, 1, { signal: AbortSignal.timeout(5) }).catch((error) => [error.code, performance.now()])",
+        "AbortSignal.timeout(5); return sleep(9, ['ABORT_ERR', 5])",
+    ),
     "races": (
         "return Promise.race([fsp.readFile('data/file', 'utf8'), sleep(9)])",
         "return Promise.race(['data', sleep(9)])",

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from theseus_guard.tools.judge.inside.describe import Node, text_of
+from theseus_guard.tools.judge.records import Observation
 from theseus_guard.tools.judge.replay_runner import Input, Side
 
 CHANNELS = (
@@ -48,7 +49,7 @@ def compare(inputs: Sequence[Input], base: Side, head: Side) -> list[Difference]
     return sorted(merged, key=lambda group: (CHANNELS.index(group.channel), -group.inputs, group.kind, group.where))
 
 
-def input_text(source: Input, observation: dict[str, Node]) -> str:
+def input_text(source: Input, observation: Observation) -> str:
     if source is IMPORT:
         return "(import)"
     if source.tier != "captured":
@@ -59,12 +60,9 @@ def input_text(source: Input, observation: dict[str, Node]) -> str:
 
 
 def _singles(inputs: list[Input], base: Side, head: Side) -> Iterator[Difference]:
-    crash = [json.dumps({"crash": head.crash})] if head.crash else []
-    for source, old_line, new_line in zip(inputs, base.observations, head.observations + crash, strict=False):
-        if old_line == new_line:
-            continue
-        old, new = json.loads(old_line), json.loads(new_line)
-        if "unbuilt" in old:
+    crash = [{"crash": head.crash}] if head.crash else []
+    for source, old, new in zip(inputs, base.observations, head.observations + crash, strict=False):
+        if old == new or "unbuilt" in old:
             continue
         for channel, before, after in _channels(old, new):
             kind, where = _classify(channel, before, after)
@@ -72,7 +70,7 @@ def _singles(inputs: list[Input], base: Side, head: Side) -> Iterator[Difference
             yield Difference(channel, kind, where, 1, [source.tier], input_text(source, old), *texts)
 
 
-def _channels(old: dict[str, Node], new: dict[str, Node]) -> Iterator[tuple[str, Node, Node]]:
+def _channels(old: Observation, new: Observation) -> Iterator[tuple[str, Node, Node]]:
     if "crash" in new:
         yield "crash", old.get("value", old.get("exception")), new["crash"]
     elif not _is_same(old["input"], new["input"]):
@@ -85,7 +83,7 @@ def _channels(old: dict[str, Node], new: dict[str, Node]) -> Iterator[tuple[str,
         yield from _unequal(old, new, but=("aliasing",) if old.get("value") != new.get("value") else ())
 
 
-def _unequal(old: dict[str, Node], new: dict[str, Node], but: tuple[str, ...]) -> Iterator[tuple[str, Node, Node]]:
+def _unequal(old: Observation, new: Observation, but: tuple[str, ...]) -> Iterator[tuple[str, Node, Node]]:
     for channel in CHANNELS:
         if channel not in but and not _is_same(old.get(channel), new.get(channel)):
             unchanged = old["input"] if channel == "arguments" else None
@@ -117,7 +115,7 @@ def _renamed_last(branch: Node, other: Node) -> list[tuple[str, Node]]:
     return named + sorted(nameless, key=json.dumps)
 
 
-def _outcome(observation: dict[str, Node]) -> Node:
+def _outcome(observation: Observation) -> Node:
     return observation.get("exception") or f"returns {text_of(observation['value'])}"
 
 

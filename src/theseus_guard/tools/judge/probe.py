@@ -7,7 +7,7 @@ from typing import NamedTuple
 from theseus_guard.model import TheseusError
 from theseus_guard.repo.git import Git
 from theseus_guard.source.languages.javascript.running.script import SUFFIXES as NODE_SUFFIXES
-from theseus_guard.tools.judge import rewrites
+from theseus_guard.tools.judge import records, rewrites
 from theseus_guard.tools.judge.rewrites import javascript
 from theseus_guard.tools.judge.scratch import Scratch, Tell, open_scratch, path_in_repository, uncommitted
 from theseus_guard.tools.judge.suite import SuiteRun, require_junit, run_suite
@@ -48,7 +48,7 @@ class Probe(NamedTuple):
 
 class _Run(NamedTuple):
     suite: SuiteRun
-    reads: list[dict[str, str]]
+    reads: list[records.Read]
 
 
 def probe(git: Git, request: Request, tell: Tell) -> Probe:
@@ -61,8 +61,9 @@ def probe(git: Git, request: Request, tell: Tell) -> Probe:
             scratch.stage = stage
             scratch.export(commit, edits)
             within = path_in_repository(git, ".") or ""
-            suite = run_suite(scratch, request.command, request.seconds, within, reads=sorted({path, *edits}))
-            return _Run(suite, scratch.notes("read"))
+            traced = sorted({path, *edits})
+            suite = run_suite(scratch, request.command, request.seconds, within, reads=traced)
+            return _Run(suite, records.reads(scratch.notes("opened"), scratch.tree, traced))
 
         edits, errors = _rewritten(scratch, commit, path)
         names = list(dict.fromkeys(request.rewrites or edits))
@@ -85,7 +86,7 @@ def probe(git: Git, request: Request, tell: Tell) -> Probe:
         tests=len(baseline.suite.outcomes),
         already_failing=sorted(baseline.suite.tests("failed") - flaky),
         rewrites=trials,
-        readers=sorted({read["reader"] for read in baseline.reads}),
+        readers=sorted({read.reader for read in baseline.reads}),
         vacuous=_vacuous(runs["move"], path) if "move" in runs else [],
         flaky=sorted(flaky),
         network=network,
@@ -122,7 +123,7 @@ def _warnings(scratch: Scratch, path: str, commit: str) -> list[str]:
     if not scratch.notes("started"):
         program = "Node.js that honours NODE_OPTIONS" if scratch.with_node else "Python that honours PYTHONPATH"
         warnings.append(f"reads were not traced: the test command starts no {program}")
-    elif not scratch.notes("opened"):
+    elif not records.was_opened(scratch.notes("opened")):
         warnings.append(f"no test loaded {path}, so these runs prove nothing; do the tests import an installed copy?")
     if commit == scratch.git.find_commit("HEAD") and uncommitted(scratch.git):
         warnings.append("uncommitted changes were not probed")
@@ -168,18 +169,18 @@ def _trial(name: str, before: SuiteRun, after: SuiteRun, flaky: set[str]) -> Tri
 
 def _vacuous(moved: _Run, path: str) -> list[str]:
     """Tests that read the emptied file, did not follow the code to its new one, and passed all the same."""
-    fooled = {test for read in moved.reads if read["path"] == path for test in _tests_of(read, moved.suite)}
-    followed = {test for read in moved.reads if read["path"] != path for test in _tests_of(read, moved.suite)}
+    fooled = {test for read in moved.reads if read.path == path for test in _tests_of(read, moved.suite)}
+    followed = {test for read in moved.reads if read.path != path for test in _tests_of(read, moved.suite)}
     return sorted((fooled - followed) & moved.suite.tests("passed"))
 
 
-def _tests_of(read: dict[str, str], suite: SuiteRun) -> list[str]:
+def _tests_of(read: records.Read, suite: SuiteRun) -> list[str]:
     """Gives the id in the report of the test that made a read. It is empty where the name fits none, or several."""
-    if read["reader"].endswith(".py"):
-        return [_junit_id(read["test"])]
-    namesakes = [case for case in suite.cases.values() if read["test"] and case.name.strip() == read["test"]]
+    if read.reader.endswith(".py"):
+        return [_junit_id(read.test)]
+    namesakes = [case for case in suite.cases.values() if read.test and case.name.strip() == read.test]
     if len(namesakes) > 1:
-        namesakes = [case for case in namesakes if read["reader"].endswith(case.labels)]
+        namesakes = [case for case in namesakes if read.reader.endswith(case.labels)]
     return [case.id for case in namesakes] if len(namesakes) == 1 else []
 
 

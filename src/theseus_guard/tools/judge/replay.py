@@ -9,6 +9,7 @@ from theseus_guard.model import TheseusError
 from theseus_guard.repo.git import Git
 from theseus_guard.tools.judge.differences import IMPORT, Difference, compare
 from theseus_guard.tools.judge.inside.describe import CUT_SHORT, text_of
+from theseus_guard.tools.judge.records import Observation
 from theseus_guard.tools.judge.replay_runner import HOW_TO_ALLOW, Input, Request, Runner, Side, with_advice
 from theseus_guard.tools.judge.scratch import Tell, open_scratch, path_in_repository, uncommitted
 from theseus_guard.tools.judge.self_check import SelfCheck, self_check
@@ -57,7 +58,7 @@ def replay(git: Git, request: Request, tell: Tell) -> Replay:
     if head == git.find_commit("HEAD") and set(uncommitted(git)) - {runner.scenario_path}:
         warnings.append("uncommitted changes were not replayed")
     ran = zip(inputs, old.observations[1:], new.observations[1:], strict=False)
-    tiers = Counter(source.tier for source, seen, _ in ran if "unbuilt" not in json.loads(seen))
+    tiers = Counter(source.tier for source, seen, _ in ran if "unbuilt" not in seen)
     sides = {"base": old, "head": new}
     network = {name: _stopped(side, "network").total() for name, side in sides.items()}
     refused = {name: dict(_stopped(side, "refused")) for name, side in sides.items()}
@@ -75,9 +76,9 @@ def _old_side(runner: Runner, commit: str, inputs: list[Input]) -> Side:
     if old.crash:
         source = [IMPORT, *inputs][min(len(old.observations), len(inputs))]
         raise TheseusError(f"the old code did not survive input {source.key} ({source.tier}): {old.crash}")
-    if failure := json.loads(old.observations[0]).get("exception"):
+    if failure := old.observations[0].get("exception"):
         raise TheseusError(f"the scenarios cannot be imported at {commit[:7]}: {with_advice(text_of(failure))}")
-    slips = [_slip(line) for line in old.observations[1:]]
+    slips = [_slip(seen) for seen in old.observations[1:]]
     if all(slips):
         raise TheseusError(
             f"the scenarios cannot be run at {commit[:7]}: every input raises outside the old code, as in "
@@ -86,18 +87,18 @@ def _old_side(runner: Runner, commit: str, inputs: list[Input]) -> Side:
     return old
 
 
-def _slip(observation: str) -> str:
+def _slip(seen: Observation) -> str:
     """The error of an input that failed in the scenario file, and so says nothing about the code."""
-    seen = json.loads(observation)
     error = seen["exception"] if "slip" in seen else seen.get("unbuilt")
     return text_of(error) if error else ""
 
 
 def _idle_inputs(inputs: list[Input], old: Side) -> Iterator[str]:
     for tier in dict.fromkeys(source.tier for source in inputs):
-        lines = [line for source, line in zip(inputs, old.observations[1:], strict=True) if source.tier == tier]
-        slips = list(filter(None, map(_slip, lines)))
-        if len(slips) == len(lines):
+        rows = zip(inputs, old.observations[1:], strict=True)
+        errors = [_slip(seen) for source, seen in rows if source.tier == tier]
+        slips = list(filter(None, errors))
+        if len(slips) == len(errors):
             yield f"every input of the tier '{tier}' raises outside the old code, the first {slips[0]}"
         elif slips:
             yield f"inputs of the tier '{tier}' that raise outside the old code: {len(slips):,}; the first {slips[0]}"
@@ -111,7 +112,7 @@ def _code_among(paths: Iterable[str], runner: Runner) -> set[str]:
 def _stopped(side: Side, channel: str) -> Counter[str]:
     """Counts each thing that the code tried and was not allowed to do."""
     attempts: Counter[str] = Counter()
-    for seen in map(json.loads, side.observations):
+    for seen in side.observations:
         if channel in seen:
             attempts.update(text for _, text in seen[channel][1])
     return attempts
@@ -132,11 +133,11 @@ def _some(names: Sequence[str]) -> str:
 
 def _doubts(old: Side, new: Side, changed: set[str]) -> Iterator[str]:
     """Ways in which "no difference" could mean less than it says."""
-    seen = [json.loads(line) for line in old.observations[1:]]
+    seen = old.observations[1:]
     if not any("value" in each for each in seen):
         first = seen[0].get("exception") or seen[0]["unbuilt"]
         yield f"no input gives a value in the old code; the first raises {text_of(first)}"
-    if cut := sum(CUT_SHORT in line for line in old.observations):
+    if cut := sum(CUT_SHORT in json.dumps(each) for each in old.observations):
         yield f"inputs with a value that is too deep, too long or too broken to be compared in full: {cut}"
     if len(new.observations) < len(old.observations):
         yield "the new code stopped early, so the remaining inputs were not compared"

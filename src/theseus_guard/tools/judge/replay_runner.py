@@ -5,12 +5,14 @@ import os
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from theseus_guard.model import TheseusError
 from theseus_guard.tools.judge import processes
 from theseus_guard.tools.judge.processes import Finished
+from theseus_guard.tools.judge.records import Observation, observation, own_paths
 from theseus_guard.tools.judge.runtimes import Lines, Node, Python, Runtime
 from theseus_guard.tools.judge.scratch import Scratch, path_in_repository
 
@@ -53,7 +55,7 @@ class Input(NamedTuple):
 
 
 class Side(NamedTuple):
-    observations: list[str]  # JSON: that of the import, then one for each input that ended
+    observations: list[Observation]  # that of the import, then one for each input that ended
     crash: str
     loaded: list[str]
     lines: Lines
@@ -99,6 +101,8 @@ class Runner:
         # Both sides get the file as it is on disk: the old commit seldom has it.
         stand_in = "_theseus_scenarios" + (Path(request.scenarios).suffix if request.is_for_node else ".py")
         self.scenario_path = path_in_repository(scratch.git, request.scenarios) or stand_in
+        # Most lines are the same on every side, and so are read and kept only once.
+        self._observation = cache(lambda line: observation(line, scratch.tree, scratch.home, self.scenario_path))
         self.runtime: Runtime
         if request.is_for_node:
             self.runtime = Node(scratch, request.node, request.loader, self.scenario_path)
@@ -112,7 +116,8 @@ class Runner:
         """The inputs of the scenario file, and its other lists."""
         scratch, request = self._scratch, self._request
         self._export(commit, {})
-        job = {"task": "plan", "seeds": list(request.seeds), "count": request.per_seed}
+        generated = [("generated", f"{seed}/{index}") for seed in request.seeds for index in range(request.per_seed)]
+        job = {"task": "plan", "generated": generated}
         answer, done = self._work(commit, job, lambda: scratch.tell(scratch.stage))
         if answer is None:
             raise TheseusError(f"{request.scenarios}: making the inputs at {commit[:7]} {with_advice(done.ending())}")
@@ -123,7 +128,7 @@ class Runner:
         self, commit: str, inputs: list[Input], edits: Mapping[str, bytes] | None = None, measure: Sequence[str] = ()
     ) -> Side:
         scratch, seconds = self._scratch, self._request.input_seconds
-        file = scratch.notes_folder / "observations"
+        file = scratch.notes_folder / "records"
         progress = _Progress(file, len(inputs), seconds)
 
         def tick() -> bool:
@@ -131,15 +136,15 @@ class Runner:
             return progress.is_stuck
 
         self._export(commit, edits or {})
-        job = {"inputs": inputs, "observations": file, **self.runtime.prepare(measure)}
+        job = {"inputs": inputs, "records": file, **self.runtime.prepare(measure)}
         answer, done = self._work(commit, job, tick)
         if (done.status is None and not progress.is_stuck) or not file.exists():
             raise TheseusError(f"the replay at {commit[:7]} {done.ending()}; see --timeout and --inputs")
-        observations = [line.decode() for line in file.read_bytes().split(b"\n")[:-1]]
+        observations = [self._observation(line) for line in file.read_bytes().split(b"\n")[:-1]]
         if answer is None:
             ending = f"gave no answer in {seconds} s" if progress.is_stuck else done.ending()
             return Side(observations, f"the process {ending}", [], {})
-        return Side(observations, "", answer["loaded"], self.runtime.lines(answer))
+        return Side(observations, "", own_paths(answer["loaded"], scratch.tree), self.runtime.lines(answer))
 
     def captured(self, commit: str, functions: Sequence[str]) -> tuple[list[Input], list[str]]:
         """The distinct calls that the tests make to these functions, and warnings."""
@@ -182,7 +187,10 @@ class Runner:
         if answer and "missing" in answer:
             raise TheseusError(answer["missing"])
         if answer and "error" in answer:
-            raise TheseusError(f"{request.scenarios} at {commit[:7]}: {with_advice(answer['error'])}")
+            place = own_paths(answer.get("stack", []), scratch.tree)[:1]
+            raise TheseusError(
+                ": ".join([f"{request.scenarios} at {commit[:7]}", *place, with_advice(answer["error"])])
+            )
         return answer, done
 
     def _environment(self, of_runtime: Mapping[str, str]) -> dict[str, str]:
@@ -192,5 +200,6 @@ class Runner:
         # The worker starts in another folder.
         folders = filter(None, variables.get("PYTHONPATH", "").split(os.pathsep))
         variables["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, folders))
-        paths = [*map(str, (scratch.tree, scratch.home, scratch.notes_folder)), *request.writable]
+        own = map(str, (scratch.tree, scratch.home, scratch.notes_folder))
+        paths = [os.path.realpath(path) for path in (*own, *request.writable)]
         return scratch.environment(variables, allowed={"paths": paths, "programs": list(request.programs)})

@@ -44,7 +44,7 @@ State = File | Folder | str
 
 class FileWatch:
     def __init__(self, tree: str, home: str) -> None:
-        self._names = {tree: ".", home: "~"}
+        self._folders = (tree, home)
         self._before: dict[str, State] = {}
         self._stamps: dict[str, tuple[int, ...]] | None = None
         self._watching = False
@@ -64,7 +64,7 @@ class FileWatch:
         after = {path: _state(path) for path in sorted(changed)}
         if undo:
             self._undo()
-        return {self._shown(path): state for path, state in after.items() if self._matters(path, state)}
+        return {path: state for path, state in after.items() if self._matters(path, state)}
 
     def _matters(self, path: str, state: State) -> bool:
         # Outside the scratch folder nothing is undone, so the new code finds there what the old code wrote.
@@ -83,7 +83,7 @@ class FileWatch:
             self._before.update({path: _state(path) for path in paths if path not in self._before})
 
     def _scan(self) -> dict[str, tuple[int, ...]]:
-        found = {path: path.lstat() for root in self._names for path in Path(root).rglob("*")}
+        found = {path: path.lstat() for root in self._folders for path in Path(root).rglob("*")}
         return {
             str(path): (s.st_mode,) if path.is_dir() else (s.st_mode, s.st_mtime_ns, s.st_size)
             for path, s in found.items()
@@ -96,11 +96,7 @@ class FileWatch:
                     _restore(Path(path), state)
 
     def _is_ours(self, path: str) -> bool:
-        return any(is_within(path, root) for root in self._names)
-
-    def _shown(self, path: str) -> str:
-        names = (name + path[len(root) :] for root, name in self._names.items() if is_within(path, root))
-        return next(names, path).replace(os.sep, "/").removeprefix("./")
+        return any(is_within(path, root) for root in self._folders)
 
 
 def _changes_by_path(event: str, arguments: tuple[Any, ...]) -> bool:

@@ -56,7 +56,7 @@ def _refuse(action: str) -> None:
 
 class Guard:
     def __init__(self, writable: Sequence[str], programs: Sequence[str]) -> None:
-        self._writable = [os.path.realpath(path) for path in writable]
+        self._writable = writable
         self._programs = programs
 
     def install(self) -> None:

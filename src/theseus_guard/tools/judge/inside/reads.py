@@ -66,41 +66,34 @@ class ReadTrace:
         path = self._paths.get(os.path.realpath(file)) if file.endswith(self._names) else None
         if path is None:
             return
-        self._notes.add("opened", path)
-        if reader := self._reader():
-            self._note(path, reader)
+        callers = self._callers()
+        if callers is None:
+            self._notes.add("opened", {"path": path, "stack": []})
+        else:
+            self._note(path, callers)
 
-    def _note(self, path: str, reader: str = "") -> None:
-        self._notes.add("read", {"path": path, "reader": reader or _running_file(), "test": _running_test()})
+    def _note(self, path: str, callers: Sequence[str] = ()) -> None:
+        test = os.environ.get("PYTEST_CURRENT_TEST", "").rpartition(" ")[0]
+        running = os.path.join(self._tree, test.partition("::")[0]) if test else ""
+        self._notes.add("opened", {"path": path, "stack": [*callers, running], "running": running, "test": test})
         for definition in _running_fixtures():
             if not isinstance(definition.execute, _Fixture):
                 definition.execute = _Fixture(definition, self._note)
             definition.execute.paths.add(path)
 
-    def _reader(self) -> str:
-        """The test file that wants the text; a helper or fixture reads on behalf of one."""
+    def _callers(self) -> list[str] | None:
+        """Gives the project's files on the stack, or None if it is no test that wants the text."""
         frames = [frame for frame in _stack() if frame.f_globals is not globals()]
         if not frames:  # the interpreter itself, which runs the file as a script
-            return ""
+            return None
         own_files: list[str] = []
         for frame in frames:
             file = frame.f_code.co_filename
             if not file.startswith("<") and is_within(os.path.realpath(file), self._tree):
-                own_files.append(os.path.relpath(os.path.realpath(file), self._tree).replace(os.sep, "/"))
+                own_files.append(os.path.realpath(file))
             elif not own_files and _is_machinery(frame):
-                return ""
-        if own_files and own_files[0] in self._paths.values():
-            return ""
-        candidates = [*filter(_is_test_file, own_files), _running_file(), *own_files]
-        return next(filter(None, candidates), "")
-
-
-def _running_test() -> str:
-    return os.environ.get("PYTEST_CURRENT_TEST", "").rpartition(" ")[0]
-
-
-def _running_file() -> str:
-    return _running_test().partition("::")[0]
+                return None
+        return None if own_files and own_files[0] in self._paths else own_files
 
 
 def _running_fixtures() -> Iterator[Any]:
@@ -122,8 +115,3 @@ def _stack() -> Iterator[FrameType]:
 def _is_machinery(frame: FrameType) -> bool:
     package = str(frame.f_globals.get("__name__")).partition(".")[0]
     return package in _MACHINERY or frame.f_code.co_name in _LOADING_FUNCTIONS
-
-
-def _is_test_file(path: str) -> bool:
-    name = path.rpartition("/")[2]
-    return name.startswith("test_") or name.endswith("_test.py") or name == "tests.py"

@@ -1,4 +1,4 @@
-"""Runs one call and writes down all that it did, channel by channel."""
+"""Runs one call and writes down all that it did. `records.py` makes the channels from that."""
 
 from __future__ import annotations
 
@@ -19,7 +19,6 @@ from . import guard, network
 from .addresses import steady
 from .describe import Describer, Node, describe, mock_name, text_of
 from .files import FileWatch
-from .imports import is_within
 from .world import World
 
 _RECORD_FIELDS = {*vars(logging.makeLogRecord({})), "message", "asctime"}
@@ -45,7 +44,7 @@ class Recorder:
     """Lasts as long as the process."""
 
     def __init__(self, tree: str, home: str, scenarios: str) -> None:
-        self._tree, self._scenarios = tree, scenarios
+        self._scenarios = scenarios
         self._logs: list[str] = []
         self._calls: list[str] = []
         self._streams = {"stdout": _Stream(1, home), "stderr": _Stream(2, home)}
@@ -84,60 +83,44 @@ class Recorder:
         mock.patch("unittest.mock.CallableMixin.__call__", recorded).start()
 
     def observe(self, function: Callable[[Any], object], argument: object, undo: bool = True) -> dict[str, Node]:
-        """The input, and each channel on which something happened."""
-        given = describe(argument)
-        # Making the input is not the work of the code under test.
-        self._effects()
-        _stopped()
+        record = {"input": describe(argument)}
+        self._take_effects()  # making the input is not the work of the code under test
         self._files.begin()
-        seen = _outcome(function, argument, self._is_behaviour)
-        stopped = _stopped()
-        effects = self._effects() | {"files": self._files.end(undo)}
-        if seen["arguments"] == given:
-            del seen["arguments"]
-        described = {channel: describe(what) for channel, what in effects.items() if what}
-        return {"input": given} | seen | described | stopped
+        describer = Describer(drain=True)
+        try:
+            result = function(argument)
+            if inspect.isawaitable(result) or inspect.isasyncgen(result):
+                result = asyncio.run(_awaited(result))
+            record["value"] = describer(result, "result")
+        except BaseException as error:
+            record["exception"] = describer(error, "exception")
+            record["stack"] = self._stack_of(error)
+        record["arguments"] = describer.without_draining()(argument, "input")
+        record["aliasing"] = [describe(alias) for alias in describer.aliases]
+        record |= self._take_effects()
+        record["files"] = {path: describe(state) for path, state in self._files.end(undo).items()}
+        return record
 
-    def _is_behaviour(self, error: BaseException) -> bool:
-        """False for a slip of the scenario file: an error that passed through no code of the project."""
-        files = {frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)} - {self._scenarios}
-        return isinstance(error, SystemExit) or any(is_within(file, self._tree) for file in files)
+    def _stack_of(self, error: BaseException) -> list[str]:
+        """Every call is made for the scenario file. But `sys.exit` is behaviour, wherever it comes from."""
+        files = {frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)}
+        return [] if isinstance(error, SystemExit) else [self._scenarios, *files]
 
-    def _effects(self) -> dict[str, object]:
+    def _take_effects(self) -> dict[str, Node]:
         for stream in (sys.stdout, sys.stderr):
             if not getattr(stream, "closed", True):
                 stream.flush()
-        output = {name: steady(text) for name, stream in self._streams.items() if (text := stream.take())}
-        lists = {"logs": self._logs, "calls": self._calls}
-        effects: dict[str, object] = {"output": output, **{name: list(items) for name, items in lists.items()}}
-        for items in lists.values():
-            items.clear()
+        output = {name: steady(stream.take()) for name, stream in self._streams.items()}
+        effects = {
+            "output": {name: describe(text) for name, text in output.items() if text},
+            "logs": [describe(line) for line in self._logs],
+            "calls": [describe(call) for call in self._calls],
+            "network": list(network.refused),
+            "refused": list(guard.refused),
+        }
+        for heard in (self._logs, self._calls, network.refused, guard.refused):
+            heard.clear()
         return effects
-
-
-def _stopped() -> dict[str, Node]:
-    """Takes what the code has tried and was not allowed to do. Each attempt is a leaf of plain text."""
-    channels = {}
-    for channel, attempts in (("network", network.refused), ("refused", guard.refused)):
-        if attempts:
-            channels[channel] = ["list", [[f"[{index}]", text] for index, text in enumerate(attempts)]]
-        attempts.clear()
-    return channels
-
-
-def _outcome(
-    function: Callable[[Any], object], argument: object, is_behaviour: Callable[[BaseException], bool]
-) -> dict[str, Node]:
-    describer = Describer(drain=True)
-    try:
-        result = function(argument)
-        if inspect.isawaitable(result) or inspect.isasyncgen(result):
-            result = asyncio.run(_awaited(result))
-        seen = {"value": describer(result, "result")}
-    except BaseException as error:  # `sys.exit` is behaviour too
-        seen = {"exception": describer(error, "exception")} | ({} if is_behaviour(error) else {"slip": True})
-    seen["arguments"] = describer.without_draining()(argument, "input")
-    return seen | ({"aliasing": describe(describer.aliases)} if describer.aliases else {})
 
 
 class Awaited(tuple[object]):

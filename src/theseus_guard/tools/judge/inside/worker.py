@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .describe import describe
-from .imports import is_within
 from .notes import Notes
 from .scenarios import ScenarioError, Scenarios, packed
 
@@ -28,9 +27,8 @@ def _plan(job: Job, recorder: Recorder) -> dict[str, object]:
     scenarios.load(job["scenarios"])
     scenarios.require_functions()
     keys = [("cases", str(index)) for index in range(len(scenarios.cases))]
-    keys += [("generated", f"{seed}/{index}") for seed in job["seeds"] for index in range(job["count"])]
     inputs = []
-    for tier, key in keys:
+    for tier, key in keys + job["generated"]:
         recorder.world.reset(f"build {key}")
         inputs.append((tier, key, packed(scenarios.build(tier, key))))
     return {"inputs": inputs, **{name: scenarios.listed(name) for name in ("mutants", "capture", "cover")}}
@@ -38,7 +36,7 @@ def _plan(job: Job, recorder: Recorder) -> dict[str, object]:
 
 def _replay(job: Job, recorder: Recorder) -> dict[str, object]:
     scenarios = Scenarios()
-    with open(job["observations"], "w", encoding="ascii", buffering=1) as out:
+    with open(job["records"], "w", encoding="ascii", buffering=1) as out:
         recorder.world.reset("import")
         loaded = recorder.observe(lambda _: scenarios.load(job["scenarios"]), None, undo=False)
         print(json.dumps(loaded), file=out)
@@ -53,7 +51,7 @@ def _replay(job: Job, recorder: Recorder) -> dict[str, object]:
             recorder.world.reset(f"run {key} {data}")
             print(json.dumps(recorder.observe(function, argument)), file=out)
     files = {str(vars(module).get("__file__")) for module in list(sys.modules.values()) if hasattr(module, "__dict__")}
-    return {"loaded": sorted(_relative(file, job) for file in files if is_within(file, job["tree"]))}
+    return {"loaded": list(files)}
 
 
 def _replay_measured(job: Job, recorder: Recorder) -> dict[str, object]:
@@ -67,10 +65,6 @@ def _replay_measured(job: Job, recorder: Recorder) -> dict[str, object]:
         answer = _replay(job, recorder)
     analyses = {path: coverage.analysis2(os.path.join(job["tree"], path)) for path in job["measure"]}
     return answer | {"lines": {path: [found[1], found[3]] for path, found in analyses.items()}}
-
-
-def _relative(file: str, job: Job) -> str:
-    return Path(file).relative_to(job["tree"]).as_posix()
 
 
 def _work(job: Job) -> dict[str, object]:
@@ -90,11 +84,8 @@ def _work(job: Job) -> dict[str, object]:
     except ScenarioError as error:
         return {"error": str(error)}
     except BaseException as error:
-        frames = [
-            frame for frame in traceback.extract_tb(error.__traceback__) if is_within(frame.filename, job["tree"])
-        ]
-        place = f"{_relative(frames[-1].filename, job)}:{frames[-1].lineno}: " if frames else ""
-        return {"error": f"{place}{type(error).__name__}: {error}"}
+        stack = [f"{frame.filename}:{frame.lineno}" for frame in traceback.extract_tb(error.__traceback__)]
+        return {"error": f"{type(error).__name__}: {error}", "stack": stack[::-1]}
 
 
 def main(job_file: str) -> None:

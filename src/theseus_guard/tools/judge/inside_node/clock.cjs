@@ -4,20 +4,20 @@
 const timers = require("node:timers");
 const timerPromises = require("node:timers/promises");
 const { promisify } = require("node:util");
-const { intercept } = require("./shared.cjs");
+const { effects, intercept } = require("./shared.cjs");
 
 const START = Date.UTC(2024, 2, 15, 12, 30, 45);
 const MOST_LATE_TIMERS = 100;
 const PATIENCE = 1000; // milliseconds; an open handle, such as a watcher, keeps Node.js from ever being idle
-const real = { setTimeout, clearTimeout, setImmediate };
+const real = { setTimeout, clearTimeout, setImmediate, sleep: timerPromises.setTimeout };
 
 class Clock {
   #elapsed = 0;
   #waiting = new Map(); // by id, in the order in which they were set
   #lastId = 0;
 
-  /** It lasts as long as the process. `onTimer` hears of each timer that is set. */
-  constructor(onTimer) {
+  /** It lasts as long as the process. */
+  constructor() {
     const now = () => START + this.#elapsed;
     Date.now = now;
     globalThis.Date = Date.prototype.constructor = new Proxy(Date, {
@@ -35,7 +35,7 @@ class Clock {
     process.hrtime.bigint = () => BigInt(this.#elapsed) * 1_000_000n;
     for (const name of ["setTimeout", "setInterval"]) {
       globalThis[name] = timers[name] = (callback, delay = 0, ...args) => {
-        onTimer(`${name}(${delay})`);
+        effects.calls.push(`${name}(${delay})`);
         return this.#set(() => callback(...args), Math.max(1, Math.trunc(delay) || 1), name === "setInterval");
       };
     }
@@ -52,19 +52,21 @@ class Clock {
     this.#waiting.clear();
   }
 
-  /** Runs timers until `isDone()`, and then those that would keep a program alive. False if it is never done. */
-  async runUntil(isDone, done) {
+  /** Runs timers until the promise settles, and then those that would keep a program alive. */
+  async runUntil(promise) {
+    let isDone = false;
+    const done = Promise.allSettled([promise]).then(() => (isDone = true));
     await pendingWork();
-    while (!isDone()) {
+    while (!isDone) {
       const isIdle = await idle(done);
-      if (!isDone() && !this.#runNext(() => true) && isIdle) return false;
+      if (!isDone && !this.#runNext(() => true) && isIdle) throw new Error("its promise never settles");
       await pendingWork();
     }
     for (let count = 0; count < MOST_LATE_TIMERS; count++) {
       if (!this.#runNext((timer) => timer.keepsAlive && !timer.repeats)) break;
       await pendingWork();
     }
-    return true;
+    return promise;
   }
 
   #set(callback, delay, repeats) {
@@ -112,12 +114,11 @@ function freezeFormats(now) {
 }
 
 function sleep(delay, value, { signal } = {}) {
-  return new Promise((wake, fail) => {
+  return new Promise((wake) => {
     const timer = setTimeout(wake, delay, value);
     function abort() {
       clearTimeout(timer);
-      const error = new Error("The operation was aborted", { cause: signal.reason });
-      fail(Object.assign(error, { name: "AbortError", code: "ABORT_ERR" }));
+      wake(real.sleep(0, value, { signal })); // it fails at once, with Node's own error
     }
     if (signal?.aborted) abort();
     signal?.addEventListener("abort", abort);

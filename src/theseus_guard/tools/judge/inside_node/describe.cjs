@@ -3,7 +3,8 @@
 // A leaf is text. A branch is `[type, [[step, child], ...]]`. Keys keep their order, since JSON and loops show it.
 "use strict";
 
-const { types } = require("node:util");
+const { isUtf8 } = require("node:buffer");
+const { inspect, types } = require("node:util");
 
 const CUT_SHORT = "<not compared any further>";
 const MAX_DEPTH = 100;
@@ -71,19 +72,16 @@ function describe(value) {
 
 function leaf(value) {
   if (typeof value === "string") return JSON.stringify(value);
-  if (typeof value === "bigint") return `${value}n`;
   if (typeof value === "function") return /^class\b/.test(String(value)) ? `<class ${value.name}>` : "<function>";
-  if (typeof value !== "object" || value === null) return Object.is(value, -0) ? "-0" : String(value);
-  return builtInLeaf(value);
-}
-
-function builtInLeaf(value) {
+  if (typeof value !== "object" || value === null) return inspect(value);
   if (types.isDate(value)) return `Date(${value.toJSON()})`;
   if (types.isRegExp(value)) return String(value);
   if (types.isBoxedPrimitive(value)) return `${kindOf(value)}(${leaf(value.valueOf())})`;
   if (UNREADABLE.includes(value[Symbol.toStringTag])) return `${kindOf(value)} ${CUT_SHORT}`;
   if (ArrayBuffer.isView(value) || types.isAnyArrayBuffer(value)) {
-    return `${kindOf(value)}(${Buffer.from(value.buffer ?? value, value.byteOffset, value.byteLength).toString("hex")})`;
+    const bytes = Buffer.from(value.buffer ?? value, value.byteOffset, value.byteLength);
+    const isText = Buffer.isBuffer(value) && isUtf8(bytes);
+    return `${kindOf(value)}(${isText ? leaf(String(bytes)) : bytes.toString("hex")})`;
   }
   return undefined;
 }

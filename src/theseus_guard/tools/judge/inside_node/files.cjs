@@ -3,22 +3,21 @@
 
 const path = require("node:path");
 const { isDeepStrictEqual } = require("node:util");
+const { describe } = require("./describe.cjs");
 const { allowedEvents } = require("./guard.cjs");
 const { isWithin, realFs, realPath, statOf } = require("./shared.cjs");
 
 class FileWatch {
-  #names;
+  #folders;
   #roots = []; // everything below each of these is in #before
   #before = new Map();
 
-  constructor(tree, home) {
-    this.#names = [
-      [tree, "."],
-      [home, "~"],
-    ];
+  /** Only changes within these folders are undone. */
+  constructor(folders) {
+    this.#folders = folders;
     allowedEvents.on("path", (file) => this.#remember(file));
     // What another program does cannot be seen as it happens.
-    allowedEvents.on("program", () => [tree, home].forEach((folder) => this.#remember(folder)));
+    allowedEvents.on("program", () => folders.forEach((folder) => this.#remember(folder)));
   }
 
   /** Gives what is now at each path that changed since the last call. A file that came and went is no change. */
@@ -27,13 +26,12 @@ class FileWatch {
     const after = new Map(roots.flatMap(statesBelow));
     const changes = {};
     for (const file of [...new Set([...before.keys(), ...after.keys()])].sort()) {
-      const [root, name] = this.#names.find(([folder]) => isWithin(file, folder)) ?? [];
+      const isOwn = this.#folders.some((folder) => isWithin(file, folder));
       const isSame = isDeepStrictEqual(before.get(file), after.get(file));
       // Outside the run's own folders nothing is undone, so the new code finds there what the old code wrote.
-      if (isSame && (root || !roots.includes(file))) continue;
-      const shown = root ? path.join(name, path.relative(root, file)) : file;
-      changes[shown.replaceAll(path.sep, "/")] = readable(after.get(file));
-      if (root && undo) restore(file, before.get(file), after.get(file));
+      if (isSame && (isOwn || !roots.includes(file))) continue;
+      changes[file] = after.has(file) ? describe(after.get(file)) : "<absent>";
+      if (isOwn && undo) restore(file, before.get(file), after.get(file));
     }
     [this.#roots, this.#before] = [[], new Map()];
     return changes;
@@ -62,12 +60,6 @@ function statesBelow(file) {
   } catch {
     return [[file, { mode }]]; // its mode forbids reading
   }
-}
-
-function readable(state) {
-  if (!state?.content) return state ?? "<absent>";
-  const text = state.content.toString();
-  return state.content.equals(Buffer.from(text)) ? { ...state, content: text } : state;
 }
 
 /** A folder comes before what is in it, so it is there when that is put back. */

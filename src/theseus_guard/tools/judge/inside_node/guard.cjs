@@ -9,30 +9,19 @@ const { EventEmitter } = require("node:events");
 const { constants } = require("node:fs");
 const { devNull } = require("node:os");
 const path = require("node:path");
-const { beforeFileCall, intercept, isWithin, pathText, realPath, statOf } = require("./shared.cjs");
+const { before, beforeFileCall, effects, isWithin, pathText, realPath, statOf } = require("./shared.cjs");
 
-// For each function of `fs`: what it does to the paths that are its first arguments.
-const CHANGES = {
-  writeFile: ["write"],
-  appendFile: ["write"],
-  truncate: ["write"],
-  copyFile: [null, "write"],
-  cp: [null, "write"],
-  symlink: [null, "create"],
-  link: ["link", "create"], // a hard link would let a later write reach the file that it shares
-  rename: ["move", "create"],
-  rm: ["delete"],
-  rmdir: ["delete"],
-  unlink: ["delete"],
-  mkdtemp: ["create"],
-  mkdtempDisposable: ["create"],
-  chmod: ["change"],
-  chown: ["change"],
-  utimes: ["change"],
-  lchmod: ["change"],
-  lchown: ["change"],
-  lutimes: ["change"],
-};
+// What functions of `fs` do to the paths that are their first arguments.
+const CHANGES = [
+  { verbs: ["write"], names: ["writeFile", "appendFile", "truncate"] },
+  { verbs: [null, "write"], names: ["copyFile", "cp"] },
+  { verbs: ["create"], names: ["mkdtemp", "mkdtempDisposable"] },
+  { verbs: [null, "create"], names: ["symlink"] },
+  { verbs: ["link", "create"], names: ["link"] }, // a hard link would let a later write reach the file that it shares
+  { verbs: ["move", "create"], names: ["rename"] },
+  { verbs: ["delete"], names: ["rm", "rmdir", "unlink"] },
+  { verbs: ["change"], names: ["chmod", "chown", "utimes", "lchmod", "lchown", "lutimes"] },
+];
 const ON_THE_LINK_ITSELF = ["create", "move", "delete"];
 const WRITING = constants.O_WRONLY | constants.O_RDWR | constants.O_CREAT | constants.O_TRUNC | constants.O_APPEND;
 const STREAMS = [devNull, "/dev/stdout", "/dev/stderr"];
@@ -40,12 +29,11 @@ const SHELL = process.platform === "win32" ? "cmd" : "sh";
 // The loader tsx compiles TypeScript with this program.
 const COMPILER = /node_modules[\\/]@?esbuild[\\/]/;
 
-const refused = [];
 // It announces "path" before a file is changed, and "program" before one is started.
 const allowedEvents = new EventEmitter();
 
 function refuse(action) {
-  refused.push(action);
+  effects.refused.push(action);
   throw Object.assign(new Error(`theseus replay refuses to ${action}`), { code: "EACCES" });
 }
 
@@ -63,8 +51,8 @@ function guardFiles(writable) {
     if (writes) check("write", file);
   }
 
-  for (const [name, verbs] of Object.entries(CHANGES)) {
-    beforeFileCall(name, (args) => verbs.forEach((verb, index) => check(verb, args[index])));
+  for (const { verbs, names } of CHANGES) {
+    for (const name of names) beforeFileCall(name, (args) => verbs.forEach((verb, index) => check(verb, args[index])));
   }
   beforeFileCall("open", ([file, flags]) => checkOpen(file, flags));
   beforeFileCall("readFile", ([file, options]) => checkOpen(file, options?.flag));
@@ -80,13 +68,6 @@ function guardPrograms(programs) {
     allowedEvents.emit("program");
   }
 
-  function before(owner, name, action) {
-    intercept(owner, name, (proceed, args) => {
-      action(args);
-      return proceed();
-    });
-  }
-
   const shellOf = (args) => args.find((argument) => argument?.shell)?.shell;
   before(childProcess.ChildProcess.prototype, "spawn", ([options]) => check(options.file));
   before(childProcess, "spawnSync", (args) => check(args[0], shellOf(args)));
@@ -97,9 +78,4 @@ function guardPrograms(programs) {
   before(process, "kill", ([id, signal]) => signal === 0 || id === process.pid || refuse("signal another process"));
 }
 
-function install({ paths, programs }) {
-  guardFiles(paths.map((allowed) => realPath(allowed)));
-  guardPrograms(programs);
-}
-
-module.exports = { allowedEvents, install, refused };
+module.exports = { allowedEvents, guardFiles, guardPrograms };

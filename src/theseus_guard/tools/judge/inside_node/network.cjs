@@ -4,9 +4,7 @@
 const dgram = require("node:dgram");
 const dns = require("node:dns");
 const net = require("node:net");
-const { intercept } = require("./shared.cjs");
-
-const refused = [];
+const { before, effects, intercept } = require("./shared.cjs");
 
 /** `net.connect` hands its arguments on in one array. */
 function addressOf(args) {
@@ -16,15 +14,14 @@ function addressOf(args) {
 }
 
 function watch(seen) {
-  intercept(net.Socket.prototype, "connect", (proceed, args) => {
+  before(net.Socket.prototype, "connect", (args) => {
     // Test runners and loaders talk to their own processes through pipes, which have no port.
     if (/:\d+$/.test(addressOf(args))) seen(addressOf(args));
-    return proceed();
   });
 }
 
 function refusal(address) {
-  refused.push(address);
+  effects.network.push(address);
   return Object.assign(new Error(`theseus replay blocks the network: ${address}`), { code: "ECONNREFUSED" });
 }
 
@@ -60,4 +57,4 @@ function blockLookups(owners, refuse) {
   }
 }
 
-module.exports = { block, refused, watch };
+module.exports = { block, watch };

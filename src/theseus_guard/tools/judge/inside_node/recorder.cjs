@@ -1,16 +1,12 @@
-// Runs one call and writes down all that it did, channel by channel.
+// Runs one call and writes down all that it did. `records.py` makes the channels from that.
 "use strict";
 
-const { isUtf8 } = require("node:buffer");
 const { syncBuiltinESMExports } = require("node:module");
-const { isDeepStrictEqual } = require("node:util");
 const { takeOverChance } = require("./chance.cjs");
 const { Clock } = require("./clock.cjs");
 const { Describer, describe } = require("./describe.cjs");
 const { FileWatch } = require("./files.cjs");
-const guard = require("./guard.cjs");
-const network = require("./network.cjs");
-const { ownPath, realFs } = require("./shared.cjs");
+const { effects, realFs } = require("./shared.cjs");
 
 /** It marks a result that callers must await: to them it is not the same as the bare value. */
 class Awaited extends Array {}
@@ -20,29 +16,28 @@ class Response {}
 
 /** It lasts as long as the process. */
 class Recorder {
-  #job;
-  #logs = [];
-  #calls = [];
-  #heard = { stdout: 0, stderr: 0 }; // bytes
-  #scriptsOf = new WeakMap(); // for each error, those on its stack
-  #clock = new Clock((timer) => this.#calls.push(timer));
-  #seed = takeOverChance();
+  #tree;
   #files;
+  #heard = { stdout: 0, stderr: 0 }; // bytes
+  #stacks = new WeakMap();
+  #clock = new Clock();
+  #seed = takeOverChance();
 
-  constructor(job) {
-    this.#job = job;
-    this.#files = new FileWatch(job.tree, job.home);
+  constructor({ tree, home }) {
+    this.#tree = tree;
+    this.#files = new FileWatch([tree, home]);
     // A stack names files and lines, which any refactor changes.
     Error.stackTraceLimit = 100;
     Error.prepareStackTrace = (error, frames) => {
-      this.#scriptsOf.set(error, frames.map((frame) => ownPath(frame.getFileName(), job.tree)).filter(Boolean));
+      const scripts = frames.map((frame) => frame.getFileName() ?? "");
+      this.#stacks.set(error, scripts);
       return `${error.name}: ${error.message}`;
     };
-    process.emitWarning = (warning) => this.#logs.push({ warning: String(warning) });
-    process.on("uncaughtException", (uncaught) => this.#logs.push({ uncaught }));
-    process.on("unhandledRejection", (unhandled) => this.#logs.push({ unhandled }));
+    process.emitWarning = (warning) => effects.logs.push(describe({ warning: String(warning) }));
+    process.on("uncaughtException", (uncaught) => effects.logs.push(describe({ uncaught })));
+    process.on("unhandledRejection", (unhandled) => effects.logs.push(describe({ unhandled })));
     process.exit = (code = 0) => {
-      this.#calls.push(`process.exit(${code})`);
+      effects.calls.push(`process.exit(${code})`);
       throw new ProcessExit(String(code));
     };
     syncBuiltinESMExports();
@@ -50,85 +45,49 @@ class Recorder {
 
   /** Call it before each input, so that one difference does not spread to the inputs after it. */
   reset(seed) {
-    process.chdir(this.#job.tree);
+    process.chdir(this.#tree);
     this.#clock.reset();
     this.#seed(seed);
   }
 
-  /** The files of the export that were on the stack of an error, the innermost first. */
-  scriptsOf(error) {
-    // V8 prepares a stack when it is first read.
-    return (error?.stack && this.#scriptsOf.get(error)) || [];
+  /** Gives the scripts on the stack of an error, the innermost first. V8 prepares a stack when it is first read. */
+  stackOf(error) {
+    return (error?.stack && this.#stacks.get(error)) || [];
   }
 
-  /** Gives the input, and each channel on which something happened. */
   async observe(action, argument, undo = true) {
-    const input = describe(argument);
+    const record = { input: describe(argument) };
     this.#takeEffects(false); // making the input is not the work of the code under test
-    const { value, error, threw } = await this.outcome(() => action(argument));
     const describer = new Describer();
     describer.drains = true;
-    const seen = threw
-      ? { exception: describer.describe(error, "exception") }
-      : { value: describer.describe(value, "result") };
-    if (threw && this.#isSlip(error)) seen.slip = true;
+    try {
+      const [result] = await this.settled(action);
+      record.value = describer.describe(result, "result");
+    } catch (error) {
+      record.exception = describer.describe(error, "exception");
+      record.stack = this.stackOf(error);
+    }
     describer.drains = false;
-    const after = describer.describe(argument, "input");
-    if (!isDeepStrictEqual(after, input)) seen.arguments = after;
-    if (describer.aliases.length) seen.aliasing = describe(describer.aliases);
-    return { input, ...seen, ...this.#takeEffects(undo) };
+    record.arguments = describer.describe(argument, "input");
+    return { ...record, aliasing: describer.aliases, ...this.#takeEffects(undo) };
   }
 
-  async outcome(action) {
-    let outcome;
-    const done = boxedResult(action).then(
-      ([value]) => (outcome = { value }),
-      (error) => (outcome = { error, threw: true }),
-    );
-    const isSettled = await this.#clock.runUntil(() => outcome !== undefined, done);
-    return isSettled ? outcome : { error: new Error("its promise never settles"), threw: true };
-  }
-
-  /** A slip is an error of the scenario file, which passed through no code of the project. */
-  #isSlip(error) {
-    const scripts = this.scriptsOf(error);
-    return scripts.length > 0 && scripts.every((script) => script === ownPath(this.#job.scenarios, this.#job.tree));
+  settled(action) {
+    return this.#clock.runUntil(boxedResult(action));
   }
 
   #takeEffects(undo) {
-    if (process.exitCode) this.#calls.push(`process.exitCode = ${process.exitCode}`);
+    if (process.exitCode) effects.calls.push(`process.exitCode = ${process.exitCode}`);
     process.exitCode = undefined;
-    const effects = {};
-    const found = {
-      output: this.#takeOutput(),
-      logs: this.#logs.splice(0),
-      calls: this.#calls.splice(0),
-      files: this.#files.take(undo),
-    };
-    for (const [channel, what] of Object.entries(found)) {
-      if (Object.keys(what).length) effects[channel] = describe(what);
-    }
-    for (const [channel, attempts] of [
-      ["network", network.refused],
-      ["refused", guard.refused],
-    ]) {
-      if (attempts.length) effects[channel] = ["[]", attempts.splice(0).map((text, index) => [`[${index}]`, text])];
-    }
-    return effects;
-  }
-
-  /** Both streams are files, so reading them back also hears native code and other programs. */
-  #takeOutput() {
-    const output = {};
-    for (const [name, descriptor] of [
-      ["stdout", 1],
-      ["stderr", 2],
-    ]) {
+    const taken = { output: {}, files: this.#files.take(undo) };
+    for (const [channel, list] of Object.entries(effects)) taken[channel] = list.splice(0);
+    // Both streams are files, so reading them back also hears native code and other programs.
+    for (const [name, descriptor] of Object.entries({ stdout: 1, stderr: 2 })) {
       const bytes = Buffer.alloc(realFs.fstatSync(descriptor).size - this.#heard[name]);
       this.#heard[name] += realFs.readSync(descriptor, bytes, 0, bytes.length, this.#heard[name]);
-      if (bytes.length) output[name] = bytes.toString();
+      if (bytes.length) taken.output[name] = describe(String(bytes));
     }
-    return output;
+    return taken;
   }
 }
 
@@ -145,9 +104,9 @@ async function boxedResult(action) {
 /** The body is most of what a web handler returns, and it can only be awaited. */
 async function withBody(value) {
   if (value?.[Symbol.toStringTag] !== "Response") return value;
-  const bytes = Buffer.from(await value.arrayBuffer());
-  const { status, statusText, headers } = value;
-  return Object.assign(new Response(), { status, statusText, headers, body: isUtf8(bytes) ? String(bytes) : bytes });
+  const { status, statusText } = value;
+  const body = Buffer.from(await value.arrayBuffer());
+  return Object.assign(new Response(), { status, statusText, headers: [...value.headers], body });
 }
 
 module.exports = { Recorder };

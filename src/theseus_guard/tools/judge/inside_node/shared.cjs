@@ -7,6 +7,8 @@ const { fileURLToPath } = require("node:url");
 
 // The guard and the user's tests replace the functions of `fs`. These stay as they were.
 const realFs = { ...fs };
+// What the hooks have heard since the recorder last took it.
+const effects = { logs: [], calls: [], network: [], refused: [] };
 
 /** Gives the function with which this process tells Theseus what it saw. Each note is written once, and at once. */
 function notesIn(folder) {
@@ -29,12 +31,16 @@ function intercept(owner, name, handler) {
   });
 }
 
-/** Calls `check(args)` before each of the three forms of a function of `fs`. Each fails in its own way if it throws. */
-function beforeFileCall(name, check) {
-  intercept(fs, `${name}Sync`, (proceed, args) => {
+function before(owner, name, check) {
+  intercept(owner, name, (proceed, args) => {
     check(args);
     return proceed();
   });
+}
+
+/** Calls `check(args)` before each of the three forms of a function of `fs`. Each fails in its own way if it throws. */
+function beforeFileCall(name, check) {
+  before(fs, `${name}Sync`, check);
   intercept(fs.promises, name, async (proceed, args) => {
     check(args);
     return proceed();
@@ -79,11 +85,4 @@ function isWithin(file, folder) {
   return (file + path.sep).startsWith(path.join(folder, path.sep));
 }
 
-/** The path of a script from the root of the export. It is empty for a script of Node.js or of a dependency. */
-function ownPath(script, tree) {
-  const file = script?.startsWith("file:") ? fileURLToPath(script) : (script ?? "");
-  const steps = isWithin(file, tree) ? path.relative(tree, file).split(path.sep) : [];
-  return steps.includes("node_modules") ? "" : steps.join("/");
-}
-
-module.exports = { beforeFileCall, intercept, isWithin, notesIn, ownPath, pathText, realFs, realPath, statOf };
+module.exports = { before, beforeFileCall, effects, intercept, isWithin, notesIn, pathText, realFs, realPath, statOf };

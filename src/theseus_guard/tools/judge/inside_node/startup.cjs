@@ -1,9 +1,10 @@
 // Every Node.js that runs in an export calls this first, in each of its threads.
 //
-// This folder is copied beside each export. It needs nothing but Node.js 20, and mirrors the Python in `inside`.
+// This folder is copied beside each export. It needs nothing but Node.js 20.
 "use strict";
 
 const { syncBuiltinESMExports } = require("node:module");
+const { guardFiles, guardPrograms } = require("./guard.cjs");
 const network = require("./network.cjs");
 const { notesIn } = require("./shared.cjs");
 
@@ -21,7 +22,8 @@ module.exports = function start({ tree, notes, reads, capture, allowed }) {
   if (capture) require("./inputs.cjs").noteCalls(note);
   if (allowed) {
     network.block();
-    require("./guard.cjs").install(allowed);
+    guardFiles(allowed.paths);
+    guardPrograms(allowed.programs);
   }
   syncBuiltinESMExports();
 };
