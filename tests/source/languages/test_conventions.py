@@ -83,6 +83,16 @@ def test_minified_by_content_is_named_and_not_read(judge):
         ("function a(b){return b+1};" * 80 + "var q=`" + "\n    SELECT a FROM b" * 400 + "`;", "warn unreadable"),
         ("const id = `" + "${pad(now.part(),2)}" * 20 + "`;", "block duplicate"),
         (f'const LOGO = "{"iVBORw0K" * 300}";', "block duplicate"),
+        ('"use strict";\nObject.defineProperty(exports, "__esModule", { value: true });', "warn unreadable"),
+        ("// src/a.ts\nlet a;\n\n// src/b.ts\nlet b;\n\n// src/fees.js", "warn unreadable"),
+        (
+            "//#region src/a.ts\r\nlet a;\r\n\r\n//#region src/b.ts\r\nlet b;\r\n\r\n//#region src/fees.js",
+            "warn unreadable",
+        ),
+        ("// plugin/worker.js\nlet a;\n\n// src/fees.js", "block duplicate"),
+        ("// a.ts\nexport * from 'a';\n\n// b.ts\nexport * from 'b';\n\n// fees.js", "block duplicate"),
+        ("// src/a.ts\n// src/b.ts\n// src/c.ts\n// all call this", "block duplicate"),
+        ("//# sourceMappingURL=is what tsc writes last", "block duplicate"),
         ("var defineProperty = Object.defineProperty;", "block duplicate"),
         ("// esbuild writes: var __defProp = Object.defineProperty;", "block duplicate"),
     ],
@@ -92,6 +102,13 @@ def test_a_committed_bundle_is_no_copy_of_its_source(verdict, top, expected):
         "function owed(loans, day) {\n" + "".join(f"  day.add{n}(loans[{n}].due, rate);\n" for n in range(6)) + "}\n"
     )
     assert verdict({"src/fees.js": source}, {"plugin/worker.js": f"{top}\n{source}"}) == [expected]
+
+
+@pytest.mark.parametrize("name", ["fees.js", "fees.d.ts"])
+def test_a_compiled_file_beside_its_source_is_no_copy(verdict, name):
+    source = "export const RATES = { book: 1, map: 2, film: 3, game: 4, tool: 5 };\n"
+    compiled = f"{source}//# sourceMappingURL={name}.map"
+    assert verdict({"fees.ts": source}, {name: compiled}) == ["warn unreadable"]
 
 
 SAVED = {

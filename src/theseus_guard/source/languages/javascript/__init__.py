@@ -4,6 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from theseus_guard.source import tokens as t
+from theseus_guard.source.languages.javascript.built import is_built
 from theseus_guard.source.languages.javascript.gaps import JAVASCRIPT_GAPS, TSX_GAPS, TYPESCRIPT_GAPS
 from theseus_guard.source.syntax.table import ALL_CHILDREN, Language, Syntax, on_demand
 from theseus_guard.source.syntax.walker import Walker, code_children, declared_name, text_of, unescaped, word_of
@@ -162,33 +163,6 @@ def _members(walker: Walker, node: "Node") -> None:
     walker.visit([child for child in node.children if child.type != ","])
 
 
-# What a bundler writes near the top of its output, which repeats the source and every dependency.
-_BUNDLE_PREAMBLES = (
-    rb"^var __(defProp|getOwnPropNames) = Object\.",  # esbuild, Bun, tsup and Rolldown
-    rb"var [\w$]{1,3}=Object\.defineProperty[;,](var )?[\w$]{1,3}=Object\.getOwnProperty",  # the same, minified
-    rb"^/\*{6}/ .*// webpackBootstrap",  # webpack and ncc
-)
-_PREAMBLE_BYTES = 2000
-_MINIFIED_LINE = 500  # bytes; nobody writes so long a line of code
-
-
-def _is_built(source: bytes) -> bool:
-    return _is_minified(source) or bool(re.search(b"|".join(_BUNDLE_PREAMBLES), source[:_PREAMBLE_BYTES], re.MULTILINE))
-
-
-def _is_minified(source: bytes) -> bool:
-    """A minifier keeps the layout of template strings. Then most calls are still on long lines with few spaces."""
-    lines = source.split(b"\n")
-    if len(source) > _MINIFIED_LINE * len(lines) and _has_few_spaces(source):
-        return True
-    dense_lines = [line for line in lines if len(line) > _MINIFIED_LINE and _has_few_spaces(line)]
-    return 2 * sum(line.count(b"(") for line in dense_lines) > source.count(b"(")
-
-
-def _has_few_spaces(text: bytes) -> bool:
-    return text.count(b" ") < len(text) // 12
-
-
 _TERMINATED = (
     "expression_statement return_statement throw_statement break_statement continue_statement debugger_statement "
     "lexical_declaration variable_declaration do_statement"
@@ -276,7 +250,7 @@ JAVASCRIPT = Language(
     r"|[tj]slint:|jshint\b|<reference\b|[#@] ?(source(Mapping)?URL|__PURE__|__NO_SIDE_EFFECTS__|flow|jsx|vite-ignore)"
     r"|webpack[A-Z]|#(end)?region\b",
     declaration_suffixes=(".d.ts", ".d.mts", ".d.cts"),
-    looks_generated=_is_built,
+    looks_generated=is_built,
     gaps=JAVASCRIPT_GAPS,
 )
 TYPESCRIPT = JAVASCRIPT._replace(
