@@ -83,6 +83,10 @@ class _Side:
         return {text for _, text in lines[bisect_left(lines, (first,)) : bisect_left(lines, (scope.end_line + 1,))]}
 
 
+def _last_name(qualified: str) -> str:
+    return qualified.rpartition(".")[2]
+
+
 class ScopeOrigins:
     def __init__(self, origins: Origins, new_paths: Mapping[str, str], before: Outlines, after: Outlines) -> None:
         self._origins, self._new_paths = origins, new_paths
@@ -110,12 +114,22 @@ class ScopeOrigins:
         shared = Counter(new for line in sorted(lines) for new in self._new_with_line.get(line, [])[:_COMMON_LINE])
         for new, count in shared.most_common():
             other = self._after.scope(new)
-            is_namesake = scope.kind != "module" and other.name.rpartition(".")[2] == scope.name.rpartition(".")[2]
             has_most_lines = 2 * count > max(len(lines), len(self._after.lines(new)))
-            if other.kind == scope.kind and (is_namesake or has_most_lines):
+            if other.kind == scope.kind and (self._are_namesakes(scope, other) or has_most_lines):
                 return new
         namesakes = self._new_by_name.get(scope.name, [])
         return namesakes[0] if scope.name and len(namesakes) == 1 else None
+
+    def _are_namesakes(self, old: Scope, new: Scope) -> bool:
+        """A name that several classes give a method, as they do a constructor, says nothing without its class."""
+        name = _last_name(old.name)
+        if old.kind == "module" or name != _last_name(new.name):
+            return False
+        return old.name == new.name or self._old_last_names[name] == 1
+
+    @cached_property
+    def _old_last_names(self) -> Counter[str]:
+        return Counter(_last_name(name) for _, name in self._before.named)
 
     @cached_property
     def _new_by_name(self) -> dict[str, list[ScopeInFile]]:

@@ -23,6 +23,17 @@ def close(door):
         # Ignored, because the night guard checks it.
         pass
 """
+SYNC = """\
+class Sync:
+    def __init__(self, settings):
+        self.settings = settings
+        # Bounded, because a failing file would else be kept for ever.
+        self.failures = Recent(limit=100)
+        self.queue = Queue()
+"""
+WATCH = (
+    "class Watch:\n    def __init__(self, settings):\n        self.settings = settings\n        self.paths = set()\n"
+)
 CONSTANT = "# Must not exceed the width of the label.\nCOLUMNS = 32\n"
 TABLE = 'WIDTHS = {\n    "spine": 12,\n    # Wider, because the barcode needs a quiet zone.\n    "cover": 48,\n}\n'
 DOCUMENTED = BARE_LABEL.replace("    job =", '    """Print one label, as LIB-88 asks."""\n    job =')
@@ -82,6 +93,16 @@ CASES = {
     "trailing": ({"a.py": BARE_LABEL.replace("=5)", "=5)  # LIB-204")}, {"a.py": BARE_LABEL}, DROPPED),
     "function moved": (ONE, {"a.py": "X = 1\n", "b.py": BARE_LABEL}, DROPPED),
     "function renamed": (ONE, {"a.py": renamed(BARE_LABEL, print_label="label")}, DROPPED),
+    "class deleted beside a new one with a constructor": (
+        {"a.py": SYNC + WATCH},
+        {"a.py": WATCH, "b.py": renamed(WATCH, Watch="Purge", paths="folders")},
+        [],
+    ),
+    "class renamed and its constructor rewritten": (
+        {"a.py": SYNC},
+        {"a.py": renamed(WATCH, Watch="Syncer")},
+        REWRITTEN,
+    ),
     "code extracted": (
         ONE,
         {"a.py": BARE_LABEL.replace(WAIT, "    wake(printer)\n") + "def wake(printer):\n" + WAIT},
