@@ -34,6 +34,14 @@ class Sync:
 WATCH = (
     "class Watch:\n    def __init__(self, settings):\n        self.settings = settings\n        self.paths = set()\n"
 )
+PURGE = """\
+class Purge:
+    def __init__(self, settings):
+        for folder in settings.trash():
+            if folder.age > settings.keep_days and not folder.pinned:
+                folder.remove(recursive=True)
+        self.settings = settings
+"""
 CONSTANT = "# Must not exceed the width of the label.\nCOLUMNS = 32\n"
 TABLE = 'WIDTHS = {\n    "spine": 12,\n    # Wider, because the barcode needs a quiet zone.\n    "cover": 48,\n}\n'
 DOCUMENTED = BARE_LABEL.replace("    job =", '    """Print one label, as LIB-88 asks."""\n    job =')
@@ -95,7 +103,7 @@ CASES = {
     "function renamed": (ONE, {"a.py": renamed(BARE_LABEL, print_label="label")}, DROPPED),
     "class deleted beside a new one with a constructor": (
         {"a.py": SYNC + WATCH},
-        {"a.py": WATCH, "b.py": renamed(WATCH, Watch="Purge", paths="folders")},
+        {"a.py": WATCH + PURGE},
         [],
     ),
     "class renamed and its constructor rewritten": (
