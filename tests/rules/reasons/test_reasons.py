@@ -37,10 +37,10 @@ WATCH = (
 PURGE = """\
 class Purge:
     def __init__(self, settings):
+        self.settings = settings
         for folder in settings.trash():
             if folder.age > settings.keep_days and not folder.pinned:
                 folder.remove(recursive=True)
-        self.settings = settings
 """
 CONSTANT = "# Must not exceed the width of the label.\nCOLUMNS = 32\n"
 TABLE = 'WIDTHS = {\n    "spine": 12,\n    # Wider, because the barcode needs a quiet zone.\n    "cover": 48,\n}\n'
