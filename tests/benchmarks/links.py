@@ -5,6 +5,8 @@
 
 The report comes from `depcruise --no-config --ts-pre-compilation-deps --output-type json FOLDER`, run at the root of
 the repository. Only pairs of files that both tools read are compared; equal pairs give equal links under any map.
+In a monorepo such as zod, dependency-cruiser needs each package linked under `node_modules`, the project's export
+conditions, and a run of its own for each `tsconfig.json`.
 """
 
 import argparse
