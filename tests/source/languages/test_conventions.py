@@ -89,6 +89,7 @@ def test_minified_by_content_is_named_and_not_read(judge):
             "//#region src/a.ts\r\nlet a;\r\n\r\n//#region src/b.ts\r\nlet b;\r\n\r\n//#region src/fees.js",
             "warn unreadable",
         ),
+        ("(() => {\n  // src/a.js\n  let a;\n\n  // src/b.js\n  let b;\n\n  // src/c.js\n})();", "warn unreadable"),
         ("// plugin/worker.js\nlet a;\n\n// src/fees.js", "block duplicate"),
         ("// a.ts\nexport * from 'a';\n\n// b.ts\nexport * from 'b';\n\n// fees.js", "block duplicate"),
         ("// src/a.ts\n// src/b.ts\n// src/c.ts\n// all call this", "block duplicate"),

@@ -1,6 +1,6 @@
 """Knows the output of a compiler, a bundler or a minifier. It is often committed, and repeats all of its source.
 
-Cannot see compiled modules that have neither a source map nor a preamble.
+Cannot see output that leaves no sign, such as Rollup's, or that of tsc for ES modules without a source map.
 """
 
 import re
@@ -27,7 +27,7 @@ def _joins_files(source: bytes) -> bool:
 
     An index of exports may have such headings too, but they name the files beside it, without a folder.
     """
-    paths = re.findall(rb"\n\r?\n//(?:#region)? (\S+/\S+\.[cm]?[jt]sx?)\r?\n(?!//)", b"\n\n" + source)
+    paths = re.findall(rb"[{\n]\r?\n *//(?:#region)? (\S+/\S+\.[cm]?[jt]sx?)\r?\n(?! *//)", b"\n\n" + source)
     return len(set(paths)) >= _JOINED_FILES
 
 
