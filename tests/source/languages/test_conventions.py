@@ -90,6 +90,7 @@ def test_minified_by_content_is_named_and_not_read(judge):
             "warn unreadable",
         ),
         ("(() => {\n  // src/a.js\n  let a;\n\n  // src/b.js\n  let b;\n\n  // src/c.js\n})();", "warn unreadable"),
+        ("// src/a.ts \nlet a; \n \n// src/b.ts \nlet b; \n \n// src/fees.js ", "warn unreadable"),
         ("// plugin/worker.js\nlet a;\n\n// src/fees.js", "block duplicate"),
         ("// a.ts\nexport * from 'a';\n\n// b.ts\nexport * from 'b';\n\n// fees.js", "block duplicate"),
         ("// src/a.ts\n// src/b.ts\n// src/c.ts\n// all call this", "block duplicate"),

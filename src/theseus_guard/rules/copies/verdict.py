@@ -1,4 +1,4 @@
-"""Turns the evidence on a pair into a rule and a level. Every threshold of that decision is in this file.
+"""Turns the evidence on a pair into a rule and a level.
 
 1. A score gives the likelihood that a reviewer would ask for one copy, and the likelihood gives a level.
 2. A stretch that is too small for a level does not get it. Whatever the score, a long paste blocks, and so does a

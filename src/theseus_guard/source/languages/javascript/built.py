@@ -27,7 +27,7 @@ def _joins_files(source: bytes) -> bool:
 
     An index of exports may have such headings too, but they name the files beside it, without a folder.
     """
-    paths = re.findall(rb"[{\n]\r?\n *//(?:#region)? (\S+/\S+\.[cm]?[jt]sx?)\r?\n(?! *//)", b"\n\n" + source)
+    paths = re.findall(rb"[{\n][ \r]*\n *//(?:#region)? (\S+/\S+\.[cm]?[jt]sx?)[ \r]*\n(?! *//)", b"\n\n" + source)
     return len(set(paths)) >= _JOINED_FILES
 
 
