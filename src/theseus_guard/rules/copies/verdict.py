@@ -77,20 +77,37 @@ def blocking_savings(settings: Settings) -> int:
 
 
 def _level_of(pair: Pair, likelihood: float, settings: Settings) -> Level:
+    if _blocks(pair, likelihood, settings):
+        return "block"
+    if _warns(pair, likelihood, settings):
+        return "warn"
+    return "ask" if likelihood >= THRESHOLDS["ask"] or _is_worth_a_question(pair.evidence) else "pass"
+
+
+def _blocks(pair: Pair, likelihood: float, settings: Settings) -> bool:
     evidence = pair.evidence
-    is_large = evidence.savings * evidence.new_share >= blocking_savings(settings)
-    is_a_paste = is_large and evidence.statements >= settings.min_statements
-    if (is_large and likelihood >= THRESHOLDS["block"]) or (is_a_paste and not evidence.holes):
-        return "block"
-    if pair.new != pair.twin and clones.are_duplicates_without_padding(pair.new.body, pair.twin.body, settings):
-        return "block"
+    if likelihood >= THRESHOLDS["block"] and _is_large(evidence, settings):
+        return True
+    if not evidence.holes and _is_a_long_paste(evidence, settings):
+        return True
+    return pair.new != pair.twin and clones.are_duplicates_without_padding(pair.new.body, pair.twin.body, settings)
+
+
+def _warns(pair: Pair, likelihood: float, settings: Settings) -> bool:
+    evidence = pair.evidence
     if likelihood >= THRESHOLDS["warn"] and evidence.shared >= least_shared(evidence, settings):
-        return "warn"
-    if evidence.holes <= 1 and (is_a_paste or _is_nearly_a_duplicate(pair, settings)):
-        return "warn"  # one edit must not be enough to silence a block
-    if evidence.rule_files >= clones.TINY_FILES:
-        return "warn"
-    return "ask" if likelihood >= THRESHOLDS["ask"] or _is_worth_a_question(evidence) else "pass"
+        return True
+    if evidence.holes <= 1 and (_is_a_long_paste(evidence, settings) or _is_nearly_a_duplicate(pair, settings)):
+        return True  # one edit must not be enough to silence a block
+    return evidence.rule_files >= clones.TINY_FILES
+
+
+def _is_large(evidence: Evidence, settings: Settings) -> bool:
+    return evidence.savings * evidence.new_share >= blocking_savings(settings)
+
+
+def _is_a_long_paste(evidence: Evidence, settings: Settings) -> bool:
+    return _is_large(evidence, settings) and evidence.statements >= settings.min_statements
 
 
 def _is_nearly_a_duplicate(pair: Pair, settings: Settings) -> bool:
