@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from theseus_guard.messages import Message, say
 from theseus_guard.model import Finding, FunctionInFile, GroupMark, Place, digest
@@ -14,6 +14,8 @@ from theseus_guard.rules.copies.idioms import SMALLEST_FUNCTION
 from theseus_guard.rules.copies.spans import Locator, Span, whole_span
 from theseus_guard.rules.copies.verdict import LEVELS, Judged
 from theseus_guard.source.syntax.codes import shape, size
+
+_Item = TypeVar("_Item")
 
 _TWINS_TOLD = 3
 _WHOLE_TWIN_BONUS = 1.25  # calling a whole function is simpler than cutting a part out
@@ -42,26 +44,43 @@ class _Copy(NamedTuple):
     twins: list[Span]
 
 
+class _ByLine(Generic[_Item]):
+    """Finds items by the lines that they stand on. A file of many copies would else take quadratic time."""
+
+    def __init__(self) -> None:
+        self.all: list[_Item] = []
+        self._numbers: dict[tuple[str, int], list[int]] = defaultdict(list)
+
+    def add(self, place: Place, item: _Item) -> None:
+        for line in place.lines:
+            self._numbers[place.path, line].append(len(self.all))
+        self.all.append(item)
+
+    def overlapping(self, place: Place) -> list[_Item]:
+        """Lists them in the order in which they were added."""
+        numbers = {number for line in place.lines for number in self._numbers.get((place.path, line), ())}
+        return [self.all[number] for number in sorted(numbers)]
+
+
 def findings_on(judged: Iterable[Judged], head: Snapshot, told: Iterable[Place]) -> list[Finding]:
     """`told` holds the places that another rule has judged already."""
     locator = Locator(head)
-    taken: dict[str, list[Place]] = defaultdict(list)
+    taken, copies = _ByLine[Place](), _ByLine[_Copy]()
     for place in told:
-        taken[place.path].append(place)
-    copies: dict[str, list[_Copy]] = defaultdict(list)
+        taken.add(place, place)
     for one in sorted(judged, key=strongest_first):
         pair, verdict = one.pair, one.verdict
         if head.settings.level(verdict.rule, pair.new.path) == "off":
             continue
         span = locator.span(pair.new, pair.here) if _is_a_part(one) else whole_span(pair.new)
-        if any(2 * span.place.shared_lines(place) > len(span.place.lines) for place in taken[pair.new.path]):
+        if any(2 * span.place.shared_lines(place) > len(span.place.lines) for place in taken.overlapping(span.place)):
             continue
-        same = next((copy for copy in copies[pair.new.path] if _are_one_copy(copy, one, span)), None)
+        same = next((copy for copy in copies.overlapping(span.place) if _are_one_copy(copy, one, span)), None)
         if same is None:
-            copies[pair.new.path].append(_Copy(one, span, [_twin_span(locator, one, span)]))
+            copies.add(span.place, _Copy(one, span, [_twin_span(locator, one, span)]))
         elif _is_another_twin(same, one, span):
             same.twins.append(_twin_span(locator, one, span))
-    return [_finding(copy) for in_file in copies.values() for copy in in_file]
+    return list(map(_finding, copies.all))
 
 
 def strongest_first(judged: Judged) -> tuple[int, float, Place, Place, int]:

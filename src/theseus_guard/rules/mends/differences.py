@@ -14,7 +14,7 @@ _LONGEST_TEXT = 400  # of one side of a difference
 
 def differences_between(reading: Reading, place: Place, twin: Place) -> tuple[list[Difference], bool]:
     """Also says whether any of them is in the code itself, and so could not be passed as an argument."""
-    here, there = (Excerpt(reading.module(one.path), reading.function_around(one), one.lines) for one in (place, twin))
+    here, there = reading.excerpt(place), reading.excerpt(twin)
     holes = _joined([_narrowed(hole, here.codes, there.codes) for hole in holes_between(here.codes, there.codes)])
     shown = [_as_shown(hole, here, there) for hole in holes]
     differences = []

@@ -9,6 +9,7 @@ from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rules.areas.knots import edges_of
 from theseus_guard.source.definitions import read_module
 from theseus_guard.source.definitions.definition import Definition
+from theseus_guard.source.definitions.excerpts import Excerpt
 from theseus_guard.source.definitions.module import Module
 from theseus_guard.source.languages.import_lines import import_source, loaded_with
 
@@ -20,6 +21,7 @@ class Reading:
         self.snapshot = snapshot
         self.module = lru_cache(maxsize=_MODULES_KEPT)(self._module)
         self.function_around = lru_cache(maxsize=_MODULES_KEPT)(self._function_around)
+        self.excerpt = lru_cache(maxsize=_MODULES_KEPT)(self._excerpt)
         self.text = cache(snapshot.text)
         self.import_source = cache(partial(import_source, snapshot))
         self.imported_by = cache(self._imported_by)
@@ -31,6 +33,9 @@ class Reading:
 
     def _function_around(self, place: Place) -> Definition | None:
         return self.module(place.path).function_around(place)
+
+    def _excerpt(self, place: Place) -> Excerpt:
+        return Excerpt(self.module(place.path), self.function_around(place), place.lines)
 
     def can_read(self, path: str) -> bool:
         return self.snapshot.is_readable(path) and not self.snapshot.facts(path).refusal

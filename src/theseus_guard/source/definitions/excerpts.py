@@ -32,6 +32,9 @@ class Excerpt:
     def __init__(self, module: Module, function: Definition | None, lines: range) -> None:
         self._module, self._function, self._lines = module, function, lines
         self._local_names = function.local_names | function.outer_names if function else set()
+        syntax = module.language.syntax
+        self._statements = set(syntax.statements.split())
+        self._left_out = {*_UNSEEN, *syntax.comments.split(), *(syntax.annotations.split() if function else ())}
         self._docstrings = set(module.walker.docstrings)
         self._word_before = ""
         nodes = [function.unit.body if function else module.root]
@@ -88,17 +91,14 @@ class Excerpt:
         elif text_of(node).strip():
             words.append(_Word(self._code(node), *node.byte_range))
             self._word_before = word_of(node)
-        is_statement = node.type in self._module.language.syntax.statements.split()
+        is_statement = node.type in self._statements
         if is_statement and line_of(node) in self._lines and end_line_of(node) in self._lines:
             words.append(_Word(codes.END_STATEMENT, node.end_byte, node.end_byte))
 
     def _is_left_out(self, node: "Node") -> bool:
-        syntax = self._module.language.syntax
         if end_line_of(node) < self._lines.start or line_of(node) >= self._lines.stop:
             return True
-        if self._function and node.type in syntax.annotations.split():
-            return True
-        return node.type in (*_UNSEEN, *syntax.comments.split()) or node in self._docstrings
+        return node.type in self._left_out or node in self._docstrings
 
     def _code(self, leaf: "Node") -> str:
         syntax, text = self._module.language.syntax, b" ".join(text_of(leaf).split())

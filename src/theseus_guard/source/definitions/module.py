@@ -79,10 +79,7 @@ class Module:
 
     def function_around(self, place: Place) -> Definition | None:
         """Gives the innermost named function that holds these lines, or else the outermost anonymous one."""
-        around = []
-        for unit in self.walker.units:
-            if line_of(self._whole(unit)) <= place.line and place.lines[-1] <= end_line_of(unit.node):
-                around.append(unit)
+        around = [unit for unit in self._units_on.get(place.line, ()) if place.lines[-1] <= end_line_of(unit.node)]
         named = [unit for unit in around if unit.name]
         return self._definition((named or around[:1])[-1]) if around else None
 
@@ -93,6 +90,15 @@ class Module:
             if unit.qualified == name and len(bindings) == 1 and bindings[0].node in (unit.node, unit.node.parent):
                 return self._definition(unit)
         return None
+
+    @cached_property
+    def _units_on(self) -> dict[int, list[Unit]]:
+        """Lists the functions that hold each line, so that many findings in one file do not each search them all."""
+        units = defaultdict(list)
+        for unit in self.walker.units:
+            for line in range(line_of(self._whole(unit)), end_line_of(unit.node) + 1):
+                units[line].append(unit)
+        return units
 
     def _whole(self, unit: Unit) -> "Node":
         parent = unit.node.parent
@@ -105,9 +111,8 @@ class Module:
         local_names = self._local_names(unit)
         if not unit.method:
             local_names.add(unit.name)
-        around = [
-            outer for outer in self.walker.units if outer.body.start_byte <= node.start_byte < outer.node.end_byte
-        ]
+        on_its_line = self._units_on[line_of(node)]
+        around = [outer for outer in on_its_line if outer.body.start_byte <= node.start_byte < outer.node.end_byte]
         heading = [part for part in parts if part.start_byte < unit.body.start_byte]
         return Definition(
             unit=unit,
