@@ -156,6 +156,8 @@ def _new_outside(change: Change) -> set[str]:
 def _out_of_scope(change: Change) -> Iterator[Finding]:
     head = change.head
     outside = _new_outside(change) if change.settings.is_on("out-of-scope") else set()
+    if not outside:
+        return
     for path in change.new_sources:
         for written in head.imports(path):
             if not outside or written.test:
