@@ -58,13 +58,9 @@ def check(change: Change) -> Iterator[Finding]:
     for ruling in now.values():
         if ruling.id not in old_rulings:
             # A ruling that comes with the change knows of the sites that it lists.
-            gains += [gain for gain in growth.gains(ruling) if not _is_listed(gain.site, ruling)]
+            gains += [gain for gain in growth.gains(ruling) if not ruling.mark.lists(gain.site)]
     for gain in gains:
         yield _finding(gain, _other_sites(change.head, gain))
-
-
-def _is_listed(site: "Site", ruling: "Ruling") -> bool:
-    return (site.path, site.name) in ruling.mark.labels
 
 
 def _no_longer_guarded(
@@ -144,7 +140,7 @@ def _beyond_the_allowance(snapshot: Snapshot, ruling: "Ruling", excused: set[str
     recorded = {one.site for one in by_the_mark if one.is_sure or ruling.mark.detector not in OF_CODE}
     in_owner = [one.site for one in seen if one.site.path == ruling.owner][:1]
     # Those that the ruling does not list are blamed first.
-    seen.sort(key=lambda one: (_is_listed(one.site, ruling), one.site in recorded))
+    seen.sort(key=lambda one: (ruling.mark.lists(one.site), one.site in recorded))
     blocking = _excess(snapshot, ruling, [one for one in seen if one.site in recorded], excused)
     for one in _excess(snapshot, ruling, seen, excused):
         yield _finding(Gain(ruling, ruling.owner, one.site, one.is_sure and one in blocking), in_owner)

@@ -33,10 +33,6 @@ def is_apart(mark: Mark, site: Site) -> bool:
     return not signs_of(site).isdisjoint(mark.apart)
 
 
-def is_listed(mark: Mark, site: Site) -> bool:
-    return (site.path, site.name) in mark.labels
-
-
 def is_spelled_as_recorded(mark: Mark, site: Site) -> bool:
     """A site may be near the usual version. One that is near only to a version that has drifted is too far off."""
     return site.terms in mark.versions or any(are_alike(mark.detector, site.terms, one) for one in mark.versions[:1])
@@ -79,7 +75,7 @@ def covers(ruling: Ruling, decision: Decision) -> bool:
 def _covers_code(mark: Mark, decision: Decision) -> bool:
     if mark.detector not in OF_CODE or (mark.detector == "fragment") != (decision.detector == "fragment"):
         return False
-    known = sum(is_listed(mark, site) or f"f{site.terms[0]:0>16}" in mark.fingerprints for site in decision.sites)
+    known = sum(mark.lists(site) or f"f{site.terms[0]:0>16}" in mark.fingerprints for site in decision.sites)
     return known >= 2 or 2 * known >= len(decision.sites)
 
 
@@ -87,5 +83,5 @@ def _covers_literals(mark: Mark, decision: Decision) -> bool:
     if mark.detector != decision.detector:
         return False
     unchanged = sum(site.terms in mark.versions for site in decision.sites)
-    edited = sum(is_listed(mark, site) and is_spelled_as_recorded(mark, site) for site in decision.sites)
+    edited = sum(mark.lists(site) and is_spelled_as_recorded(mark, site) for site in decision.sites)
     return 2 * max(unchanged, edited) >= len(decision.sites)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from theseus_guard import yamlfile
 from theseus_guard.ledger.entries import DECISIONS_FOLDER
 from theseus_guard.repo.snapshot import Snapshot
-from theseus_guard.rules.decisions.decision import DETECTORS
+from theseus_guard.rules.decisions.decision import DETECTORS, Site
 from theseus_guard.yamlfile import Value
 
 OTHER_TARGETS = ("knot", "function")  # these can be dismissed too, and are known by their id alone
@@ -22,6 +22,9 @@ class Mark(NamedTuple):
     labels: tuple[tuple[str, str], ...] = ()  # the path and name of each site
     fingerprints: tuple[str, ...] = ()  # of function bodies
     apart: tuple[str, ...] = ()  # digests of look-alikes that the census gave to another group
+
+    def lists(self, site: Site) -> bool:
+        return (site.path, site.name) in self.labels
 
 
 class Ruling(NamedTuple):
