@@ -14,7 +14,6 @@ from theseus_guard.repo.snapshot import Snapshot
 from theseus_guard.rules import finding_id
 from theseus_guard.rules.copies import idioms
 from theseus_guard.rules.copies.comparison import Comparison
-from theseus_guard.rules.copies.exemptions import MOSTLY_NEW
 from theseus_guard.rules.copies.parallel import are_parallel
 from theseus_guard.rules.copies.surroundings import MOST_HOLDERS
 from theseus_guard.shares import jaccard
@@ -22,6 +21,7 @@ from theseus_guard.source.packages import are_shipped_apart
 from theseus_guard.source.syntax.data import FEWEST_ENTRIES
 
 SAME_ENTRIES = 0.8  # the share of all their entries that a copy and its twin have in common
+_MOVED = 0.5  # and that an edited or moved one has in common with what it was
 
 
 class DataInFile(NamedTuple):
@@ -92,9 +92,7 @@ def _without_a_past(comparison: Comparison, changed: Iterable[DataInFile]) -> li
     for one in changed:
         if (one.path, one.data.name) in old_labels or comparison.was_unread(one.path, one.data.name):
             continue
-        alike = (
-            old.data for old in index.nearest(one) if jaccard(old.data.entries, one.data.entries) >= 1 - MOSTLY_NEW
-        )
+        alike = (old.data for old in index.nearest(one) if jaccard(old.data.entries, one.data.entries) >= _MOVED)
         origins = (unmoved[frozenset(data.entries)] for data in chain([one.data], alike))
         left = next(filter(None, origins), None)
         if left:

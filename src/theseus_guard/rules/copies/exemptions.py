@@ -8,7 +8,7 @@ from theseus_guard.rules.copies.evidence import Pair
 from theseus_guard.rules.copies.terms import identifiers_of
 from theseus_guard.settings import Settings
 
-MOSTLY_NEW = 0.5  # with this share added, code or data counts as new
+MOSTLY_NEW = 0.5  # with this share added, code counts as new
 PATTERN_SIBLINGS = 2  # with the twin, three functions had the stretch before
 LEAST_VARIETY = 0.25  # with less, a stretch is much like one row written four times
 SLIGHT_SAVINGS = 2 * Settings().min_tokens  # a larger copy may block, and is worth telling wherever it stands

@@ -13,6 +13,7 @@ _CONSTRUCTORS = frozenset("__init__ constructor __construct initialize init new"
 _HANDING_ON = "move forward requireNonNull checkNotNull nameof ArgumentNullException ThrowIfNull ThrowIfNullOrEmpty"
 _SMALL_METHODS = ((4, 80), (5, 50))  # the most statements, and the tokens that are too many
 _LIST_VALUES = 4
+_ACCESSOR_TOKENS = 40
 SMALLEST_FUNCTION = 20  # tokens; a single statement with fewer is not worth sharing
 _MOCK_WORDS = frozenset("mock mocks fake fakes stub stubs dummy".split())
 _TRANSLATION = r"(^|/)(translations?|locales?|i18n|l10n|lang)/[a-z]{2}([_-][A-Za-z]{2,4})?[./]"
@@ -79,7 +80,7 @@ def are_lists(members: Sequence[FunctionInFile]) -> bool:
 
 def keeps_its_own_state(one: FunctionInFile) -> bool:
     """Tells whether a small function sets a variable of its file, as a lazy logger does. No other can stand in."""
-    if one.body.tokens >= 2 * SMALLEST_FUNCTION:
+    if one.body.tokens >= _ACCESSOR_TOKENS:
         return False
     sets_if_unset = c.codes_of(t.FIXED, "??= ||=")
     return bool(re.search(f"[{c.NAMES}][={sets_if_unset}]|{c.codes_of(t.FIXED, 'global')}", one.body.codes))
